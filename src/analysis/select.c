@@ -1,0 +1,68 @@
+#include "analysis/select.h"
+
+#include "analysis/slowest.h"
+#include "base/memory.h"
+#include "base/pattern.h"
+
+#include <stdlib.h>
+
+void selector_open(struct selector *selector, const tg_options *options)
+{
+    selector->options = options;
+    selector->match = options->match ? pattern_new(options->match, PATTERN_USER, NULL) : NULL;
+}
+
+bool selector_accepts(const struct selector *selector, const char *id, enum tg_status status, bool flaky)
+{
+    const unsigned wanted = selector->options->statuses;
+    if (wanted && !(wanted & (1U << status | (flaky ? SELECT_FLAKY : 0U))))
+        return false;
+    return !selector->match || (!pattern_gave_up(selector->match) && pattern_match(selector->match, span_of(id)));
+}
+
+enum tg_error selector_close(struct selector *selector)
+{
+    const bool gave_up = pattern_gave_up(selector->match);
+    pattern_free(selector->match);
+    selector->match = NULL;
+    if (!gave_up)
+        return TG_OK;
+    diagnose(selector->options, TG_SEVERITY_ERROR, "--match", 0, "the pattern backtracks too much; simplify it");
+    return TG_ERROR_ARGUMENT;
+}
+
+/* Within each run, the tests that are left stand slowest first. */
+static void keep_slowest(tg_report *report, size_t most)
+{
+    size_t count = 0;
+    struct placed_test *slowest = slowest_tests(report, &count);
+    if (!slowest)
+        return;
+    for (size_t r = 0; r < report->runs.count; r++)
+        report->runs.items[r]->test_count = 0;
+    for (size_t i = 0; i < count && i < most; i++)
+        slowest[i].run->tests[slowest[i].run->test_count++] = slowest[i].test;
+    free(slowest);
+}
+
+enum tg_error tg_report_select(tg_report *report, const tg_options *options)
+{
+    const size_t failures = memory_failures();
+    options = options_or_defaults(options);
+    struct selector selector;
+    selector_open(&selector, options);
+    for (size_t r = 0; (options->statuses || options->match) && r < report->runs.count; r++) {
+        struct tg_run *run = report->runs.items[r];
+        size_t kept = 0;
+        for (size_t t = 0; t < run->test_count; t++) {
+            struct tg_test *test = run->tests[t];
+            if (selector_accepts(&selector, test->id, test->status, test_is_flaky(test)))
+                run->tests[kept++] = test;
+        }
+        run->test_count = kept;
+    }
+    if (options->slowest)
+        keep_slowest(report, options->slowest);
+    const enum tg_error error = selector_close(&selector);
+    return memory_failures() == failures ? error : TG_ERROR_MEMORY;
+}

@@ -1,0 +1,102 @@
+#include "base/pattern.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+struct pattern {
+    pcre2_code *code;
+    pcre2_match_data *match;
+    pcre2_match_context *limits;
+    const char *subject;
+    bool gave_up;
+};
+
+static uint32_t flags_of(enum pattern_kind kind)
+{
+    const uint32_t by_character = PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C;
+    switch (kind) {
+    case PATTERN_USER:
+        return by_character;
+    case PATTERN_USER_PREFIX:
+        return by_character | PCRE2_ANCHORED;
+    case PATTERN_BYTES:
+        break;
+    }
+    return 0;
+}
+
+struct pattern *pattern_new(const char *source, enum pattern_kind kind, struct buffer *problem)
+{
+    struct pattern *pattern = memory_new(1, sizeof *pattern);
+    if (!pattern)
+        return NULL;
+    int error = 0;
+    PCRE2_SIZE offset = 0;
+    pattern->code = pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, flags_of(kind), &error, &offset, NULL);
+    if (pattern->code) {
+#ifndef TG_NO_JIT /* valgrind cannot follow JIT code */
+        pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
+#endif
+        pattern->match = pcre2_match_data_create_from_pattern(pattern->code, NULL);
+        pattern->limits = pcre2_match_context_create(NULL);
+        if (pattern->match && pattern->limits)
+            return pattern;
+    }
+    if (pattern->code || error == PCRE2_ERROR_HEAP_FAILED) {
+        memory_note_failure();
+    } else if (problem) {
+        PCRE2_UCHAR message[160];
+        pcre2_get_error_message(error, message, sizeof message);
+        buffer_format(problem, "%s at offset %zu", (const char *)message, (size_t)offset);
+    }
+    pattern_free(pattern);
+    return NULL;
+}
+
+bool pattern_match(struct pattern *pattern, struct span text)
+{
+    /* The limit grows with the text: a long line still matches, and backtracking stays linear. */
+    const size_t steps = 100000 + 16 * text.length;
+    pcre2_set_match_limit(pattern->limits, steps < UINT32_MAX ? (uint32_t)steps : UINT32_MAX);
+    pattern->subject = text.length ? text.start : "";
+    const int result =
+        pcre2_match(pattern->code, (PCRE2_SPTR)pattern->subject, text.length, 0, 0, pattern->match, pattern->limits);
+    if (result == PCRE2_ERROR_NOMEMORY)
+        memory_note_failure();
+    else if (result < PCRE2_ERROR_NOMATCH)
+        pattern->gave_up = true;
+    return result >= 0;
+}
+
+bool pattern_gave_up(const struct pattern *pattern)
+{
+    return pattern && pattern->gave_up;
+}
+
+struct span pattern_group(const struct pattern *pattern, const char *name)
+{
+    const int number = pcre2_substring_number_from_name(pattern->code, (PCRE2_SPTR)name);
+    if (number < 0)
+        return NO_SPAN;
+    const PCRE2_SIZE *const ends = pcre2_get_ovector_pointer(pattern->match) + 2 * (size_t)number;
+    return ends[0] == PCRE2_UNSET ? NO_SPAN : (struct span){pattern->subject + ends[0], ends[1] - ends[0]};
+}
+
+size_t pattern_end(const struct pattern *pattern)
+{
+    return pcre2_get_ovector_pointer(pattern->match)[1];
+}
+
+void pattern_free(struct pattern *pattern)
+{
+    if (!pattern)
+        return;
+    pcre2_match_context_free(pattern->limits);
+    pcre2_match_data_free(pattern->match);
+    pcre2_code_free(pattern->code);
+    free(pattern);
+}

@@ -1,0 +1,165 @@
+/* Borrowed pieces of text. Nothing here depends on the locale. */
+#ifndef BASE_SPAN_H
+#define BASE_SPAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct span {
+    const char *start; /* not terminated; may be NULL when the length is 0 */
+    size_t length;
+};
+
+#define NO_SPAN ((struct span){"", 0})
+#define NOT_FOUND SIZE_MAX
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+/* Whether a Python identifier may hold this byte. */
+static inline bool is_word(char c)
+{
+    return is_letter(c) || is_digit(c) || c == '_' || (unsigned char)c >= 0x80;
+}
+
+static inline bool is_utf8_continuation(char c)
+{
+    return ((unsigned char)c & 0xC0) == 0x80;
+}
+
+/* NULL gives the empty span. */
+static inline struct span span_of(const char *text)
+{
+    return text ? (struct span){text, strlen(text)} : NO_SPAN;
+}
+
+static inline struct span span_head(struct span text, size_t length)
+{
+    return (struct span){text.start, length < text.length ? length : text.length};
+}
+
+static inline struct span span_from(struct span text, size_t offset)
+{
+    if (offset > text.length)
+        offset = text.length;
+    return offset ? (struct span){text.start + offset, text.length - offset} : text;
+}
+
+/* The byte at `index`, or NUL past the end. */
+static inline char span_at(struct span text, size_t index)
+{
+    if (index < text.length)
+        return text.start[index];
+    return '\0';
+}
+
+static inline char span_last(struct span text)
+{
+    return span_at(text, text.length - 1);
+}
+
+static inline bool span_equal(struct span a, struct span b)
+{
+    return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
+}
+
+static inline bool span_is(struct span text, const char *word)
+{
+    return span_equal(text, span_of(word));
+}
+
+static inline bool span_starts(struct span text, const char *prefix)
+{
+    return span_is(span_head(text, strlen(prefix)), prefix);
+}
+
+static inline bool span_ends_span(struct span text, struct span suffix)
+{
+    return text.length >= suffix.length && span_equal(span_from(text, text.length - suffix.length), suffix);
+}
+
+static inline bool span_ends(struct span text, const char *suffix)
+{
+    return span_ends_span(text, span_of(suffix));
+}
+
+/* Removes `prefix` if it is there. */
+static inline bool span_skip(struct span *text, const char *prefix)
+{
+    if (!span_starts(*text, prefix))
+        return false;
+    *text = span_from(*text, strlen(prefix));
+    return true;
+}
+
+/* Removes `suffix` if it is there. */
+static inline bool span_chop(struct span *text, const char *suffix)
+{
+    if (!span_ends(*text, suffix))
+        return false;
+    text->length -= strlen(suffix);
+    return true;
+}
+
+static inline struct span span_trim_start(struct span text)
+{
+    size_t blanks = 0;
+    while (span_at(text, blanks) == ' ' || span_at(text, blanks) == '\t')
+        blanks++;
+    return span_from(text, blanks);
+}
+
+static inline struct span span_trim_end(struct span text)
+{
+    while (span_last(text) == ' ' || span_last(text) == '\t' || span_last(text) == '\n')
+        text.length--;
+    return text;
+}
+
+static inline struct span span_trim(struct span text)
+{
+    return span_trim_start(span_trim_end(text));
+}
+
+/* The finders return an offset, or NOT_FOUND, which span_head and span_from take as "the end". */
+static inline size_t span_find_byte(struct span text, char byte)
+{
+    const char *found = text.length ? memchr(text.start, byte, text.length) : NULL;
+    return found ? (size_t)(found - text.start) : NOT_FOUND;
+}
+
+size_t span_find_last_byte(struct span text, char byte);
+
+/* Searches from offset `from`. Meant for short, fixed needles. */
+size_t span_find(struct span text, size_t from, const char *needle);
+
+static inline bool span_contains(struct span text, const char *needle)
+{
+    return span_find(text, 0, needle) != NOT_FOUND;
+}
+
+/* How many bytes at the start are among `set`. */
+size_t span_count_leading(struct span text, const char *set);
+
+/* Takes the text up to the next `separator` off *rest. False once nothing is left. */
+bool span_split(struct span *rest, char separator, struct span *piece);
+
+/* At most `length` bytes, without cutting a character. */
+struct span span_head_utf8(struct span text, size_t length);
+
+/* Takes leading digits off *text. A number too large for size_t is SIZE_MAX. */
+bool span_take_count(struct span *text, size_t *count);
+
+/* Takes "12" or "12.345" off *text. */
+bool span_take_decimal(struct span *text, double *value);
+
+#endif

@@ -1,0 +1,58 @@
+/* The table of formats, and the public functions that write a report through it. */
+#include "base/memory.h"
+#include "formats/csv.h"
+#include "formats/jsonl.h"
+
+typedef void report_writer(struct writer *writer, const struct tg_report *report);
+
+static const struct format {
+    const char *name;
+    const char *extensions[2];
+    report_writer *write;
+    report_writer *write_more; /* NULL if the format needs all runs at once */
+} formats[] = {
+    [TG_FORMAT_CSV] = {"csv", {".csv"}, csv_write, csv_write_rows},
+    [TG_FORMAT_JSONL] = {"jsonl", {".jsonl", ".ndjson"}, jsonl_write, jsonl_write},
+};
+
+bool tg_format_find(const char *name, enum tg_format *format)
+{
+    const struct span wanted = span_of(name);
+    for (size_t i = 0; wanted.length && i < COUNT_OF(formats); i++) {
+        if (span_is(wanted, formats[i].name) || span_is(wanted, formats[i].extensions[0]) ||
+            span_is(wanted, formats[i].extensions[1])) {
+            *format = (enum tg_format)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool tg_format_supports(enum tg_format format, enum tg_use use)
+{
+    if ((size_t)format >= COUNT_OF(formats))
+        return false;
+    return use == TG_USE_REPORT ? formats[format].write != NULL : use == TG_USE_MORE && formats[format].write_more;
+}
+
+static enum tg_error write_with(report_writer *write, const tg_report *report, FILE *stream, const tg_options *options)
+{
+    struct writer writer = writer_open(stream, options);
+    write(&writer, report);
+    return writer_close(&writer);
+}
+
+enum tg_error tg_report_write(const tg_report *report, enum tg_format format, FILE *stream, const tg_options *options)
+{
+    if (!tg_format_supports(format, TG_USE_REPORT))
+        return TG_ERROR_ARGUMENT;
+    return write_with(formats[format].write, report, stream, options);
+}
+
+enum tg_error tg_report_write_more(const tg_report *report, enum tg_format format, FILE *stream,
+                                   const tg_options *options)
+{
+    if (!tg_format_supports(format, TG_USE_MORE))
+        return TG_ERROR_ARGUMENT;
+    return write_with(formats[format].write_more, report, stream, options);
+}

@@ -1,0 +1,130 @@
+#include "model/report.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+struct tg_run *run_new(struct arena *arena, enum runner_kind runner, const char *source, size_t line)
+{
+    struct tg_run *run = arena_new(arena, 1, sizeof *run);
+    if (run)
+        *run = (struct tg_run){.source = source,
+                               .line = line,
+                               .started = UNKNOWN_TIME,
+                               .duration = UNKNOWN_TIME,
+                               .runner = runner,
+                               .state = TG_UNVERIFIED};
+    return run;
+}
+
+struct tg_test *test_new(struct arena *arena, size_t line)
+{
+    struct tg_test *test = arena_new(arena, 1, sizeof *test);
+    if (test)
+        *test = (struct tg_test){.id = "", .classname = "", .name = "", .duration = UNKNOWN_TIME, .line = line};
+    return test;
+}
+
+void run_list_add(struct run_list *list, struct tg_run *run)
+{
+    struct tg_run **items = memory_grow(list->items, list->count, &list->capacity, sizeof(struct tg_run *));
+    if (!items)
+        return;
+    list->items = items;
+    list->items[list->count++] = run;
+}
+
+void run_list_move(struct run_list *list, struct run_list *other)
+{
+    for (size_t i = 0; i < other->count; i++)
+        run_list_add(list, other->items[i]);
+    other->count = 0;
+}
+
+void run_list_free(struct run_list *list)
+{
+    free(list->items);
+    *list = (struct run_list){0};
+}
+
+const char *status_name(enum tg_status status)
+{
+    static const char *const names[STATUS_COUNT] = {"passed", "failed", "error", "skipped", "xfailed", "xpassed"};
+    return names[status];
+}
+
+const char *state_name(enum tg_state state)
+{
+    static const char *const names[STATE_COUNT] = {"verified", "mismatch", "incomplete", "unverified"};
+    return names[state];
+}
+
+const char *runner_name(enum runner_kind runner)
+{
+    return runner == RUNNER_PYTEST ? "pytest" : "unittest";
+}
+
+bool status_find(struct span name, enum tg_status *status)
+{
+    for (int i = 0; i < STATUS_COUNT; i++) {
+        if (span_is(name, status_name((enum tg_status)i))) {
+            *status = (enum tg_status)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+enum tg_status status_worse(enum tg_status a, enum tg_status b)
+{
+    static const int weight[STATUS_COUNT] = {
+        [TG_PASSED] = 0, [TG_SKIPPED] = 1, [TG_XFAILED] = 2, [TG_XPASSED] = 3, [TG_ERRORED] = 4, [TG_FAILED] = 5};
+    return weight[b] > weight[a] ? b : a;
+}
+
+bool test_is_red(const struct tg_run *run, const struct tg_test *test)
+{
+    return status_is_bad(test->status) || (test->status == TG_XPASSED && run->runner == RUNNER_UNITTEST);
+}
+
+bool test_is_flaky(const struct tg_test *test)
+{
+    if (test->status != TG_PASSED)
+        return false;
+    for (const struct tg_test *attempt = test->retry; attempt; attempt = attempt->retry)
+        if (status_is_bad(attempt->status))
+            return true;
+    return false;
+}
+
+size_t test_retry_count(const struct tg_test *test)
+{
+    size_t count = 0;
+    for (const struct tg_test *attempt = test->retry; attempt; attempt = attempt->retry)
+        count++;
+    return count;
+}
+
+tg_report *tg_report_new(void)
+{
+    return memory_new(1, sizeof(tg_report));
+}
+
+enum tg_error tg_report_merge(tg_report *report, tg_report *other)
+{
+    const size_t failures = memory_failures();
+    if (other->runs.count)
+        arena_adopt(&report->arena, &other->arena);
+    run_list_move(&report->runs, &other->runs);
+    tg_report_free(other);
+    return memory_failures() == failures ? TG_OK : TG_ERROR_MEMORY;
+}
+
+void tg_report_free(tg_report *report)
+{
+    if (!report)
+        return;
+    run_list_free(&report->runs);
+    arena_free(&report->arena);
+    free(report);
+}
