@@ -1,0 +1,116 @@
+#include "formats/junit_case.h"
+
+enum junit_outcome junit_outcome_of(const struct tg_run *run, const struct tg_test *test)
+{
+    if (test_is_red(run, test))
+        return test->status == TG_ERRORED ? JUNIT_ERROR : JUNIT_FAILURE;
+    return test->status == TG_SKIPPED || test->status == TG_XFAILED ? JUNIT_SKIPPED : JUNIT_PASS;
+}
+
+/* Every dashboard wants both a message and a body, so neither is ever empty. */
+static const char *message_of(const struct tg_test *test)
+{
+    static const char *const plain[STATUS_COUNT] = {[TG_PASSED] = "passed",
+                                                    [TG_FAILED] = "failed",
+                                                    [TG_ERRORED] = "error",
+                                                    [TG_SKIPPED] = "skipped",
+                                                    [TG_XFAILED] = "expected failure",
+                                                    [TG_XPASSED] = "unexpected success"};
+    if (test->message && *test->message)
+        return test->message;
+    return test->exception && *test->exception ? test->exception : plain[test->status];
+}
+
+static const char *type_of(const struct tg_run *run, const struct tg_test *test)
+{
+    if (test->status == TG_SKIPPED)
+        return run->runner == RUNNER_PYTEST ? "pytest.skip" : "unittest.SkipTest";
+    if (test->status == TG_XFAILED)
+        return "pytest.xfail";
+    if (test->status == TG_XPASSED)
+        return "UnexpectedSuccess";
+    /* GitLab takes a lower-case word such as "yaml" for a cast, and rejects the file. */
+    const struct span exception = span_of(test->exception);
+    if (span_count_leading(exception, "abcdefghijklmnopqrstuvwxyz") < exception.length)
+        return test->exception;
+    return test->status == TG_ERRORED ? "Error" : "Failure";
+}
+
+/* Annotators take the place of a failure from "path.py:LINE" in the body. */
+static void write_body(struct xml *xml, const struct tg_test *test)
+{
+    const char *const body = test->details && *test->details ? test->details : message_of(test);
+    xml_text(xml, body);
+    if (!test->file || !test->file_line || !status_is_bad(test->status))
+        return;
+    struct buffer place = {0};
+    buffer_format(&place, "\n%s:%zu", test->file, test->file_line);
+    if (place.length && !strstr(body, buffer_text(&place) + 1))
+        xml_text(xml, buffer_text(&place));
+    buffer_free(&place);
+}
+
+static void start_outcome(struct xml *xml, const char *element, const struct tg_run *run, const struct tg_test *test)
+{
+    xml_start(xml, element);
+    xml_attribute(xml, "type", type_of(run, test));
+    xml_attribute(xml, "message", message_of(test));
+}
+
+static void write_output(struct xml *xml, const struct tg_test *test)
+{
+    if (!test->output)
+        return;
+    xml_start(xml, "system-out");
+    xml_text(xml, test->output);
+    xml_end(xml);
+}
+
+static void write_attempt(struct xml *xml, const char *element, const struct tg_run *run, const struct tg_test *attempt)
+{
+    if (!status_is_bad(attempt->status))
+        return;
+    start_outcome(xml, element, run, attempt);
+    xml_start(xml, "stackTrace");
+    write_body(xml, attempt);
+    xml_end(xml);
+    write_output(xml, attempt);
+    xml_end(xml);
+}
+
+static void write_outcomes(struct xml *xml, const struct tg_run *run, const struct tg_test *test)
+{
+    static const char *const elements[] = {
+        [JUNIT_FAILURE] = "failure", [JUNIT_ERROR] = "error", [JUNIT_SKIPPED] = "skipped"};
+    const enum junit_outcome outcome = junit_outcome_of(run, test);
+    /* The first attempt leads when none passed, unless the log kept only the last one's traceback. */
+    const bool first_leads =
+        status_is_bad(test->status) && test->retry && test->retry->details && status_is_bad(test->retry->status);
+    if (outcome != JUNIT_PASS) {
+        start_outcome(xml, elements[outcome], run, first_leads ? test->retry : test);
+        write_body(xml, first_leads ? test->retry : test);
+        xml_end(xml);
+    }
+    const char *const again = test_is_red(run, test) ? "rerunFailure" : "flakyFailure";
+    for (const struct tg_test *attempt = first_leads ? test->retry->retry : test->retry; attempt;
+         attempt = attempt->retry)
+        write_attempt(xml, again, run, attempt);
+    if (first_leads)
+        write_attempt(xml, again, run, test);
+}
+
+void junit_write_case(struct xml *xml, struct junit_names *names, const struct tg_run *run, const struct tg_test *test)
+{
+    xml_start(xml, "testcase");
+    xml_attribute(xml, "classname", buffer_text(&names->classname));
+    xml_attribute(xml, "name", buffer_text(&names->name));
+    if (xml->writer->options->junit_family == JUNIT_XUNIT1 && test->file) {
+        xml_attribute(xml, "file", test->file);
+        if (test->file_line)
+            xml_count(xml, "line", test->file_line);
+    }
+    xml_seconds(xml, "time", test->duration);
+    write_outcomes(xml, run, test);
+    write_output(xml, test);
+    xml_end(xml);
+}

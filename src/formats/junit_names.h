@@ -1,0 +1,24 @@
+/* Names as dashboards need them: not empty, unique, and short enough. */
+#ifndef FORMATS_JUNIT_NAMES_H
+#define FORMATS_JUNIT_NAMES_H
+
+#include "base/buffer.h"
+#include "base/table.h"
+#include "model/arena.h"
+
+/* The pairs given out so far, and the latest. A zeroed set is empty. */
+struct junit_names {
+    struct buffer classname;
+    struct buffer name;
+    struct table used; /* from a pair's digest to the number of its uses */
+    struct arena digests;
+};
+
+/* Leaves in `names` a pair that it has not given before: a repeat ends in " (2)", and a pair too long for Codecov is
+ * cut and ends in a digest of the whole. `prefix` may be NULL. */
+void junit_names_choose(struct junit_names *names, const char *prefix, const char *classname, const char *name);
+
+/* Leaves the set empty and usable. */
+void junit_names_free(struct junit_names *names);
+
+#endif
