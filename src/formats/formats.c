@@ -1,7 +1,9 @@
 /* The table of formats, and the public functions that write a report through it. */
 #include "base/memory.h"
 #include "formats/csv.h"
+#include "formats/ids.h"
 #include "formats/jsonl.h"
+#include "formats/junit.h"
 
 typedef void report_writer(struct writer *writer, const struct tg_report *report);
 
@@ -11,8 +13,10 @@ static const struct format {
     report_writer *write;
     report_writer *write_more; /* NULL if the format needs all runs at once */
 } formats[] = {
+    [TG_FORMAT_JUNIT] = {"junit", {".xml"}, junit_write, NULL},
     [TG_FORMAT_CSV] = {"csv", {".csv"}, csv_write, csv_write_rows},
     [TG_FORMAT_JSONL] = {"jsonl", {".jsonl", ".ndjson"}, jsonl_write, jsonl_write},
+    [TG_FORMAT_IDS] = {"ids", {NULL}, ids_write, ids_write},
 };
 
 bool tg_format_find(const char *name, enum tg_format *format)
