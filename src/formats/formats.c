@@ -4,6 +4,7 @@
 #include "formats/ids.h"
 #include "formats/jsonl.h"
 #include "formats/junit.h"
+#include "formats/summary.h"
 
 typedef void report_writer(struct writer *writer, const struct tg_report *report);
 
@@ -16,6 +17,7 @@ static const struct format {
     [TG_FORMAT_JUNIT] = {"junit", {".xml"}, junit_write, NULL},
     [TG_FORMAT_CSV] = {"csv", {".csv"}, csv_write, csv_write_rows},
     [TG_FORMAT_JSONL] = {"jsonl", {".jsonl", ".ndjson"}, jsonl_write, jsonl_write},
+    [TG_FORMAT_SUMMARY] = {"summary", {".txt"}, summary_write, NULL},
     [TG_FORMAT_IDS] = {"ids", {NULL}, ids_write, ids_write},
 };
 

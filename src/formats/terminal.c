@@ -143,6 +143,40 @@ void terminal_add_within(struct terminal *terminal, enum tint tint, const char *
     add_cut(terminal, tint, span_of(text), columns, columns / 3 * 2);
 }
 
+/* The longest start of `text` that fits on the line, ending before a blank unless that wastes half of it. */
+static struct span head_to_wrap(const struct terminal *terminal, struct span text)
+{
+    struct command_guard guard = terminal->guard;
+    size_t room = terminal_room(terminal, 0);
+    for (struct span rest = text; rest.length;) {
+        const size_t length = text.length - rest.length;
+        const size_t columns = take_glyph(&rest, &guard).columns;
+        if (columns > room) {
+            const size_t blank = span_find_last_byte(span_head(text, length + 1), ' ');
+            return span_head(text, blank != NOT_FOUND && blank >= length / 2 ? blank : length);
+        }
+        room -= columns;
+    }
+    return text;
+}
+
+void terminal_add_wrapped(struct terminal *terminal, enum tint tint, const char *text, size_t indent, size_t lines)
+{
+    struct span rest = span_of(text);
+    for (; lines > 1; lines--) {
+        const struct span head = head_to_wrap(terminal, rest);
+        if (head.length == rest.length || (!head.length && terminal->column <= indent))
+            break;
+        add_cut(terminal, tint, head, ANY_WIDTH, 0);
+        rest = span_trim_start(span_from(rest, head.length));
+        if (!rest.length)
+            break;
+        terminal_end_line(terminal);
+        terminal_pad(terminal, indent);
+    }
+    add_cut(terminal, tint, rest, terminal_room(terminal, 0), 0);
+}
+
 void terminal_pad(struct terminal *terminal, size_t column)
 {
     while (terminal->column < column && terminal_room(terminal, 0))

@@ -30,6 +30,9 @@ void terminal_add(struct terminal *terminal, enum tint tint, const char *text);
 /* As terminal_add, in at most `columns`. The cut falls in the middle, since both ends of an id or a path matter. */
 void terminal_add_within(struct terminal *terminal, enum tint tint, const char *text, size_t columns);
 
+/* As terminal_add, but goes on over at most `lines` lines, breaking at a blank where there is one. */
+void terminal_add_wrapped(struct terminal *terminal, enum tint tint, const char *text, size_t indent, size_t lines);
+
 /* Adds blanks up to `column`. */
 void terminal_pad(struct terminal *terminal, size_t column);
 

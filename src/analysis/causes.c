@@ -1,0 +1,151 @@
+#include "analysis/causes.h"
+
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "base/table.h"
+
+#include <stdlib.h>
+
+struct grouping {
+    struct causes causes;
+    struct table by_text;  /* to an index into the causes */
+    struct table by_shape; /* likewise, with the numbers masked */
+    struct buffer key;
+};
+
+/* Without a reason to go by, only the status tells two outcomes apart. */
+static void start_key(struct buffer *key, const struct tg_test *test)
+{
+    buffer_set(key, span_of(test->exception || test->message ? test->exception : status_name(test->status)));
+    buffer_add_byte(key, '\0');
+}
+
+/* A number inside a word, as in "utf8" or "float32", belongs to a name and stays. */
+static void add_masked(struct buffer *key, struct span text)
+{
+    for (char before = ' '; text.length; before = span_last(buffer_span(key))) {
+        if (is_digit(text.start[0]) && !is_word(before)) {
+            const bool is_hex = span_skip(&text, "0x");
+            text = span_from(text, span_count_leading(text, is_hex ? "0123456789abcdefABCDEF" : "0123456789."));
+            buffer_add_byte(key, '0');
+        } else {
+            buffer_add_byte(key, text.start[0]);
+            text = span_from(text, 1);
+        }
+    }
+}
+
+/* False if the test may only join those with the very same text. */
+static bool set_shape(struct buffer *key, const struct tg_test *test)
+{
+    const bool is_assertion = !test->exception || span_ends(span_of(test->exception), "AssertionError");
+    if (test->status == TG_SKIPPED || (is_assertion && !(test->file && test->file_line)))
+        return false;
+    start_key(key, test);
+    add_masked(key, span_of(test->message));
+    if (is_assertion)
+        buffer_format(key, "\n%s:%zu", test->file, test->file_line);
+    return true;
+}
+
+/* The index under the current key, which becomes `fresh` if there is none. */
+static size_t look_up(struct grouping *grouping, struct table *table, size_t fresh)
+{
+    const struct span key = buffer_span(&grouping->key);
+    const size_t index = table_get(table, key);
+    if (index != NOT_FOUND)
+        return index;
+    char *copy = arena_new(&grouping->causes.arena, key.length + 1, 1);
+    if (copy)
+        table_put(table, (struct span){memcpy(copy, key.start, key.length), key.length}, fresh);
+    return fresh;
+}
+
+static size_t index_of(struct grouping *grouping, const struct tg_test *test)
+{
+    size_t index = NOT_FOUND;
+    if (set_shape(&grouping->key, test))
+        index = table_get(&grouping->by_shape, buffer_span(&grouping->key));
+    if (index != NOT_FOUND)
+        return index;
+    start_key(&grouping->key, test);
+    buffer_add_text(&grouping->key, test->message);
+    index = look_up(grouping, &grouping->by_text, grouping->causes.count);
+    return set_shape(&grouping->key, test) ? look_up(grouping, &grouping->by_shape, index) : index;
+}
+
+static void add_member(struct grouping *grouping, struct cause_member found)
+{
+    struct causes *causes = &grouping->causes;
+    struct cause *items = memory_grow(causes->items, causes->count, &causes->capacity, sizeof *items);
+    if (!items)
+        return;
+    causes->items = items;
+    struct cause_member *member = arena_new(&causes->arena, 1, sizeof *member);
+    if (!member)
+        return;
+    *member = found;
+    causes->tests++;
+
+    const size_t index = index_of(grouping, found.test);
+    if (index == causes->count) {
+        items[causes->count++] = (struct cause){.first = member, .last = member, .count = 1};
+        return;
+    }
+    struct cause *cause = &items[index];
+    cause->last->next = member;
+    cause->last = member;
+    cause->count++;
+    if (!span_equal(span_of(cause->first->test->message), span_of(found.test->message)))
+        cause->varies = true;
+}
+
+static int commoner_first(const void *left, const void *right)
+{
+    const struct cause *a = left;
+    const struct cause *b = right;
+    if (a->count != b->count)
+        return a->count > b->count ? -1 : 1;
+    return a->first->order < b->first->order ? -1 : 1;
+}
+
+static struct causes group(const struct tg_report *report, bool (*wanted)(const tg_run *, const tg_test *))
+{
+    struct grouping grouping = {0};
+    size_t order = 0;
+    for (size_t r = 0; r < report->runs.count; r++) {
+        const struct tg_run *run = report->runs.items[r];
+        for (size_t t = 0; t < run->test_count; t++, order++)
+            if (wanted(run, run->tests[t]))
+                add_member(&grouping, (struct cause_member){run, run->tests[t], order, NULL});
+    }
+    if (grouping.causes.count)
+        qsort(grouping.causes.items, grouping.causes.count, sizeof(struct cause), commoner_first);
+    table_free(&grouping.by_text);
+    table_free(&grouping.by_shape);
+    buffer_free(&grouping.key);
+    return grouping.causes;
+}
+
+struct causes causes_of_failures(const struct tg_report *report)
+{
+    return group(report, test_is_red);
+}
+
+static bool is_skipped(const struct tg_run *run, const struct tg_test *test)
+{
+    (void)run;
+    return test->status == TG_SKIPPED;
+}
+
+struct causes causes_of_skips(const struct tg_report *report)
+{
+    return group(report, is_skipped);
+}
+
+void causes_free(struct causes *causes)
+{
+    free(causes->items);
+    arena_free(&causes->arena);
+    *causes = (struct causes){0};
+}

@@ -1,0 +1,39 @@
+/* Tests grouped by why they failed, or why they were skipped. */
+#ifndef ANALYSIS_CAUSES_H
+#define ANALYSIS_CAUSES_H
+
+#include "model/report.h"
+
+struct cause_member {
+    const struct tg_run *run;
+    const struct tg_test *test;
+    size_t order; /* in the report */
+    struct cause_member *next;
+};
+
+struct cause {
+    struct cause_member *first; /* never NULL; its test speaks for the group */
+    struct cause_member *last;
+    size_t count;
+    bool varies; /* the messages differ in their numbers */
+};
+
+/* The commonest first, and ties in report order. */
+struct causes {
+    struct cause *items;
+    size_t count;
+    size_t capacity;
+    size_t tests; /* in all groups */
+    struct arena arena;
+};
+
+/* Red tests share a cause when their exception and message are the same but for numbers and addresses. The numbers in
+ * an assertion are its substance, so assertions that differ in them must also have failed at the same place. */
+struct causes causes_of_failures(const struct tg_report *report);
+
+/* Skipped tests, by their exact reason. */
+struct causes causes_of_skips(const struct tg_report *report);
+
+void causes_free(struct causes *causes);
+
+#endif
