@@ -1,9 +1,13 @@
 /* The table of formats, and the public functions that write a report through it. */
 #include "base/memory.h"
 #include "formats/csv.h"
+#include "formats/ctrf.h"
+#include "formats/github.h"
+#include "formats/html.h"
 #include "formats/ids.h"
 #include "formats/jsonl.h"
 #include "formats/junit.h"
+#include "formats/markdown.h"
 #include "formats/summary.h"
 
 typedef void report_writer(struct writer *writer, const struct tg_report *report);
@@ -19,6 +23,10 @@ static const struct format {
     [TG_FORMAT_JSONL] = {"jsonl", {".jsonl", ".ndjson"}, jsonl_write, jsonl_write},
     [TG_FORMAT_SUMMARY] = {"summary", {".txt"}, summary_write, NULL},
     [TG_FORMAT_IDS] = {"ids", {NULL}, ids_write, ids_write},
+    [TG_FORMAT_MARKDOWN] = {"markdown", {".md"}, markdown_write, NULL},
+    [TG_FORMAT_HTML] = {"html", {".html", ".htm"}, html_write, NULL},
+    [TG_FORMAT_CTRF] = {"ctrf", {".json"}, ctrf_write, NULL},
+    [TG_FORMAT_GITHUB] = {"github", {NULL}, github_write, NULL},
 };
 
 bool tg_format_find(const char *name, enum tg_format *format)
