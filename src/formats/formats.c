@@ -1,5 +1,6 @@
 /* The table of formats, and the public functions that write a report through it. */
 #include "base/memory.h"
+#include "formats/compare/compare.h"
 #include "formats/csv.h"
 #include "formats/ctrf.h"
 #include "formats/github.h"
@@ -46,7 +47,9 @@ bool tg_format_supports(enum tg_format format, enum tg_use use)
 {
     if ((size_t)format >= COUNT_OF(formats))
         return false;
-    return use == TG_USE_REPORT ? formats[format].write != NULL : use == TG_USE_MORE && formats[format].write_more;
+    if (use == TG_USE_MORE)
+        return formats[format].write_more != NULL;
+    return use == TG_USE_REPORT || compare_supports(format, use);
 }
 
 static enum tg_error write_with(report_writer *write, const tg_report *report, FILE *stream, const tg_options *options)

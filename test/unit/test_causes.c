@@ -1,0 +1,88 @@
+#include "analysis/causes.h"
+#include "draft.h"
+
+/* The ids in each group, as "a b|c", with "~" after a group whose numbers vary. Frees both arguments. */
+static void expect_groups(struct draft *draft, struct causes causes, const char *expected)
+{
+    struct buffer found = {0};
+    for (size_t i = 0; i < causes.count; i++) {
+        buffer_add_text(&found, i ? "|" : "");
+        for (const struct cause_member *member = causes.items[i].first; member; member = member->next)
+            buffer_format(&found, "%s%s", member->test->id, member->next ? " " : "");
+        buffer_add_text(&found, causes.items[i].varies ? "~" : "");
+    }
+    ck_assert_str_eq(buffer_text(&found), expected);
+    buffer_free(&found);
+    causes_free(&causes);
+    draft_free(draft);
+}
+
+static void assertion_at(struct draft *draft, const char *id, const char *message, size_t line)
+{
+    struct tg_test *test = draft_failure(draft, id, "AssertionError", message);
+    test->file = "t.py";
+    test->file_line = line;
+}
+
+START_TEST(commonest_comes_first_then_report_order)
+{
+    struct draft draft = draft_new();
+    draft_failure(&draft, "a", "KeyError", "x");
+    draft_failure(&draft, "b", "OSError", "x");
+    draft_failure(&draft, "c", "KeyError", "y");
+    draft_test(&draft, TG_PASSED, "d");
+    draft_run(&draft, RUNNER_UNITTEST, TG_VERIFIED);
+    draft_failure(&draft, "e", "OSError", "x");
+    expect_groups(&draft, causes_of_failures(draft.report), "b e|a|c");
+}
+END_TEST
+
+START_TEST(ports_and_addresses_do_not_split_a_cause)
+{
+    struct draft draft = draft_new();
+    draft_failure(&draft, "a", "OSError", "<Pool at 0x7f3a> lost port 5001 after 0.25s");
+    draft_failure(&draft, "b", "OSError", "<Pool at 0x9bc0> lost port 61 after 3s");
+    draft_failure(&draft, "c", "TypeError", "no kernel for float32");
+    draft_failure(&draft, "d", "TypeError", "no kernel for float64");
+    expect_groups(&draft, causes_of_failures(draft.report), "a b~|c|d");
+}
+END_TEST
+
+START_TEST(assertions_need_the_same_text_or_place)
+{
+    struct draft draft = draft_new();
+    assertion_at(&draft, "a", "1 != 2", 5);
+    assertion_at(&draft, "b", "3 != 4", 5);
+    assertion_at(&draft, "c", "5 != 6", 9);
+    assertion_at(&draft, "d", "1 != 2", 20);
+    draft_failure(&draft, "e", "AssertionError", "7 != 8");
+    draft_failure(&draft, "f", "AssertionError", "8 != 9");
+    expect_groups(&draft, causes_of_failures(draft.report), "a b d~|c|e|f");
+}
+END_TEST
+
+START_TEST(an_unexpected_success_fails_only_under_unittest)
+{
+    struct draft draft = draft_new();
+    draft_test(&draft, TG_XPASSED, "a");
+    draft_run(&draft, RUNNER_UNITTEST, TG_VERIFIED);
+    draft_test(&draft, TG_XPASSED, "b");
+    draft_test(&draft, TG_FAILED, "c");
+    expect_groups(&draft, causes_of_failures(draft.report), "b|c");
+}
+END_TEST
+
+START_TEST(skips_go_by_their_exact_reason)
+{
+    struct draft draft = draft_new();
+    draft_test(&draft, TG_SKIPPED, "a")->message = "needs 2 GPUs";
+    draft_test(&draft, TG_SKIPPED, "b")->message = "needs 4 GPUs";
+    draft_test(&draft, TG_SKIPPED, "c")->message = "needs 4 GPUs";
+    draft_test(&draft, TG_XFAILED, "d")->message = "needs 4 GPUs";
+    expect_groups(&draft, causes_of_skips(draft.report), "b c|a");
+}
+END_TEST
+
+SUITE("causes", commonest_comes_first_then_report_order, ports_and_addresses_do_not_split_a_cause,
+      assertions_need_the_same_text_or_place, an_unexpected_success_fails_only_under_unittest,
+      skips_go_by_their_exact_reason)

@@ -1,0 +1,63 @@
+#include "draft.h"
+
+#include <jansson.h>
+
+/* Holds one member of "results" against the JSON in `expected`, where an apostrophe stands for a quote. */
+static void expect_result(struct draft *draft, const char *key, const char *expected)
+{
+    struct buffer quoted = {0};
+    for (; *expected; expected++)
+        buffer_add(&quoted, (struct span){*expected == '\'' ? "\"" : expected, 1});
+    json_t *wanted = json_loads(buffer_text(&quoted), 0, NULL);
+    json_t *found = json_loads(draft_write(draft, TG_FORMAT_CTRF), JSON_REJECT_DUPLICATES, NULL);
+    ck_assert_msg(json_equal(json_object_get(json_object_get(found, "results"), key), wanted), "%s", draft->written);
+    json_decref(found);
+    json_decref(wanted);
+    buffer_free(&quoted);
+    draft_free(draft);
+}
+
+START_TEST(writes_a_test_with_its_attempts)
+{
+    struct draft draft = draft_new();
+    struct tg_test *test = draft_flaky(&draft, "t.py::a");
+    test->classname = "t";
+    test->duration = 1.2346;
+    test->output = "one\n\ntwo\n";
+    test->retry->details = "Traceback";
+    expect_result(&draft, "tests",
+                  "[{'name':'t.py::a','status':'passed','rawStatus':'passed','duration':1235,'suite':['t'],"
+                  "'stdout':['one','','two'],'flaky':true,'retries':1,'retryAttempts':[{'attempt':1,"
+                  "'status':'failed','duration':0,'message':'TimeoutError: too slow','trace':'Traceback'}]}]");
+}
+END_TEST
+
+START_TEST(counts_statuses_as_the_runners_judge_them)
+{
+    struct draft draft = draft_new();
+    draft.run->started = 100;
+    draft.run->duration = 2;
+    draft_test(&draft, TG_XPASSED, "a");
+    draft_test(&draft, TG_XFAILED, "b");
+    draft_run(&draft, RUNNER_UNITTEST, TG_VERIFIED)->started = 110;
+    draft.run->duration = 0.5;
+    draft_test(&draft, TG_XPASSED, "c");
+    draft_test(&draft, TG_ERRORED, "d");
+    expect_result(&draft, "summary",
+                  "{'tests':4,'passed':1,'failed':2,'skipped':1,'pending':0,'other':0,'flaky':0,'start':100000,"
+                  "'stop':110500,'duration':2500}");
+}
+END_TEST
+
+START_TEST(a_dead_run_is_a_failed_test)
+{
+    struct draft draft = draft_new();
+    draft.run->state = TG_INCOMPLETE;
+    draft.run->note = "killed";
+    expect_result(&draft, "tests",
+                  "[{'name':'incomplete run','status':'failed','rawStatus':'error','duration':0,'message':'killed',"
+                  "'suite':['testglean']}]");
+}
+END_TEST
+
+SUITE("ctrf", writes_a_test_with_its_attempts, counts_statuses_as_the_runners_judge_them, a_dead_run_is_a_failed_test)
