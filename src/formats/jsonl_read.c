@@ -2,7 +2,7 @@
 
 #include "analysis/listing.h"
 #include "base/memory.h"
-#include "formats/jsonl_record.h"
+#include "formats/read/record.h"
 #include "options.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* One line of JSON Lines, turned into a run or a test. An absent key reads as null, and an unknown one is ignored. */
-#ifndef FORMATS_JSONL_RECORD_H
-#define FORMATS_JSONL_RECORD_H
+#ifndef FORMATS_READ_RECORD_H
+#define FORMATS_READ_RECORD_H
 
 #include "model/report.h"
 

@@ -1,4 +1,4 @@
-#include "formats/jsonl_record.h"
+#include "formats/read/record.h"
 
 #include "analysis/listing.h"
 #include "base/memory.h"
