@@ -86,7 +86,7 @@ static void add_run(struct writer *writer, struct buffer *scratch, const struct 
     struct buffer *out = &writer->text;
     buffer_format(out, "\n{\"line\":%zu,\"unnamed\":%zu,\"hiddenFailure\":%s,", run->line, run->unnamed,
                   run_hidden_failure(run) ? "true" : "false");
-    add_member(out, "source", run->source);
+    add_member(out, "source", phrase_place(scratch, run->source, 0));
     add_member(out, "title", phrase_run(scratch, run));
     add_member(out, "state", state_name(run->state));
     add_member(out, "remark", run_remark(run));

@@ -113,7 +113,7 @@ const char *phrase_reason(struct buffer *scratch, const struct tg_test *test)
 
 const char *phrase_place(struct buffer *scratch, const char *file, size_t line)
 {
-    buffer_set(scratch, span_of(file));
+    buffer_set(scratch, span_of(strcmp(file, "-") == 0 ? "stdin" : file));
     if (line)
         buffer_format(scratch, ":%zu", line);
     return buffer_text(scratch);

@@ -38,7 +38,7 @@ const char *phrase_states(struct buffer *scratch, const struct totals *totals);
 /* "KeyError: 'x'", or a skip's reason. Never empty. */
 const char *phrase_reason(struct buffer *scratch, const struct tg_test *test);
 
-/* "ci.log:17", or the file alone for line 0. */
+/* "ci.log:17", or the file alone for line 0. "-" reads "stdin". */
 const char *phrase_place(struct buffer *scratch, const char *file, size_t line);
 
 /* "run 2 (tests.test_cart)" */

@@ -8,11 +8,15 @@
 #include <stdlib.h>
 
 enum { MOST_CAUSES = 50, MOST_ROWS = 5, MOST_REASON_LINES = 4 };
-enum { INDENT = 2, ID_COLUMN = 12 };
+enum { INDENT = 2, GAP = 2, ID_COLUMN = 12 };
+
+/* What becomes of a place that does not fit beside its name. */
+enum overflow { OVERFLOW_BELOW, OVERFLOW_DROPPED };
 
 struct summary {
     struct terminal terminal;
     struct buffer scratch;
+    struct buffer place;
     const struct tg_report *report;
     const tg_options *options;
 };
@@ -46,19 +50,21 @@ static void add_more(struct summary *summary, size_t count, const char *noun)
     add_line(summary, INDENT, TINT_DIM, buffer_text(&summary->scratch));
 }
 
-/* Ends the line with `name` and a place in the log. The name gives way first, but keeps half of the room. */
-static void end_with_place(struct summary *summary, const char *name, const char *source, size_t line)
+/* Ends the line with `name` and a place in the log. A name is only of use whole, so the place gives way first. */
+static void end_with_place(struct summary *summary, const char *name, const char *place, enum overflow overflow)
 {
     struct terminal *terminal = &summary->terminal;
-    struct buffer scratch = {0};
-    const char *const place = phrase_place(&scratch, source, line);
-    const size_t half = terminal_room(terminal, 0) / 2;
-    const size_t spare = terminal_room(terminal, terminal_columns(place) + 2);
-    terminal_add_within(terminal, TINT_NONE, name, spare > half ? spare : half);
-    terminal_pad(terminal, terminal->column + 2);
-    terminal_add_within(terminal, TINT_DIM, place, ANY_WIDTH);
+    const size_t start = terminal->column;
+    terminal_add_within(terminal, TINT_NONE, name, ANY_WIDTH);
+    if (terminal_room(terminal, GAP) >= terminal_columns(place)) {
+        terminal_pad(terminal, terminal->column + GAP);
+        terminal_add(terminal, TINT_DIM, place);
+    } else if (overflow == OVERFLOW_BELOW) {
+        terminal_end_line(terminal);
+        terminal_pad(terminal, start);
+        terminal_add_within(terminal, TINT_DIM, place, ANY_WIDTH);
+    }
     terminal_end_line(terminal);
-    buffer_free(&scratch);
 }
 
 static void add_label(struct summary *summary, enum tint tint, const char *label)
@@ -71,7 +77,7 @@ static void add_label(struct summary *summary, enum tint tint, const char *label
 static void add_test(struct summary *summary, const char *label, const struct tg_run *run, const struct tg_test *test)
 {
     add_label(summary, tint_of(run, test), label);
-    end_with_place(summary, test->id, run->source, test->line);
+    end_with_place(summary, test->id, phrase_place(&summary->place, run->source, test->line), OVERFLOW_BELOW);
 }
 
 static void add_cause(struct summary *summary, const struct cause *cause)
@@ -157,7 +163,8 @@ static void add_slowest(struct summary *summary)
             add_line(summary, 0, TINT_BOLD, "Slowest");
         const struct tg_test *test = slowest[shown].test;
         add_label(summary, TINT_CYAN, phrase_seconds(&summary->scratch, test->duration));
-        end_with_place(summary, test->id, slowest[shown].run->source, test->line);
+        end_with_place(summary, test->id, phrase_place(&summary->place, slowest[shown].run->source, test->line),
+                       OVERFLOW_DROPPED);
     }
     if (shown)
         terminal_end_line(&summary->terminal);
@@ -206,7 +213,8 @@ static void add_runs(struct summary *summary)
             continue;
         add_label(summary, run->state == TG_INCOMPLETE || run_hidden_failure(run) ? TINT_RED : TINT_YELLOW,
                   run->state == TG_VERIFIED ? "failed" : state_name(run->state));
-        end_with_place(summary, phrase_run(&summary->scratch, run), run->source, run->line);
+        end_with_place(summary, phrase_run(&summary->scratch, run),
+                       phrase_place(&summary->place, run->source, run->line), OVERFLOW_BELOW);
         terminal_pad(&summary->terminal, INDENT + INDENT);
         terminal_add_wrapped(&summary->terminal, TINT_NONE, remark, INDENT + INDENT, MOST_REASON_LINES);
         terminal_end_line(&summary->terminal);
@@ -227,4 +235,5 @@ void summary_write(struct writer *writer, const struct tg_report *report)
     add_totals(&summary);
     add_runs(&summary);
     buffer_free(&summary.scratch);
+    buffer_free(&summary.place);
 }

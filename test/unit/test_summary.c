@@ -95,6 +95,18 @@ START_TEST(passes_only_a_verified_run_that_declared_no_failure)
 }
 END_TEST
 
+START_TEST(moves_the_place_rather_than_cut_an_id)
+{
+    struct draft draft = draft_new();
+    draft_failure(&draft, "tests/test_cart.py::test_tax", "KeyError", NULL);
+    draft.run->source = "-";
+    draft.options->width = 40;
+    draft_write(&draft, TG_FORMAT_SUMMARY);
+    ck_assert_uint_eq(draft_count(&draft, "  failed    tests/test_cart.py::test_tax\n            stdin:10\n"), 1);
+    draft_free(&draft);
+}
+END_TEST
+
 START_TEST(fits_every_width)
 {
     struct draft draft = mixed_draft();
@@ -118,4 +130,5 @@ START_TEST(fits_every_width)
 END_TEST
 
 SUITE("summary", shows_each_section_in_order, one_cause_is_one_group_until_selected, counts_the_causes_it_leaves_out,
-      lists_all_the_slowest_that_were_asked_for, passes_only_a_verified_run_that_declared_no_failure, fits_every_width)
+      lists_all_the_slowest_that_were_asked_for, passes_only_a_verified_run_that_declared_no_failure,
+      moves_the_place_rather_than_cut_an_id, fits_every_width)

@@ -189,7 +189,7 @@ const runTone = (run) => (run.hiddenFailure ? "failed" : run.state);
 const runLabel = (run) => (run.state === "verified" ? runTone(run) : run.state);
 
 function showVerdict() {
-  const sources = [...new Set(data.runs.map((run) => run.source))].map((name) => (name === "-" ? "stdin" : name));
+  const sources = [...new Set(data.runs.map((run) => run.source))];
   const origin = sources.length > 3 ? counted(sources.length, "log") : sources.join(", ");
   const started = data.runs.find((run) => run.started)?.started.replace("T", " ").replace("Z", " UTC");
   const seconds = sum(data.runs, (run) => run.seconds);
@@ -236,6 +236,7 @@ function causeRow(cause, position) {
   const heading = [
     element("span", "badge failed", counted(cause.tests.length, "test")),
     element("code", "name", cause.reason),
+    cause.tests.length === 1 && element("span", "aside clipped", tests[cause.tests[0]].id),
     cause.varies && element("span", "number", "numbers vary"),
   ];
   const makeRow = (test, index) => testRow(test, { open: index === 0, withReason: cause.varies });
