@@ -122,7 +122,7 @@ static size_t annotate_runs(struct annotator *annotator, const struct tg_report 
             continue;
         add_reason(annotator, remark, run->source, run->line);
         phrase_run(&annotator->scratch, run);
-        buffer_format(&annotator->scratch, ": %s", run->state == TG_VERIFIED ? "failed" : state_name(run->state));
+        buffer_format(&annotator->scratch, ": %s", run_label(run));
         annotate(annotator, level, buffer_text(&annotator->scratch), NULL);
     }
     return wanted;

@@ -11,6 +11,13 @@ static const char *const fixtures[] = {".setUpClass", ".tearDownClass", ".setUpM
 static const char *const stand_ins[] = {"unittest.loader._FailedTest.", "unittest.loader.ModuleSkipped.",
                                         "unittest.loader.ModuleImportFailure.", "unittest.loader.LoadTestsFailure."};
 
+static struct span without_fixture(struct span id)
+{
+    for (size_t i = 0; i < COUNT_OF(fixtures); i++)
+        span_chop(&id, fixtures[i]);
+    return id;
+}
+
 static void add_unittest_name(struct buffer *out, struct span id, const char *classname, const char *name)
 {
     if (span_starts(id, "__main__.") && *classname && *name) {
@@ -20,10 +27,7 @@ static void add_unittest_name(struct buffer *out, struct span id, const char *cl
             span_skip(&id, stand_ins[i]);
         buffer_add(out, id);
     }
-    struct span dotted = buffer_span(out);
-    for (size_t i = 0; i < COUNT_OF(fixtures); i++)
-        span_chop(&dotted, fixtures[i]);
-    out->length = dotted.length;
+    out->length = without_fixture(buffer_span(out)).length;
 }
 
 /* Replaces the contents of `out`. */
@@ -61,24 +65,67 @@ void ids_add(struct writer *writer, enum runner_kind runner, const char *id, con
     buffer_free(&argument);
 }
 
+struct argument_set {
+    struct table table;
+    struct arena copies;
+};
+
+static bool has(const struct argument_set *set, struct span argument)
+{
+    return table_get(&set->table, argument) != NOT_FOUND;
+}
+
+static void keep(struct argument_set *set, struct span argument)
+{
+    table_put(&set->table, span_of(arena_text(&set->copies, argument)), 0);
+}
+
+static void free_set(struct argument_set *set)
+{
+    table_free(&set->table);
+    arena_free(&set->copies);
+}
+
+/* Whether the class or the module of a dotted name is in the set. */
+static bool has_owner(const struct argument_set *owners, struct span name)
+{
+    const struct span parent = span_head(name, span_find_last_byte(name, '.'));
+    return parent.length < name.length &&
+           (has(owners, parent) || has(owners, span_head(parent, span_find_last_byte(parent, '.'))));
+}
+
+/* The classes and modules that are rerun whole for the sake of a fixture: unittest would run their tests twice. */
+static void find_owners(struct argument_set *owners, const struct tg_run *run, struct buffer *argument)
+{
+    for (size_t t = 0; run->runner == RUNNER_UNITTEST && t < run->test_count; t++) {
+        const struct tg_test *test = run->tests[t];
+        if (without_fixture(span_of(test->id)).length == strlen(test->id))
+            continue;
+        set_argument(argument, run->runner, test->id, test->classname, test->name);
+        keep(owners, buffer_span(argument));
+    }
+}
+
 void ids_write(struct writer *writer, const struct tg_report *report)
 {
     struct buffer argument = {0};
-    struct arena copies = {0};
-    struct table written = {0};
+    struct argument_set owners = {0};
+    struct argument_set written = {0};
+    for (size_t r = 0; r < report->runs.count; r++)
+        find_owners(&owners, report->runs.items[r], &argument);
     for (size_t r = 0; r < report->runs.count; r++) {
         const struct tg_run *run = report->runs.items[r];
         for (size_t t = 0; t < run->test_count; t++) {
             const struct tg_test *test = run->tests[t];
             set_argument(&argument, run->runner, test->id, test->classname, test->name);
             const struct span text = buffer_span(&argument);
-            if (table_get(&written, text) != NOT_FOUND)
+            if (has(&written, text) || (run->runner == RUNNER_UNITTEST && has_owner(&owners, text)))
                 continue;
-            table_put(&written, span_of(span_is(text, test->id) ? test->id : arena_text(&copies, text)), 0);
+            keep(&written, text);
             add_argument(writer, text);
         }
     }
-    table_free(&written);
-    arena_free(&copies);
+    free_set(&owners);
+    free_set(&written);
     buffer_free(&argument);
 }

@@ -35,12 +35,6 @@ static bool has_room(const struct markdown *page, enum budget budget)
     return page->out->length < (size_t)budget;
 }
 
-/* Whoever selects tests wants to see them all. */
-static size_t limit(const struct markdown *page, size_t most)
-{
-    return is_selection(page->options) ? SIZE_MAX : most;
-}
-
 static void add_place(struct markdown *page, const char *file, size_t line)
 {
     markdown_add_code(page->out, phrase_place(&page->scratch, file, line), MOST_NAME_BYTES);
@@ -82,7 +76,8 @@ static void add_names(struct markdown *page, const struct cause_member *member, 
     if (folded)
         buffer_format(page->out, "\n<details><summary>%zu tests without their tracebacks</summary>\n", count);
     buffer_add_byte(page->out, '\n');
-    for (size_t shown = 0; member && shown < limit(page, MOST_NAMES_OF_A_CAUSE) && has_room(page, BUDGET_FAILURES);
+    for (size_t shown = 0;
+         member && shown < rows_allowed(page->options, MOST_NAMES_OF_A_CAUSE) && has_room(page, BUDGET_FAILURES);
          member = member->next, shown++, count--) {
         buffer_add_text(page->out, "- ");
         add_failure_line(page, member);
@@ -167,7 +162,7 @@ static void add_runs(struct markdown *page)
         const char *const remark = run_remark(run);
         if (!remark || !start_row(page, &listing))
             continue;
-        buffer_format(page->out, "| **%s** | ", run->state == TG_VERIFIED ? "failed" : state_name(run->state));
+        buffer_format(page->out, "| **%s** | ", run_label(run));
         markdown_add_code(page->out, phrase_run(&page->scratch, run), MOST_NAME_BYTES);
         buffer_add_text(page->out, " | ");
         add_place(page, run->source, run->line);
@@ -187,38 +182,17 @@ static void add_test_row(struct markdown *page, const char *label, const struct 
     buffer_add_text(page->out, " |\n");
 }
 
-static void add_flaky(struct markdown *page)
+static void add_list(struct markdown *page, const char *title, enum test_list list)
 {
-    struct listing listing = {.title = "Flaky",
-                              .header = "| Tries | Test | Log line |\n|--:|---|---|",
-                              .most = limit(page, MOST_ROWS),
+    struct listing listing = {.title = title,
+                              .header = "| Outcome | Test | Log line |\n|---|---|---|",
+                              .most = rows_allowed(page->options, MOST_ROWS),
                               .budget = BUDGET_TABLES};
     for (size_t r = 0; r < page->report->runs.count; r++) {
         const struct tg_run *run = page->report->runs.items[r];
-        for (size_t t = 0; t < run->test_count; t++) {
-            if (!test_is_flaky(run->tests[t]) || !start_row(page, &listing))
-                continue;
-            page->scratch.length = 0;
-            buffer_add_count(&page->scratch, test_retry_count(run->tests[t]) + 1);
-            add_test_row(page, buffer_text(&page->scratch), run, run->tests[t]);
-        }
-    }
-    end_listing(page, &listing);
-}
-
-static void add_selected(struct markdown *page)
-{
-    struct listing listing = {.title = "Selected",
-                              .header = "| Status | Test | Log line |\n|---|---|---|",
-                              .most = SIZE_MAX,
-                              .budget = BUDGET_TABLES};
-    for (size_t r = 0; r < page->report->runs.count; r++) {
-        const struct tg_run *run = page->report->runs.items[r];
-        for (size_t t = 0; t < run->test_count; t++) {
-            const struct tg_test *test = run->tests[t];
-            if (!test_is_red(run, test) && !test_is_flaky(test) && start_row(page, &listing))
-                add_test_row(page, status_name(test->status), run, test);
-        }
+        for (size_t t = 0; t < run->test_count; t++)
+            if (list_of(run, run->tests[t]) == list && start_row(page, &listing))
+                add_test_row(page, phrase_outcome(&page->scratch, run->tests[t]), run, run->tests[t]);
     }
     end_listing(page, &listing);
 }
@@ -232,7 +206,8 @@ static void add_slowest(struct markdown *page)
     size_t count = 0;
     struct placed_test *slowest = slowest_tests(page->report, &count);
     const double least = page->options->slowest ? 0 : NOTABLE_SECONDS;
-    for (size_t i = 0; i < count && i < limit(page, MOST_ROWS) && slowest[i].test->duration >= least; i++)
+    for (size_t i = 0; i < count && i < rows_allowed(page->options, MOST_ROWS) && slowest[i].test->duration >= least;
+         i++)
         if (start_row(page, &listing))
             add_test_row(page, phrase_seconds(&page->scratch, slowest[i].test->duration), slowest[i].run,
                          slowest[i].test);
@@ -244,7 +219,7 @@ static void add_skips(struct markdown *page)
 {
     struct listing listing = {.title = "Skipped",
                               .header = "| Tests | Reason |\n|--:|---|",
-                              .most = limit(page, MOST_ROWS),
+                              .most = rows_allowed(page->options, MOST_ROWS),
                               .budget = BUDGET_TABLES};
     struct causes reasons = causes_of_skips(page->report);
     for (size_t i = 0; i < reasons.count; i++) {
@@ -265,9 +240,9 @@ void markdown_write(struct writer *writer, const struct tg_report *report)
     add_totals(&page, &totals);
     add_failures(&page);
     add_runs(&page);
-    add_flaky(&page);
+    add_list(&page, "Flaky", LIST_FLAKY);
     if (is_selection(page.options) && !page.options->slowest)
-        add_selected(&page);
+        add_list(&page, "Selected", LIST_OTHER);
     else
         add_slowest(&page);
     add_skips(&page);

@@ -1,11 +1,23 @@
 #include "formats/phrases.h"
 
-const enum tg_status listed_statuses[STATUS_COUNT] = {TG_FAILED, TG_ERRORED, TG_XPASSED,
-                                                      TG_PASSED, TG_SKIPPED, TG_XFAILED};
+static const enum tg_status listed_statuses[STATUS_COUNT] = {TG_FAILED, TG_ERRORED, TG_XPASSED,
+                                                             TG_PASSED, TG_SKIPPED, TG_XFAILED};
 
 bool is_selection(const tg_options *options)
 {
     return options->statuses || options->match || options->slowest;
+}
+
+size_t rows_allowed(const tg_options *options, size_t most)
+{
+    return is_selection(options) ? SIZE_MAX : most;
+}
+
+enum test_list list_of(const struct tg_run *run, const struct tg_test *test)
+{
+    if (test_is_red(run, test))
+        return LIST_FAILING;
+    return test_is_flaky(test) ? LIST_FLAKY : LIST_OTHER;
 }
 
 enum verdict verdict_of(const struct totals *totals, const tg_options *options)
@@ -31,11 +43,6 @@ const char *verdict_name(enum verdict verdict)
     return names[verdict];
 }
 
-static void add_status_count(struct buffer *out, enum tg_status status, size_t count)
-{
-    buffer_format(out, "%zu %s%s", count, status_name(status), status == TG_ERRORED ? plural(count) : "");
-}
-
 static void add_seconds(struct buffer *out, double seconds)
 {
     if (seconds < 59.995) {
@@ -50,13 +57,6 @@ static void add_seconds(struct buffer *out, double seconds)
         buffer_format(out, "%luh %02lum", whole / 3600, whole / 60 % 60);
 }
 
-const char *phrase_status_count(struct buffer *scratch, enum tg_status status, size_t count)
-{
-    scratch->length = 0;
-    add_status_count(scratch, status, count);
-    return buffer_text(scratch);
-}
-
 const char *phrase_totals(struct buffer *scratch, const struct totals *totals, const tg_options *options)
 {
     scratch->length = 0;
@@ -64,8 +64,8 @@ const char *phrase_totals(struct buffer *scratch, const struct totals *totals, c
         const enum tg_status status = listed_statuses[i];
         if (!totals->statuses[status])
             continue;
-        buffer_add_text(scratch, scratch->length ? ", " : "");
-        add_status_count(scratch, status, totals->statuses[status]);
+        buffer_format(scratch, "%s%zu %s%s", scratch->length ? ", " : "", totals->statuses[status], status_name(status),
+                      status == TG_ERRORED ? plural(totals->statuses[status]) : "");
         if (status == TG_PASSED && totals->flaky)
             buffer_format(scratch, " (%zu flaky)", totals->flaky);
     }
@@ -111,6 +111,15 @@ const char *phrase_reason(struct buffer *scratch, const struct tg_test *test)
     return test->status == TG_XPASSED ? "unexpected success" : "no reason in the log";
 }
 
+const char *phrase_outcome(struct buffer *scratch, const struct tg_test *test)
+{
+    if (!test_is_flaky(test))
+        return status_name(test->status);
+    scratch->length = 0;
+    buffer_format(scratch, "%zu tries", test_retry_count(test) + 1);
+    return buffer_text(scratch);
+}
+
 const char *phrase_place(struct buffer *scratch, const char *file, size_t line)
 {
     buffer_set(scratch, span_of(strcmp(file, "-") == 0 ? "stdin" : file));
@@ -131,6 +140,11 @@ const char *phrase_seconds(struct buffer *scratch, double seconds)
     scratch->length = 0;
     add_seconds(scratch, seconds);
     return buffer_text(scratch);
+}
+
+const char *run_label(const struct tg_run *run)
+{
+    return run->state == TG_VERIFIED && run_hidden_failure(run) ? "failed" : state_name(run->state);
 }
 
 const char *run_remark(const struct tg_run *run)

@@ -14,20 +14,21 @@ enum verdict { VERDICT_FAILED, VERDICT_PASSED, VERDICT_NOT_VERIFIED, VERDICT_SEL
 /* Whether the options leave tests out of the report. */
 bool is_selection(const tg_options *options);
 
+/* How many rows a list may show: `most`, unless tests were selected, since whoever selects wants to see them all. */
+size_t rows_allowed(const tg_options *options, size_t most);
+
+/* Each test belongs in one list. */
+enum test_list { LIST_FAILING, LIST_FLAKY, LIST_OTHER };
+enum test_list list_of(const struct tg_run *run, const struct tg_test *test);
+
 /* "Passed" takes a whole report of verified runs. */
 enum verdict verdict_of(const struct totals *totals, const tg_options *options);
 const char *verdict_name(enum verdict verdict);
-
-/* The statuses as they are listed, worst first. */
-extern const enum tg_status listed_statuses[STATUS_COUNT];
 
 static inline const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
 }
-
-/* "2 errors" */
-const char *phrase_status_count(struct buffer *scratch, enum tg_status status, size_t count);
 
 /* "1 failed, 20 passed (2 flaky), 3 unnamed in 1.50s" */
 const char *phrase_totals(struct buffer *scratch, const struct totals *totals, const tg_options *options);
@@ -38,6 +39,9 @@ const char *phrase_states(struct buffer *scratch, const struct totals *totals);
 /* "KeyError: 'x'", or a skip's reason. Never empty. */
 const char *phrase_reason(struct buffer *scratch, const struct tg_test *test);
 
+/* The status, or "3 tries" for a flaky test. */
+const char *phrase_outcome(struct buffer *scratch, const struct tg_test *test);
+
 /* "ci.log:17", or the file alone for line 0. "-" reads "stdin". */
 const char *phrase_place(struct buffer *scratch, const char *file, size_t line);
 
@@ -46,6 +50,9 @@ const char *phrase_run(struct buffer *scratch, const struct tg_run *run);
 
 /* "0.25s", "3m 07s", "1h 05m" */
 const char *phrase_seconds(struct buffer *scratch, double seconds);
+
+/* The run's state, or "failed" for a verified run with a remark. */
+const char *run_label(const struct tg_run *run);
 
 /* What a reader must know about the run beyond its tests, or NULL: a hidden failure, else why it is not verified. */
 const char *run_remark(const struct tg_run *run);

@@ -21,12 +21,6 @@ struct summary {
     const tg_options *options;
 };
 
-/* Whoever selects tests wants to see them all. */
-static size_t limit(const struct summary *summary, size_t most)
-{
-    return is_selection(summary->options) ? SIZE_MAX : most;
-}
-
 static enum tint tint_of(const struct tg_run *run, const struct tg_test *test)
 {
     if (test_is_red(run, test))
@@ -74,9 +68,9 @@ static void add_label(struct summary *summary, enum tint tint, const char *label
     terminal_pad(&summary->terminal, summary->terminal.column < ID_COLUMN ? ID_COLUMN : summary->terminal.column + 1);
 }
 
-static void add_test(struct summary *summary, const char *label, const struct tg_run *run, const struct tg_test *test)
+static void add_test(struct summary *summary, const struct tg_run *run, const struct tg_test *test)
 {
-    add_label(summary, tint_of(run, test), label);
+    add_label(summary, tint_of(run, test), phrase_outcome(&summary->scratch, test));
     end_with_place(summary, test->id, phrase_place(&summary->place, run->source, test->line), OVERFLOW_BELOW);
 }
 
@@ -93,9 +87,9 @@ static void add_cause(struct summary *summary, const struct cause *cause)
     terminal_end_line(terminal);
 
     size_t shown = 0;
-    const size_t most = limit(summary, cause->count == MOST_ROWS + 1 ? cause->count : MOST_ROWS);
+    const size_t most = rows_allowed(summary->options, cause->count == MOST_ROWS + 1 ? cause->count : MOST_ROWS);
     for (const struct cause_member *member = cause->first; member && shown < most; member = member->next, shown++)
-        add_test(summary, status_name(member->test->status), member->run, member->test);
+        add_test(summary, member->run, member->test);
     add_more(summary, cause->count - shown, "test");
     terminal_end_line(terminal);
 }
@@ -104,7 +98,7 @@ static void add_failures(struct summary *summary)
 {
     struct causes causes = causes_of_failures(summary->report);
     size_t left = causes.tests;
-    for (size_t i = 0; i < causes.count && i < limit(summary, MOST_CAUSES); i++) {
+    for (size_t i = 0; i < causes.count && i < rows_allowed(summary->options, MOST_CAUSES); i++) {
         add_cause(summary, &causes.items[i]);
         left -= causes.items[i].count;
     }
@@ -118,33 +112,19 @@ static void add_failures(struct summary *summary)
     causes_free(&causes);
 }
 
-static bool is_flaky(const struct tg_run *run, const struct tg_test *test)
+static void add_list(struct summary *summary, const char *heading, enum test_list list)
 {
-    (void)run;
-    return test_is_flaky(test);
-}
-
-static bool is_listed_nowhere_else(const struct tg_run *run, const struct tg_test *test)
-{
-    return !test_is_red(run, test) && !test_is_flaky(test);
-}
-
-static void add_list(struct summary *summary, const char *heading, bool (*wanted)(const tg_run *, const tg_test *))
-{
-    const size_t most = limit(summary, MOST_ROWS);
+    const size_t most = rows_allowed(summary->options, MOST_ROWS);
     size_t found = 0;
     for (size_t r = 0; r < summary->report->runs.count; r++) {
         const struct tg_run *run = summary->report->runs.items[r];
         for (size_t t = 0; t < run->test_count; t++) {
             const struct tg_test *test = run->tests[t];
-            if (!wanted(run, test) || found++ >= most)
+            if (list_of(run, test) != list || found++ >= most)
                 continue;
             if (found == 1)
                 add_line(summary, 0, TINT_BOLD, heading);
-            summary->scratch.length = 0;
-            buffer_format(&summary->scratch, "%zu tries", test_retry_count(test) + 1);
-            add_test(summary, test_is_flaky(test) ? buffer_text(&summary->scratch) : status_name(test->status), run,
-                     test);
+            add_test(summary, run, test);
         }
     }
     add_more(summary, found > most ? found - most : 0, "test");
@@ -158,7 +138,8 @@ static void add_slowest(struct summary *summary)
     struct placed_test *slowest = slowest_tests(summary->report, &count);
     const double least = summary->options->slowest ? 0 : NOTABLE_SECONDS;
     size_t shown = 0;
-    for (; shown < count && shown < limit(summary, MOST_ROWS) && slowest[shown].test->duration >= least; shown++) {
+    for (; shown < count && shown < rows_allowed(summary->options, MOST_ROWS) && slowest[shown].test->duration >= least;
+         shown++) {
         if (!shown)
             add_line(summary, 0, TINT_BOLD, "Slowest");
         const struct tg_test *test = slowest[shown].test;
@@ -175,7 +156,7 @@ static void add_skips(struct summary *summary)
 {
     struct causes reasons = causes_of_skips(summary->report);
     size_t shown = 0;
-    for (; shown < reasons.count && shown < limit(summary, MOST_ROWS); shown++) {
+    for (; shown < reasons.count && shown < rows_allowed(summary->options, MOST_ROWS); shown++) {
         if (!shown)
             add_line(summary, 0, TINT_BOLD, "Skipped");
         summary->scratch.length = 0;
@@ -212,7 +193,7 @@ static void add_runs(struct summary *summary)
         if (!remark)
             continue;
         add_label(summary, run->state == TG_INCOMPLETE || run_hidden_failure(run) ? TINT_RED : TINT_YELLOW,
-                  run->state == TG_VERIFIED ? "failed" : state_name(run->state));
+                  run_label(run));
         end_with_place(summary, phrase_run(&summary->scratch, run),
                        phrase_place(&summary->place, run->source, run->line), OVERFLOW_BELOW);
         terminal_pad(&summary->terminal, INDENT + INDENT);
@@ -226,9 +207,9 @@ void summary_write(struct writer *writer, const struct tg_report *report)
     const tg_options *options = writer->options;
     struct summary summary = {.terminal = {.writer = writer}, .report = report, .options = options};
     add_failures(&summary);
-    add_list(&summary, "Flaky", is_flaky);
+    add_list(&summary, "Flaky", LIST_FLAKY);
     if (is_selection(options) && !options->slowest)
-        add_list(&summary, "Selected", is_listed_nowhere_else);
+        add_list(&summary, "Selected", LIST_OTHER);
     else
         add_slowest(&summary);
     add_skips(&summary);

@@ -5,6 +5,8 @@ START_TEST(names_what_unittest_can_load)
     struct draft draft = draft_new();
     draft_run(&draft, RUNNER_UNITTEST, TG_VERIFIED);
     draft_test(&draft, TG_ERRORED, "unittest.loader._FailedTest.tests.test_x");
+    draft_test(&draft, TG_FAILED, "shop.Cart.test_rerun_with_its_class");
+    draft_test(&draft, TG_FAILED, "bank.Loan.test_rerun_with_its_module");
     draft_test(&draft, TG_ERRORED, "shop.Cart.setUpClass");
     draft_test(&draft, TG_ERRORED, "shop.Cart.tearDownClass");
     draft_test(&draft, TG_ERRORED, "bank.setUpModule");
