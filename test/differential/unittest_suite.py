@@ -50,7 +50,8 @@ class UnittestSuite(Suite):
         names = self.rng.sample(["Alpha", "CartTests", "TestOrder"], self.rng.randint(1, 3))
         for name in names:
             lines += self.test_class(name, doomed and name == names[0])
-        if self.chance(0.15):
+        # In 3.15 a failing doctest breaks the reporting of --locals.
+        if self.chance(0.15) and not ("--locals" in self.arguments and self.python.version >= (3, 15)):
             lines += self.doctests()
         return lines + block("if __name__ == '__main__':", ["unittest.main()"])
 
