@@ -5,17 +5,23 @@
 #include "formats/read/xml_node.h"
 #include "options.h"
 
-#include <libxml/xmlreader.h>
+#include <libxml/SAX2.h>
+#include <libxml/parser.h>
 #include <stdlib.h>
 
-/* libxml2's reader pulls, so the text is gathered first. */
+/* The text is gathered, and libxml2's parser pulls it. Its push parser, and xmlTextReader on top of that, take
+ * quadratic time over a long CDATA section, which is how xmlrunner writes a test's output. Only the open elements and
+ * one testcase are in the tree at a time. */
 struct document {
     struct reading *reading;
     struct buffer text;
     struct span unread;
     size_t skipped_lines;      /* blank ones at the top, which libxml2 would not accept */
     struct junit_input *suite; /* the innermost open one, or NULL */
+    const xmlNode *held;       /* the open testcase or properties, whose content is being kept; or NULL */
+    size_t held_line;
     size_t runs;
+    size_t failures;   /* memory_failures() at the start */
     char problem[200]; /* the first, or empty */
     size_t problem_line;
 };
@@ -104,8 +110,6 @@ static void on_error(void *user, xml_error *error) /* NOLINT(readability-non-con
         note_problem(document, line, span_of("a text is longer than the 10 MB that libxml2 reads"));
     else if (error->code == XML_ERR_NO_MEMORY)
         memory_note_failure();
-    else if (error->code == XML_ERR_DOCUMENT_END)
-        note_problem(document, line, span_of("the document is cut short, or has text after its end"));
     else if (error->level == XML_ERR_FATAL)
         note_problem(document, line, message);
 }
@@ -127,51 +131,76 @@ static void end_suite(struct document *document, bool whole)
     run_list_add(&document->reading->report->runs, run);
 }
 
-/* Takes in the element that the reader is at and moves on, with the result of xmlTextReaderRead. */
-static int take_element(struct document *document, xmlTextReaderPtr reader, const xmlNode *node)
+static bool is_suite(const xmlNode *node)
 {
-    if (node_is(node, "testsuite") || node_is(node, "testsuites")) {
-        struct junit_input *suite =
-            junit_input_open(document->reading, document->suite, node, document->skipped_lines + node_line(node));
-        if (!suite)
-            return -1;
-        document->suite = suite;
-        if (xmlTextReaderIsEmptyElement(reader) == 1)
-            end_suite(document, true);
-        return xmlTextReaderRead(reader);
-    }
-    if (document->suite && (node_is(node, "testcase") || node_is(node, "properties"))) {
-        node = xmlTextReaderExpand(reader);
-        if (!node || document->problem[0])
-            return -1;
-        if (node_is(node, "testcase"))
-            junit_input_add_case(document->suite, node, document->skipped_lines + node_line(node));
-        else
-            junit_input_add_properties(document->suite, node);
-    }
-    return xmlTextReaderNext(reader);
+    return node_is(node, "testsuite") || node_is(node, "testsuites");
 }
 
-static void walk(struct document *document, xmlTextReaderPtr reader)
+static bool has_failed(const struct document *document)
 {
-    const size_t failures = memory_failures();
-    int result = xmlTextReaderRead(reader);
-    while (result == 1 && memory_failures() == failures) {
-        const int type = xmlTextReaderNodeType(reader);
-        if (type == XML_READER_TYPE_ELEMENT) {
-            result = take_element(document, reader, xmlTextReaderCurrentNode(reader));
-            continue;
-        }
-        if (type == XML_READER_TYPE_END_ELEMENT && document->suite)
-            end_suite(document, true);
-        result = xmlTextReaderRead(reader);
+    return document->problem[0] || memory_failures() != document->failures;
+}
+
+static void on_start(void *user, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri, int namespace_count,
+                     const xmlChar **namespaces, int attribute_count, int defaulted_count, const xmlChar **attributes)
+{
+    xmlParserCtxtPtr parser = user;
+    struct document *document = parser->_private;
+    xmlSAX2StartElementNs(parser, name, prefix, uri, namespace_count, namespaces, attribute_count, defaulted_count,
+                          attributes);
+    if (has_failed(document) || document->held)
+        return;
+    const xmlNode *node = parser->node;
+    const size_t line = document->skipped_lines + (size_t)xmlSAX2GetLineNumber(parser);
+    if (is_suite(node)) {
+        struct junit_input *suite = junit_input_open(document->reading, document->suite, node, line);
+        document->suite = suite ? suite : document->suite;
+    } else if (document->suite && (node_is(node, "testcase") || node_is(node, "properties"))) {
+        document->held = node;
+        document->held_line = line;
     }
-    if (result)
-        note_problem(document, document->skipped_lines + (size_t)xmlTextReaderGetParserLineNumber(reader),
+}
+
+static void on_end(void *user, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+    xmlParserCtxtPtr parser = user;
+    struct document *document = parser->_private;
+    const xmlNode *node = parser->node;
+    xmlSAX2EndElementNs(parser, name, prefix, uri);
+    if (has_failed(document) || (document->held && document->held != node))
+        return;
+    if (document->held && node_is(node, "testcase"))
+        junit_input_add_case(document->suite, node, document->held_line);
+    else if (document->held)
+        junit_input_add_properties(document->suite, node);
+    else if (is_suite(node))
+        end_suite(document, true);
+    document->held = NULL;
+    if (parser->node) {
+        xmlFreeNodeList(parser->node->children);
+        parser->node->children = parser->node->last = NULL;
+    }
+}
+
+static void run_parser(struct document *document)
+{
+    xmlParserCtxtPtr parser = xmlCreateIOParserCtxt(NULL, NULL, supply, NULL, document, XML_CHAR_ENCODING_NONE);
+    if (!parser) {
+        memory_note_failure();
+        return;
+    }
+    xmlCtxtUseOptions(parser, XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
+    parser->_private = document;
+    parser->sax->startElementNs = on_start;
+    parser->sax->endElementNs = on_end;
+    if (xmlParseDocument(parser) != 0)
+        note_problem(document, document->skipped_lines + (size_t)xmlSAX2GetLineNumber(parser),
                      span_of("it cannot be parsed"));
+    xmlFreeDoc(parser->myDoc);
+    xmlFreeParserCtxt(parser);
 }
 
-/* Some errors go to the thread's handlers rather than the reader's, and those print. */
+/* The thread's own handlers would print. */
 static void parse(struct document *document)
 {
     xmlInitParser();
@@ -181,15 +210,7 @@ static void parse(struct document *document)
     void *const generic_user = xmlGenericErrorContext;
     xmlSetStructuredErrorFunc(document, on_error);
     xmlSetGenericErrorFunc(NULL, stay_quiet);
-
-    xmlTextReaderPtr reader = xmlReaderForIO(supply, NULL, document, NULL, NULL,
-                                             XML_PARSE_NONET | XML_PARSE_IGNORE_ENC | XML_PARSE_BIG_LINES);
-    if (reader)
-        walk(document, reader);
-    else
-        memory_note_failure();
-    xmlFreeTextReader(reader);
-
+    run_parser(document);
     xmlSetStructuredErrorFunc(structured_user, structured);
     xmlSetGenericErrorFunc(generic_user, generic);
 }
@@ -205,7 +226,7 @@ static size_t lines_before(struct span text, struct span rest)
 static enum tg_error finish(void *state)
 {
     struct document *document = state;
-    const size_t failures = memory_failures();
+    document->failures = memory_failures();
     const struct span text = buffer_span(&document->text);
     document->unread = skip_blanks(text);
     document->skipped_lines = lines_before(text, document->unread);
@@ -216,7 +237,7 @@ static enum tg_error finish(void *state)
         parse(document);
     while (document->suite)
         end_suite(document, false);
-    if (memory_failures() != failures)
+    if (memory_failures() != document->failures)
         return TG_ERROR_MEMORY;
     if (!document->problem[0])
         return TG_OK;

@@ -30,11 +30,17 @@ function eachStretch(test, first, end, visit) {
 }
 
 const cellOf = (column) => Math.floor((column - view.first) / view.perCell);
+const startOf = (cell) => Math.min(view.first + cell * view.perCell, view.end);
 
 function draw({ test, canvas }, width, colours) {
   const worst = new Uint8Array(Math.max(cellOf(view.end - 1) + 1, 0));
+  const runsOfWorst = new Uint32Array(worst.length);
   eachStretch(test, view.first, view.end, (mark, first, end) => {
-    for (let cell = cellOf(first); cell <= cellOf(end - 1); cell++) worst[cell] = Math.max(worst[cell], mark);
+    for (let cell = cellOf(first); cell <= cellOf(end - 1); cell++) {
+      if (mark < worst[cell]) continue;
+      if (mark > worst[cell]) [worst[cell], runsOfWorst[cell]] = [mark, 0];
+      runsOfWorst[cell] += Math.min(end, startOf(cell + 1)) - Math.max(first, startOf(cell));
+    }
   });
   canvas.width = Math.round(width * devicePixelRatio);
   canvas.height = Math.round(20 * devicePixelRatio);
@@ -43,6 +49,7 @@ function draw({ test, canvas }, width, colours) {
   worst.forEach((mark, cell) => {
     if (!mark) return;
     const height = Math.round(MARKS[mark].height * canvas.height);
+    context.globalAlpha = 0.4 + 0.6 * runsOfWorst[cell] / (startOf(cell + 1) - startOf(cell));
     context.fillStyle = colours[mark];
     context.fillRect(edge(cell), canvas.height - height, edge(cell + 1) - edge(cell) - 1, height);
   });
@@ -58,7 +65,7 @@ function drawAll() {
   for (const row of view.rows) draw(row, width, colours);
   byId("rows").classList.toggle("zoomable", view.perCell > 1);
   byId("readout").textContent = view.perCell > 1
-    ? `Each bar is the worst of ${view.perCell} runs. Click one to zoom in.`
+    ? `Each bar is the worst of ${view.perCell} runs, and is paler the fewer of them went that way. Click one to zoom in.`
     : "Point at a bar to see its log.";
 }
 
@@ -72,8 +79,8 @@ function showRuns(first, end) {
 
 // The runs under the pointer.
 function runsAt(event) {
-  const first = view.first + Math.max(Math.floor(event.offsetX / view.cellWidth), 0) * view.perCell;
-  return [first, Math.min(first + view.perCell, view.end)];
+  const cell = Math.max(Math.floor(event.offsetX / view.cellWidth), 0);
+  return [startOf(cell), startOf(cell + 1)];
 }
 
 function describe(test, first, end) {

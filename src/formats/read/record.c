@@ -5,6 +5,8 @@
 #include "base/stamp.h"
 #include "formats/jsonl.h"
 
+#include <errno.h>
+
 static void reject(struct record *record, const char *key, const char *expected)
 {
     if (!record->problem[0])
@@ -74,12 +76,14 @@ void record_open(struct record *record, struct span line)
     json_error_t error;
     record->problem[0] = '\0';
     record->type = RECORD_MALFORMED;
+    errno = 0;
     record->object = json_loadb(line.start, line.length, 0, &error);
     /* A closing line may claim more tests than jansson's integers hold. */
     if (!record->object && error.text[0] && json_error_code(&error) == json_error_numeric_overflow)
         record->object = json_loadb(line.start, line.length, JSON_DECODE_INT_AS_REAL, &error);
     if (!record->object) {
-        if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory)
+        /* jansson calls a string that it could not allocate an invalid token. */
+        if (errno == ENOMEM || !error.text[0] || json_error_code(&error) == json_error_out_of_memory)
             memory_note_failure();
         snprintf(record->problem, sizeof record->problem, "malformed report: %s", error.text);
         return;

@@ -53,6 +53,19 @@ static struct span pytest_reason(struct span message, const struct tg_test *test
     return message;
 }
 
+/* xmlrunner leaves a message's line breaks unescaped, so they arrive as blanks; the traceback still shows the first. */
+static struct span up_to_line_break(struct span message, struct span type, struct span details)
+{
+    for (struct span line; span_split(&details, '\n', &line);) {
+        const size_t colon = span_find(line, 0, ": ");
+        const struct span start = span_from(span_from(line, colon), 2);
+        if (start.length && span_ends_span(span_head(line, colon), type) &&
+            span_equal(span_head(message, start.length), start) && span_at(message, start.length) == ' ')
+            return start;
+    }
+    return message;
+}
+
 /* Our writer fills in a type, a message and a body where the test has none. */
 static void drop_fillers(struct span *type, struct span *message, struct tg_test *test)
 {
@@ -77,6 +90,8 @@ static void read_reason(const struct context *context, const xmlNode *element, s
     } else if (status_is_bad(test->status) && !type.length) {
         message = pytest_reason(message, test);
         type = take_exception(&message);
+    } else if (status_is_bad(test->status)) {
+        message = up_to_line_break(message, type, span_of(test->details));
     }
     if (status_is_bad(test->status))
         test->exception = arena_text_or_null(context->arena, type);

@@ -5,12 +5,6 @@ bool node_is(const xmlNode *node, const char *element)
     return node->type == XML_ELEMENT_NODE && span_is(span_of((const char *)node->name), element);
 }
 
-size_t node_line(const xmlNode *node)
-{
-    const long line = xmlGetLineNo(node);
-    return line > 0 ? (size_t)line : 0;
-}
-
 /* Without a DOCTYPE there are no entities, so a value is one text node. */
 struct span node_attribute(const xmlNode *node, const char *name)
 {

@@ -8,9 +8,6 @@
 
 bool node_is(const xmlNode *node, const char *element);
 
-/* 0 when unknown. */
-size_t node_line(const xmlNode *node);
-
 /* Empty if absent. */
 struct span node_attribute(const xmlNode *node, const char *name);
 
