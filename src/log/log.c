@@ -1,0 +1,74 @@
+#include "log/log.h"
+
+#include "base/memory.h"
+#include "log/powershell.h"
+#include "log/rejoin.h"
+#include "log/router.h"
+#include "log/splitter.h"
+#include "log/unflatten.h"
+
+#include <stdlib.h>
+
+struct log {
+    const char *source;
+    const tg_options *options;
+    struct envelope_index envelopes;
+    struct unflatten unflatten;
+    struct splitter splitter;
+    struct powershell powershell;
+    struct rejoin rejoin;
+    struct router router;
+};
+
+struct log *log_new(const char *source, const tg_options *options, const struct line_sink *sink)
+{
+    struct log *log = memory_new(1, sizeof *log);
+    if (!log)
+        return NULL;
+    log->source = source;
+    log->options = options;
+    envelope_index_build(&log->envelopes);
+    log->splitter = splitter_new((struct piece_sink){powershell_read, &log->powershell});
+    log->powershell.next = (struct piece_sink){rejoin_read, &log->rejoin};
+    log->powershell.activity = &log->router.activity;
+    log->rejoin.next = (struct piece_sink){router_read, &log->router};
+    log->rejoin.envelopes = log->router.envelopes = &log->envelopes;
+    log->router.streams.sink = sink;
+    if (options->strip_prefix)
+        log->router.own_prefix = pattern_new(options->strip_prefix, PATTERN_USER_PREFIX, NULL);
+    return log;
+}
+
+void log_feed(struct log *log, struct span text)
+{
+    splitter_feed(&log->splitter, unflatten(&log->unflatten, text, false));
+}
+
+enum tg_error log_finish(struct log *log)
+{
+    splitter_feed(&log->splitter, unflatten(&log->unflatten, NO_SPAN, true));
+    splitter_finish(&log->splitter);
+    powershell_finish(&log->powershell);
+    rejoin_finish(&log->rejoin);
+    stream_end(&log->router.streams, &log->router.streams.root);
+
+    if (log->splitter.first_cut)
+        diagnose(log->options, TG_SEVERITY_WARNING, log->source, log->splitter.first_cut,
+                 "line longer than 1 MiB: only its head and tail were read");
+    if (!pattern_gave_up(log->router.own_prefix))
+        return TG_OK;
+    diagnose(log->options, TG_SEVERITY_ERROR, log->source, 0, "--strip-prefix backtracks too much; simplify it");
+    return TG_ERROR_INPUT;
+}
+
+void log_free(struct log *log)
+{
+    if (!log)
+        return;
+    router_free(&log->router);
+    rejoin_free(&log->rejoin);
+    powershell_free(&log->powershell);
+    splitter_free(&log->splitter);
+    unflatten_free(&log->unflatten);
+    free(log);
+}

@@ -1,0 +1,22 @@
+/* Text in, clean lines out: unflatten, split, undo PowerShell, rejoin, route. */
+#ifndef LOG_LOG_H
+#define LOG_LOG_H
+
+#include "log/line.h"
+#include "options.h"
+
+struct log;
+
+/* All three must outlive the log. NULL when memory runs out. */
+struct log *log_new(const char *source, const tg_options *options, const struct line_sink *sink);
+
+/* `text` is valid UTF-8, cut anywhere. */
+void log_feed(struct log *log, struct span text);
+
+/* Delivers what is held back and closes every stream. TG_ERROR_INPUT, with a diagnostic, if the user's own prefix
+ * could not be applied. */
+enum tg_error log_finish(struct log *log);
+
+void log_free(struct log *log);
+
+#endif

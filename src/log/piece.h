@@ -1,0 +1,51 @@
+/* A piece is a line as the splitter found it, envelope and all. Stages pass pieces on, and may hold a few back. */
+#ifndef LOG_PIECE_H
+#define LOG_PIECE_H
+
+#include "base/buffer.h"
+
+enum { LONGEST_LINE = 1 << 20 };
+
+struct piece {
+    struct span text;
+    size_t number;
+    bool after_return;  /* it follows a lone CR, and so has no envelope of its own */
+    bool before_return; /* a CR ended it, in a log whose lines end in a bare LF */
+    bool unfinished;
+    bool has_escapes; /* false promises that escapes_strip would change nothing */
+};
+
+struct piece_sink {
+    void (*read)(void *stage, const struct piece *piece);
+    void *stage;
+};
+
+static inline void piece_pass(const struct piece_sink *sink, const struct piece *piece)
+{
+    sink->read(sink->stage, piece);
+}
+
+/* A piece that owns its text. A zeroed one is empty. */
+struct held_piece {
+    struct piece piece;
+    struct buffer text;
+};
+
+static inline void piece_hold(struct held_piece *held, const struct piece *piece)
+{
+    buffer_set(&held->text, piece->text);
+    held->piece = *piece;
+    held->piece.text = buffer_span(&held->text);
+}
+
+/* Continues the held text with `text`, which is all or part of `piece`. */
+static inline void piece_extend(struct held_piece *held, const struct piece *piece, struct span text)
+{
+    buffer_add(&held->text, text);
+    held->piece.text = buffer_span(&held->text);
+    held->piece.before_return = piece->before_return;
+    held->piece.unfinished = piece->unfinished;
+    held->piece.has_escapes |= piece->has_escapes;
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* Text into pieces. LF ends a line. A lone CR ends a piece too, since a terminal would overwrite what came before
+ * and that may be a test's name; but only LF advances the line number, as in an editor. */
+#ifndef LOG_SPLITTER_H
+#define LOG_SPLITTER_H
+
+#include "base/clip.h"
+#include "log/piece.h"
+
+struct splitter {
+    struct piece_sink next;
+    struct clip partial; /* a piece that began in an earlier chunk, or is too long */
+    size_t number;
+    size_t first_cut; /* the first line that was too long; 0 if none */
+    bool after_return;
+    bool saw_bare_newline;
+};
+
+struct splitter splitter_new(struct piece_sink next);
+void splitter_feed(struct splitter *splitter, struct span text);
+void splitter_finish(struct splitter *splitter);
+void splitter_free(struct splitter *splitter);
+
+#endif
