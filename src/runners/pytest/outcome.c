@@ -1,0 +1,206 @@
+#include "runners/pytest/outcome.h"
+
+#include "base/memory.h"
+#include "model/report.h"
+
+enum { LONGEST_MARKER = 24 };
+
+static bool read_fraction(struct span text, struct marker *marker)
+{
+    size_t done = 0;
+    size_t total = 100;
+    text = span_trim(text);
+    if (!span_take_count(&text, &done) || done > UINT32_MAX)
+        return false;
+    text = span_trim_start(text);
+    if (span_skip(&text, "/")) {
+        text = span_trim_start(text);
+        if (!span_take_count(&text, &total) || text.length)
+            return false;
+    } else if (!span_is(text, "%")) {
+        return false;
+    }
+    *marker = (struct marker){true, total ? done * 100 / total : 100, -1};
+    return true;
+}
+
+/* "705.0us", "1.204s", "2m 3s", "1h 5m" */
+static bool take_time(struct span *text, struct marker *marker)
+{
+    struct span rest = *text;
+    double first = 0;
+    size_t second = 0;
+    if (!span_take_decimal(&rest, &first))
+        return false;
+    const bool has_point = span_contains(span_head(*text, text->length - rest.length), ".");
+    double seconds = -1;
+    if (has_point)
+        seconds = span_skip(&rest, "us")   ? first / 1e6
+                  : span_skip(&rest, "ms") ? first / 1e3
+                  : span_skip(&rest, "s")  ? first
+                                           : -1;
+    else if (span_skip(&rest, "m "))
+        seconds = span_take_count(&rest, &second) && span_skip(&rest, "s") ? first * 60 + (double)second : -1;
+    else if (span_skip(&rest, "h "))
+        seconds = span_take_count(&rest, &second) && span_skip(&rest, "m") ? first * 3600 + (double)second * 60 : -1;
+    if (seconds < 0)
+        return false;
+    *marker = (struct marker){true, NOT_FOUND, seconds};
+    *text = rest;
+    return true;
+}
+
+struct marker marker_chop(struct span *text)
+{
+    struct marker marker = {false, NOT_FOUND, -1};
+    const struct span line = span_trim_end(*text);
+    const size_t least = line.length > LONGEST_MARKER ? line.length - LONGEST_MARKER : 0;
+    const char last = span_last(line);
+    if (last == ']') {
+        const size_t open = span_find_last_byte(span_from(line, least), '[');
+        const struct span before = span_head(line, least + open);
+        if (open != NOT_FOUND && span_last(before) == ' ' &&
+            read_fraction(span_from(span_head(line, line.length - 1), before.length + 1), &marker))
+            *text = span_trim_end(before);
+    }
+    for (size_t at = least + 1; (last == 's' || last == 'm') && !marker.is_present && at < line.length; at++) {
+        struct span rest = span_from(line, at);
+        struct marker time = marker;
+        if (line.start[at - 1] == ' ' && take_time(&rest, &time) && !rest.length) {
+            marker = time;
+            *text = span_trim_end(span_head(line, at));
+        }
+    }
+    return marker;
+}
+
+struct marker marker_take(struct span *text)
+{
+    struct marker marker = {false, NOT_FOUND, -1};
+    const size_t close = span_find_byte(span_head(*text, LONGEST_MARKER), ']');
+    if (span_starts(*text, "[") && close != NOT_FOUND && read_fraction(span_from(span_head(*text, close), 1), &marker))
+        *text = span_from(*text, close + 1);
+    else
+        take_time(text, &marker);
+    *text = span_trim_start(*text);
+    return marker;
+}
+
+static const struct word {
+    const char *text;
+    enum outcome_kind kind;
+    enum tg_status status;
+} words[] = {
+    {"PASSED", OUTCOME_TEST, TG_PASSED},
+    {"SKIPPED", OUTCOME_TEST, TG_SKIPPED},
+    {"FAILED", OUTCOME_TEST, TG_FAILED},
+    {"ERROR", OUTCOME_TEST, TG_ERRORED},
+    {"XFAIL", OUTCOME_TEST, TG_XFAILED},
+    {"XPASS", OUTCOME_TEST, TG_XPASSED},
+    {"RERUN", OUTCOME_RERUN, TG_FAILED},
+    {"('RERUN', {'yellow': True})", OUTCOME_RERUN, TG_FAILED}, /* PyTorch's hook prints the tuple */
+    /* pytest 9 writes the subtest's description straight after the word. */
+    {"SUBPASSED", OUTCOME_SUBTEST, TG_PASSED},
+    {"SUBFAILED", OUTCOME_SUBTEST, TG_FAILED},
+    {"SUBSKIPPED", OUTCOME_SUBTEST, TG_SKIPPED},
+    {"SUBPASS", OUTCOME_SUBTEST, TG_PASSED},
+    {"SUBFAIL", OUTCOME_SUBTEST, TG_FAILED},
+    {"SUBSKIP", OUTCOME_SUBTEST, TG_SKIPPED},
+    {"SUBXFAIL", OUTCOME_SUBTEST, TG_XFAILED},
+    {"SUBXPASS", OUTCOME_SUBTEST, TG_XPASSED},
+};
+
+bool outcome_take_word(struct span text, struct outcome *outcome)
+{
+    for (size_t i = 0; text.length && i < COUNT_OF(words); i++) {
+        if (text.start[0] != words[i].text[0] || !span_skip(&text, words[i].text))
+            continue;
+        *outcome = (struct outcome){.kind = words[i].kind, .status = words[i].status, .duration = -1};
+        struct span rest = text;
+        double seconds = 0;
+        if (span_skip(&rest, " [") && span_take_decimal(&rest, &seconds) && span_skip(&rest, "s]")) {
+            outcome->duration = seconds;
+            text = rest;
+        }
+        outcome->after = text;
+        return true;
+    }
+    return false;
+}
+
+static bool is_balanced(struct span text)
+{
+    ptrdiff_t depth = 0;
+    for (size_t i = 0; i < text.length; i++)
+        depth += (text.start[i] == '(') - (text.start[i] == ')');
+    return depth <= 0;
+}
+
+/* Whether nothing follows the word but a reason or a subtest's description. */
+static bool take_tail(struct outcome *outcome)
+{
+    struct span rest = span_trim_end(outcome->after);
+    const bool has_reason = outcome->status != TG_PASSED && !status_is_bad(outcome->status);
+    if (outcome->kind == OUTCOME_SUBTEST && span_count_leading(span_head(rest, 1), "[(")) {
+        rest = NO_SPAN;
+    } else if (has_reason && span_skip(&rest, " (")) {
+        outcome->reason_goes_on = span_last(rest) != ')' || !is_balanced(span_head(rest, rest.length - 1));
+        outcome->reason = rest;
+        rest = NO_SPAN;
+    }
+    if (!rest.length)
+        outcome->after = NO_SPAN;
+    return !rest.length;
+}
+
+bool outcome_is_alone(struct span text)
+{
+    struct outcome outcome;
+    return outcome_take_word(text, &outcome) && take_tail(&outcome);
+}
+
+size_t outcome_find_plugin_word(struct span text, struct outcome *outcome)
+{
+    if (!span_count_leading(span_head(text, 1), "[("))
+        return NOT_FOUND;
+    for (size_t at = 0; (at = span_find(text, at, " SUB")) != NOT_FOUND; at++)
+        if (span_count_leading(span_head(span_from(text, at - 1), 1), "])") &&
+            outcome_take_word(span_from(text, at + 1), outcome))
+            return at + 1;
+    return NOT_FOUND;
+}
+
+static enum standing standing_at_start(const struct outcome *outcome)
+{
+    const char next = span_at(outcome->after, 0);
+    /* A line of logging: "ERROR:root:why", "ERROR    root:a.py:3 why". */
+    if (outcome->status == TG_ERRORED && (next == ':' || next == ' '))
+        return STANDING_NONE;
+    return next == ' ' || next == ':' ? STANDING_FIRST_WORD : STANDING_AT_START;
+}
+
+struct outcome outcome_read(struct span text)
+{
+    struct outcome best = {.duration = -1};
+    struct outcome found;
+    if (outcome_find_plugin_word(text, &found) != NOT_FOUND) {
+        found.standing = take_tail(&found) ? STANDING_ALONE : STANDING_AT_START;
+        return found;
+    }
+    for (size_t at = 0; at < text.length && best.standing < STANDING_AT_START; at++) {
+        if ((text.start[at] < 'E' || text.start[at] > 'X') && at)
+            continue;
+        if (!outcome_take_word(span_from(text, at), &found))
+            continue;
+        found.before = span_head(text, at);
+        if (take_tail(&found))
+            found.standing = at ? STANDING_AT_END : STANDING_ALONE;
+        else if (standing_at_start(&found) == STANDING_AT_START)
+            found.standing = at ? STANDING_WITHIN : STANDING_AT_START;
+        else
+            found.standing = at ? STANDING_NONE : standing_at_start(&found);
+        if (found.standing > best.standing)
+            best = found;
+    }
+    return best;
+}

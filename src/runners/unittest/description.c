@@ -1,0 +1,164 @@
+#include "runners/unittest/description.h"
+
+enum { LONGEST_PART = 2000, MOST_BRACKETS_TRIED = 8 };
+
+static bool is_owner_byte(char c)
+{
+    return is_word(c) || c == '.' || c == '<' || c == '>' || c == '-';
+}
+
+/* Whether the owner can end at `close`. */
+static bool closes(struct span text, size_t close)
+{
+    return span_at(text, close) == ')' && (close + 1 == text.length || text.start[close + 1] == ' ');
+}
+
+/* Since 3.11 the name stands twice, which shows where it starts whatever it holds. `inside` follows the bracket. */
+static bool find_repeated_name(struct span lead, struct span inside, size_t plain, struct description *found)
+{
+    for (size_t dot = plain; dot-- > 1;) {
+        if (inside.start[dot] != '.')
+            continue;
+        const struct span tail = span_from(inside, dot + 1);
+        const bool is_whole_lead = span_equal(span_head(tail, lead.length), lead) && closes(tail, lead.length);
+        if (is_whole_lead) {
+            *found =
+                (struct description){NO_SPAN, lead, span_head(inside, dot), span_from(tail, lead.length + 1), true};
+            return true;
+        }
+    }
+    const struct span owner = span_head(inside, plain);
+    const size_t dot = span_find_last_byte(owner, '.');
+    const struct span name = span_from(owner, dot + 1);
+    if (dot == NOT_FOUND || !closes(inside, plain) || !span_starts(name, "test") || !span_ends_span(lead, name))
+        return false;
+    *found = (struct description){span_head(lead, lead.length - name.length), name, span_head(owner, dot),
+                                  span_from(inside, plain + 1), true};
+    return true;
+}
+
+static bool describe_at(struct span text, size_t bracket, struct description *found)
+{
+    const struct span lead = span_head(text, bracket);
+    const struct span inside = span_from(text, bracket + 2);
+    size_t plain = 0;
+    while (plain < LONGEST_PART && is_owner_byte(span_at(inside, plain)))
+        plain++;
+    if (find_repeated_name(lead, inside, plain, found))
+        return true;
+    if (!closes(inside, plain) || is_digit(span_at(inside, 0)))
+        return false;
+
+    *found = (struct description){NO_SPAN, lead, span_head(inside, plain), span_from(inside, plain + 1), false};
+    const size_t space = span_find_last_byte(lead, ' ');
+    if (space == NOT_FOUND)
+        return true;
+    if (!span_contains(found->owner, "."))
+        return false;
+    if (span_starts(lead, "test") && !span_contains(lead, " ... ") && !span_starts(span_from(lead, space), " test"))
+        return true;
+    const size_t start = span_find(lead, space, "test");
+    found->before = span_head(lead, start);
+    found->name = span_from(lead, start);
+    return start != NOT_FOUND;
+}
+
+bool description_find(struct span text, struct description *description)
+{
+    text = span_trim_start(text);
+    size_t bracket = 0;
+    for (int tries = 0; tries < MOST_BRACKETS_TRIED; tries++) {
+        bracket = span_find(span_head(text, LONGEST_PART), bracket + 1, " (");
+        if (bracket == NOT_FOUND)
+            return false;
+        if (describe_at(text, bracket, description))
+            return true;
+    }
+    return false;
+}
+
+struct description description_of_bare(struct span text)
+{
+    text = span_trim(text);
+    size_t plain = 0;
+    while (is_word(span_at(text, plain)) || span_at(text, plain) == '.')
+        plain++;
+    const size_t dot = span_find_last_byte(span_head(text, plain), '.');
+    const struct span arguments = span_from(text, plain);
+    const bool is_dotted = dot != NOT_FOUND && dot > 0 && dot + 1 < plain &&
+                           (!arguments.length || span_count_leading(span_head(arguments, 1), "(:["));
+    if (!is_dotted)
+        return (struct description){NO_SPAN, text, NO_SPAN, NO_SPAN, false};
+    return (struct description){NO_SPAN, span_from(text, dot + 1), span_head(text, dot), NO_SPAN, false};
+}
+
+bool description_is_dotted_test(const struct description *description)
+{
+    return description->owner.length && span_starts(description->name, "test");
+}
+
+bool description_is_fixture(const struct description *description)
+{
+    struct span name = description->name;
+    if (span_starts(name, "test suite for <")) /* nose */
+        return true;
+    return !description->repeats_name && (span_skip(&name, "setUp") || span_skip(&name, "tearDown")) &&
+           (span_is(name, "Class") || span_is(name, "Module"));
+}
+
+bool description_is_convincing(const struct description *description)
+{
+    const struct span name = description->name;
+    if (description_is_fixture(description))
+        return description->owner.length;
+    return span_contains(description->owner, ".") &&
+           (description->repeats_name || span_starts(name, "test") || span_is(name, "runTest") ||
+            span_starts(description->owner, "unittest.loader."));
+}
+
+struct span test_owner(const struct tg_test *test)
+{
+    return test->name > test->id ? (struct span){test->id, (size_t)(test->name - test->id) - 1} : NO_SPAN;
+}
+
+bool description_names(const struct description *description, const struct tg_test *test)
+{
+    return span_is(description->name, test->name) && span_equal(description->owner, test_owner(test));
+}
+
+void description_apply(const struct description *description, struct tg_test *test, struct arena *arena)
+{
+    struct span owner = description->owner;
+    struct span name = description->name;
+    /* This class puts the function where the owner would be. */
+    if (span_is(name, "unittest.case.FunctionTestCase")) {
+        name = owner;
+        owner = NO_SPAN;
+    }
+    const size_t offset = owner.length ? owner.length + 1 : 0;
+    char *id = arena_new(arena, offset + name.length + 1, 1);
+    if (!id) {
+        test->name = test->id;
+        return;
+    }
+    if (offset) {
+        memcpy(id, owner.start, owner.length);
+        id[owner.length] = '.';
+    }
+    memcpy(id + offset, name.start, name.length);
+    test->id = id;
+    test->name = id + offset;
+}
+
+void test_classify(struct gleaning *gleaning, struct tg_test *test, const char *module)
+{
+    struct span owner = test_owner(test);
+    if (!owner.length) {
+        owner = span_of(module ? module : "unittest");
+    } else if (module && (span_is(owner, "__main__") || span_starts(owner, "__main__."))) {
+        buffer_set(&gleaning->scratch, span_of(module));
+        buffer_add(&gleaning->scratch, span_from(owner, strlen("__main__")));
+        owner = buffer_span(&gleaning->scratch);
+    }
+    test->classname = gleaning_classname(gleaning, owner);
+}

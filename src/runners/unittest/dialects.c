@@ -1,0 +1,135 @@
+#include "runners/unittest/dialects.h"
+
+#include "runners/traceback.h"
+
+/* absltest leaves "__main__." out of an id, though not out of the heading of a traceback. */
+static struct description absl_description(struct gleaning *gleaning, struct span id)
+{
+    const struct span dotted = span_head(id, span_find_byte(id, ' '));
+    const size_t dot = span_find_last_byte(dotted, '.');
+    struct description description = {NO_SPAN, span_from(id, dot + 1), span_head(id, dot), NO_SPAN, false};
+    if (dot == NOT_FOUND) {
+        description.owner = NO_SPAN;
+    } else if (span_find_byte(dotted, '.') == dot) {
+        buffer_set(&gleaning->scratch, span_of("__main__."));
+        buffer_add(&gleaning->scratch, description.owner);
+        description.owner = buffer_span(&gleaning->scratch);
+    }
+    return description;
+}
+
+static const char absl_pattern[] =
+    "\\[ *+(?:(?<run>RUN)|(?<ok>OK)|(?<failed>FAILED)|SKIPPED) *+\\] (?<id>[^ ]++(?: \\(.*\\)| [^(].*+)?) *+$";
+
+bool absl_read(struct progress *progress, const struct line *line, enum progress_event *event)
+{
+    struct gleaning *gleaning = progress->findings->gleaning;
+    struct entry *entry = progress_current(progress);
+    if (span_at(line->text, 0) != '[' && !(entry && entry->is_vague))
+        return false;
+    if (span_starts(line->text, "[==========] "))
+        progress->is_foreign = span_starts(line->text, "[==========] Running ");
+    const bool is_worth_trying = !progress->is_foreign && (span_starts(line->text, "[ ") || (entry && entry->is_vague));
+    const struct pattern *match = is_worth_trying ? gleaning_match(gleaning, absl_pattern, line->text) : NULL;
+    if (!match)
+        return false;
+    const struct span id = pattern_group(match, "id");
+    struct description description = absl_description(gleaning, id);
+    if (pattern_group(match, "run").length) {
+        if (!description.owner.length || (!span_starts(description.name, "test") && !progress->certain))
+            return false;
+        entry = progress_begin(progress, &description, ENTRY_TEST, line);
+        *event = PROGRESS_TEST;
+    } else {
+        const struct description fixture =
+            description_find(id, &description) ? description : absl_description(gleaning, id);
+        if (description_is_fixture(&fixture))
+            entry = progress_begin(progress, &fixture, ENTRY_FIXTURE, line);
+        else if (!entry || !entry->is_vague || !span_contains(id, entry->test->name))
+            return false;
+        const enum tg_status status = pattern_group(match, "ok").length       ? TG_PASSED
+                                      : pattern_group(match, "failed").length ? TG_FAILED
+                                                                              : TG_SKIPPED;
+        if (entry) {
+            entry->has_subtests = entry->repeats_name = true;
+            progress_judge(progress, &(struct verdict){.fit = FIT_WHOLE, .status = status}, line);
+        }
+        *event = PROGRESS_VERDICT;
+    }
+    if (entry)
+        entry->is_vague = true;
+    return true;
+}
+
+static const char retry_pattern[] = "(?<name>[^ ]++) (?:(?<failed>failed)|(?<errored>errored)|succeeded) - "
+                                    "num_retries_left: \\d++ *+$";
+
+bool pytorch_read_retry(struct progress *progress, const struct line *line, enum progress_event *event)
+{
+    struct entry *entry = progress_current(progress);
+    if (!progress->certain || !is_digit(span_last(line->text)) || !span_contains(line->text, " - num_retries_left: "))
+        return false;
+    const struct span tail = span_from(line->text, line->text.length > 1000 ? line->text.length - 1000 : 0);
+    const struct pattern *match = gleaning_match(progress->findings->gleaning, retry_pattern, tail);
+    if (!match || !span_is(pattern_group(match, "name"), entry->test->name))
+        return false;
+    entry->is_retried = true;
+    entry->is_set_aside = !pattern_group(match, "failed").length && !pattern_group(match, "errored").length;
+    clip_clear(&progress->after);
+    *event = PROGRESS_HINT;
+    return true;
+}
+
+void pytorch_end_attempt(struct gleaning *gleaning, struct entry *entry, struct span after)
+{
+    /* The runner goes on to print the outcome that the attempt was given in its place. */
+    after = span_trim_end(after);
+    if (!span_chop(&after, "\nexpected failure"))
+        span_chop(&after, "\nunexpected success");
+    if (entry->bad_fit != FIT_NONE && traceback_explain(gleaning, entry->test, after)) {
+        entry->is_set_aside = true;
+        entry->test->details = gleaning_keep(gleaning, after);
+    }
+}
+
+struct description doctest_description(struct span first_line, struct span doctest_name)
+{
+    if (span_ends(span_trim_end(first_line), ")"))
+        return description_of_bare(doctest_name);
+    return (struct description){NO_SPAN, span_trim(first_line), NO_SPAN, NO_SPAN, false};
+}
+
+bool may_name_a_file_or_case(struct span text)
+{
+    const char last = span_last(text);
+    const bool has_ending =
+        (last == 't' && (span_ends(text, ".txt") || span_ends(text, ".rst") || span_ends(text, ".doctest"))) ||
+        span_ends(text, ".md") || (is_digit(last) && span_contains(span_head(text, 300), ".test"));
+    return has_ending && span_find_byte(text, ' ') == NOT_FOUND;
+}
+
+static const char regrtest_pattern[] =
+    "^\\d++:\\d\\d:\\d\\d (?:load avg: [\\d.]++ )?(?:mem: [^\\[]++)?\\[[ \\d/]++\\] (?<module>[\\w.]++)";
+static const char pytorch_pattern[] =
+    "^(?:PRINTING LOG FILE of |Test results will be stored in .*?python-unittest[\\\\/])(?<module>[\\w./\\\\]++)";
+
+bool module_hint_read(struct gleaning *gleaning, struct span text, const char **module)
+{
+    const struct pattern *match = NULL;
+    if (span_starts(text, "FINISHED PRINTING LOG FILE")) {
+        *module = NULL;
+        return true;
+    }
+    if (span_starts(text, "PRINTING LOG FILE") || span_starts(text, "Test results will be stored"))
+        match = gleaning_match(gleaning, pytorch_pattern, text);
+    else if (span_at(text, 1) == ':' && is_digit(text.start[0]))
+        match = gleaning_match(gleaning, regrtest_pattern, text);
+    if (!match)
+        return false;
+    buffer_set(&gleaning->scratch, pattern_group(match, "module"));
+    for (size_t i = 0; i < gleaning->scratch.length; i++)
+        if (gleaning->scratch.bytes[i] == '/' || gleaning->scratch.bytes[i] == '\\')
+            gleaning->scratch.bytes[i] = '.';
+    *module = arena_text_or_null(gleaning->arena, buffer_span(&gleaning->scratch));
+    return true;
+}

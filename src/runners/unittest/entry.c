@@ -1,0 +1,86 @@
+#include "runners/unittest/entry.h"
+
+static void keep_reason(struct entry *entry, const struct verdict *verdict, struct gleaning *gleaning,
+                        struct arena *arena)
+{
+    gleaning->scratch.length = 0;
+    verdict_add_reason(&gleaning->scratch, verdict);
+    const struct span reason = span_trim(buffer_span(&gleaning->scratch));
+    entry->test->message = arena_text_or_null(arena, span_head_utf8(reason, gleaning->reading->options->max_output));
+}
+
+static void add_bad(struct entry *entry, const struct verdict *verdict)
+{
+    if (verdict->fit < entry->bad_fit)
+        return;
+    if (verdict->fit > entry->bad_fit)
+        entry->fail_lines = entry->error_lines = 0;
+    entry->bad_fit = verdict->fit;
+    entry->fail_lines += verdict->status == TG_FAILED;
+    entry->error_lines += verdict->status == TG_ERRORED;
+}
+
+/* Before 3.11 a skipped class prints a verdict without a name. Later versions do so only after the two verdicts that
+ * leave the runner unaware that it has ended the line. */
+static bool may_be_nameless(const struct entry *entry)
+{
+    if (!entry->repeats_name)
+        return entry->fit >= FIT_END || entry->bad_fit == FIT_WHOLE;
+    return entry->fit >= FIT_END && (entry->test->status == TG_XFAILED || entry->test->status == TG_XPASSED);
+}
+
+void entry_add_verdict(struct entry *entry, const struct verdict *verdict, struct gleaning *gleaning,
+                       struct arena *arena)
+{
+    /* Words end in "ok" by chance, but not in "expected failure". */
+    const bool is_distinct = verdict->status != TG_PASSED || verdict->has_duration;
+    if (verdict->fit == FIT_WHOLE) {
+        entry->verdicts++;
+        entry->last_verdict = verdict->status;
+    }
+    if (verdict->has_duration) {
+        entry->test->duration = verdict->duration;
+        entry->test->duration_source = DURATION_RUNNER;
+    }
+    if (status_is_bad(verdict->status)) {
+        add_bad(entry, verdict);
+    } else if (verdict->status == TG_SKIPPED && !verdict->has_duration && may_be_nameless(entry)) {
+        if (!entry->later_skips++ && !entry->test->message)
+            keep_reason(entry, verdict, gleaning, arena);
+    } else if (verdict->fit >= entry->fit || is_distinct) {
+        entry->fit = verdict->fit;
+        entry->test->status = verdict->status;
+        entry->skips = (entry->has_subtests ? entry->skips : 0) + (verdict->status == TG_SKIPPED);
+        entry->later_skips = 0;
+        entry->test->message = NULL;
+        if (verdict->reason.length)
+            keep_reason(entry, verdict, gleaning, arena);
+    }
+}
+
+void entry_add_subtest_verdict(struct entry *entry, const struct verdict *verdict, struct gleaning *gleaning)
+{
+    /* The test was still running, so what passed for its verdict was output. */
+    if (!entry->has_subtests)
+        *entry = (struct entry){.test = entry->test, .kind = entry->kind, .repeats_name = true, .has_subtests = true};
+    entry->verdicts++;
+    entry->last_verdict = verdict->status;
+    if (status_is_bad(verdict->status)) {
+        add_bad(entry, verdict);
+    } else if (verdict->status == TG_SKIPPED) {
+        entry->fit = FIT_WHOLE;
+        entry->test->status = TG_SKIPPED;
+        if (!entry->skips++)
+            keep_reason(entry, verdict, gleaning, gleaning->arena);
+    }
+}
+
+void entry_claim_later_verdicts(struct entry *entry)
+{
+    if (!entry->later_skips)
+        return;
+    entry->skips += entry->later_skips;
+    entry->later_skips = 0;
+    entry->fit = FIT_WHOLE;
+    entry->test->status = TG_SKIPPED;
+}

@@ -1,0 +1,60 @@
+/* The lines of a verbose run: "test_a (m.T) ... ok", with docstrings, subtests and output in between. */
+#ifndef RUNNERS_UNITTEST_PROGRESS_H
+#define RUNNERS_UNITTEST_PROGRESS_H
+
+#include "runners/runner.h"
+#include "runners/unittest/description.h"
+#include "runners/unittest/evidence.h"
+
+struct progress {
+    struct findings *findings;
+    struct evidence *evidence;
+    size_t capacity;
+    size_t certain;         /* entries that are surely tests or fixtures; the run is open once there is one */
+    size_t executions;      /* entries that "Ran N" would count, bare ones aside */
+    size_t latest_line;     /* of the last entry or verdict */
+    struct arena tentative; /* bare entries, until a run adopts them */
+    struct clip output;     /* of the last entry, before its latest verdict */
+    struct clip after;      /* since that verdict */
+
+    struct buffer pending; /* a description that needs its docstring on the next line */
+    size_t pending_line;   /* 0 when there is none */
+    double pending_begun;
+    bool pending_is_convincing;
+
+    bool awaits_duration; /* PyTorch's reason for a skip can run over several lines */
+    bool is_foreign;      /* googletest prints as absltest does */
+};
+
+struct progress progress_new(struct findings *findings, struct evidence *evidence);
+
+enum progress_event {
+    PROGRESS_NOTHING, /* output */
+    PROGRESS_HINT,    /* may be the runner's */
+    PROGRESS_TEST,
+    PROGRESS_VERDICT, /* a test's first whole one, on a line of its own */
+    PROGRESS_RESTART, /* not read: a test begins although the run has crashed */
+};
+
+enum progress_event progress_read(struct progress *progress, const struct line *line);
+
+/* The last entry, or NULL. */
+struct entry *progress_current(const struct progress *progress);
+
+/* Stores the last entry's output, before the evidence is settled. `after` stays. */
+void progress_pause(struct progress *progress);
+
+/* Forgets the entries from `count` on, and goes on with the one before. */
+void progress_resume(struct progress *progress, size_t count);
+
+/* Forgets everything. */
+void progress_clear(struct progress *progress);
+
+void progress_free(struct progress *progress);
+
+/* For the dialects. */
+struct entry *progress_begin(struct progress *progress, const struct description *description, enum entry_kind kind,
+                             const struct line *line);
+void progress_judge(struct progress *progress, const struct verdict *verdict, const struct line *line);
+
+#endif

@@ -1,0 +1,136 @@
+#include "runners/unittest/roster.h"
+
+#include "runners/unittest/description.h"
+
+enum { MOST_IMITATIONS = 16 };
+
+static size_t count_kind(const struct evidence *evidence, enum entry_kind kind)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < evidence->entry_count; i++)
+        count += evidence->entries[i].kind == kind;
+    return count;
+}
+
+size_t roster_imitations_after(const struct evidence *evidence, size_t index, size_t most)
+{
+    const struct entry *entry = &evidence->entries[index];
+    if (entry_has_whole_verdict(entry) || entry->kind == ENTRY_GONE)
+        return 0;
+    for (size_t count = 1; count <= most && count <= MOST_IMITATIONS && index + count < evidence->entry_count; count++)
+        if (entry[count].verdicts > 1 && !entry[count].has_subtests)
+            return count;
+    return 0;
+}
+
+/* Gives `entry` the last verdict of `other`, which turned out to be no test. */
+static void inherit_verdict(struct entry *entry, const struct entry *other)
+{
+    const enum tg_status status = other->verdicts ? other->last_verdict : other->test->status;
+    if (!entry_has_verdict(other))
+        return;
+    if (status_is_bad(status) || other->fit == FIT_NONE) {
+        entry->bad_fit = entry->bad_fit == FIT_NONE ? FIT_END : entry->bad_fit;
+        entry->fail_lines += status == TG_FAILED;
+        entry->error_lines += status == TG_ERRORED;
+    } else if (status == TG_SKIPPED && entry->fit == FIT_WHOLE && !entry->repeats_name) {
+        entry->later_skips++;
+    } else if (entry->fit != FIT_WHOLE || other->verdicts > 1) {
+        entry->fit = other->fit;
+        entry->skips = status == TG_SKIPPED;
+        entry->test->status = status;
+        entry->test->message = other->test->message;
+    }
+    if (other->verdicts > 1)
+        entry->verdicts++;
+}
+
+static void remove_imitations(struct evidence *evidence, size_t excess, bool is_counted)
+{
+    for (size_t i = 0; excess && i < evidence->entry_count; i++) {
+        struct entry *entry = &evidence->entries[i];
+        /* Before 3.11 failing subtests also leave a test without a verdict, so only a count can tell. */
+        const size_t count = is_counted || entry->repeats_name ? roster_imitations_after(evidence, i, excess) : 0;
+        if (count)
+            inherit_verdict(entry, &entry[count]);
+        for (size_t k = 1; k <= count; k++) {
+            excess -= entry[k].kind == ENTRY_TEST || entry[k].kind == ENTRY_GLUED;
+            entry[k].kind = ENTRY_GONE;
+        }
+        i += count;
+    }
+}
+
+static void merge_repeat(struct entry *entry, const struct entry *repeat)
+{
+    entry->fail_lines += repeat->fail_lines;
+    entry->error_lines += repeat->error_lines;
+    entry->bad_fit = repeat->bad_fit > entry->bad_fit ? repeat->bad_fit : entry->bad_fit;
+    entry->skips += repeat->skips;
+    entry->later_skips += repeat->later_skips;
+    entry->mirrors |= repeat->mirrors;
+    if (repeat->fit != FIT_NONE) {
+        entry->test->status = status_worse(entry->test->status, repeat->test->status);
+        entry->test->message = entry->test->message ? entry->test->message : repeat->test->message;
+        entry->fit = repeat->fit;
+    }
+}
+
+/* The latest are kept, since a build's own "checking ... ok" lines come before the run. Returns how many are still
+ * wanted. */
+static size_t promote(struct evidence *evidence, enum entry_kind kind, size_t wanted, bool needs_owner)
+{
+    for (size_t i = evidence->entry_count; wanted && i-- > 0;) {
+        struct entry *entry = &evidence->entries[i];
+        if (entry->kind == kind && (!needs_owner || test_owner(entry->test).length) &&
+            (kind != ENTRY_BARE || needs_owner || entry_has_verdict(entry))) {
+            entry->kind = ENTRY_TEST;
+            wanted--;
+        }
+    }
+    return wanted;
+}
+
+static void compact(struct evidence *evidence)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < evidence->entry_count; i++) {
+        const struct entry *entry = &evidence->entries[i];
+        struct entry *previous = kept ? &evidence->entries[kept - 1] : NULL;
+        const bool repeats_fixture =
+            previous && entry->kind == ENTRY_FIXTURE && !strcmp(previous->test->id, entry->test->id);
+        if (previous && (entry->kind == ENTRY_REPEAT || repeats_fixture))
+            merge_repeat(previous, entry);
+        else if (entry->kind == ENTRY_TEST || entry->kind == ENTRY_FIXTURE)
+            evidence->entries[kept++] = *entry;
+        else if (previous && entry->kind != ENTRY_GONE && (entry->verdicts > 1 || previous->fit != FIT_WHOLE))
+            inherit_verdict(previous, entry);
+        else if (previous && entry->kind != ENTRY_GONE)
+            previous->later_skips += entry->later_skips;
+    }
+    evidence->entry_count = kept;
+}
+
+void roster_settle(struct evidence *evidence, const struct closing *closing)
+{
+    const size_t named = count_kind(evidence, ENTRY_TEST) + count_kind(evidence, ENTRY_GLUED);
+    if (!closing->line || named > closing->tests)
+        remove_imitations(evidence, closing->line ? named - closing->tests : SIZE_MAX, closing->line);
+
+    const size_t certain = count_kind(evidence, ENTRY_TEST);
+    size_t wanted = !closing->line ? SIZE_MAX : closing->tests > certain ? closing->tests - certain : 0;
+    /* Python 3.12.1 leaves skips out of the count, so a name that repeats itself is believed without it. */
+    for (size_t i = 0; i < evidence->entry_count; i++) {
+        struct entry *entry = &evidence->entries[i];
+        if (entry->kind == ENTRY_GLUED && (wanted || entry->repeats_name)) {
+            entry->kind = ENTRY_TEST;
+            wanted -= wanted > 0;
+        }
+    }
+    if (closing->line && (certain || evidence->bare_lines_end_it)) {
+        if (wanted == count_kind(evidence, ENTRY_REPEAT))
+            wanted = promote(evidence, ENTRY_REPEAT, wanted, false);
+        promote(evidence, ENTRY_BARE, promote(evidence, ENTRY_BARE, wanted, true), false);
+    }
+    compact(evidence);
+}

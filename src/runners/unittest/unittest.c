@@ -1,0 +1,275 @@
+/* Follows a run from its progress lines through its report to its closing lines, and decides whose those are. */
+#include "runners/unittest/unittest.h"
+
+#include "base/memory.h"
+#include "runners/unittest/blocks.h"
+#include "runners/unittest/dialects.h"
+#include "runners/unittest/roster.h"
+#include "runners/unittest/settle.h"
+
+#include <stdlib.h>
+
+/* Buffered stdout can come between "Ran N" and the result. */
+enum { MOST_LINES_BEFORE_RESULT = 200 };
+
+struct unittest {
+    struct findings *findings;
+    struct evidence evidence;
+    struct progress progress;
+    struct blocks blocks;
+    const char *next_module;
+    struct closing closing; /* while it has a line, the result is awaited */
+    bool ran_followed_rule;
+
+    /* The first closing that promised fewer tracebacks than there were. It is taken for a quotation, and stands only
+     * if no better one comes. */
+    struct closing quoted;
+    size_t blocks_before_quoted;
+
+    bool has_just_split; /* a whole run has just ended within the last test */
+    size_t split_at;     /* how many entries came before the latest such run; 0 if none did */
+};
+
+static void *create(struct findings *findings)
+{
+    struct unittest *state = memory_new(1, sizeof *state);
+    if (!state)
+        return NULL;
+    state->findings = findings;
+    state->progress = progress_new(findings, &state->evidence);
+    state->blocks = blocks_new(findings->gleaning, &state->evidence);
+    return state;
+}
+
+static void destroy(void *opaque)
+{
+    struct unittest *state = opaque;
+    progress_free(&state->progress);
+    blocks_free(&state->blocks);
+    free(state);
+}
+
+static void settle(struct unittest *state, struct evidence *evidence, struct run_list *into)
+{
+    struct gleaning *gleaning = state->findings->gleaning;
+    arena_adopt(gleaning->arena, &state->progress.tentative);
+    struct tg_run *run = unittest_settle(gleaning, evidence, &state->closing, clip_take(&state->progress.after));
+    if (run)
+        run_list_add(into, run);
+    blocks_clear(&state->blocks);
+    state->closing = state->quoted = (struct closing){0};
+}
+
+static void end_run(struct unittest *state)
+{
+    if (!state->progress.certain) {
+        state->evidence.module = state->next_module;
+        state->next_module = NULL;
+    }
+    settle(state, &state->evidence, &state->findings->runs);
+    progress_clear(&state->progress);
+    state->split_at = 0;
+    state->has_just_split = false;
+}
+
+static void finish(void *opaque)
+{
+    struct unittest *state = opaque;
+    blocks_pause(&state->blocks);
+    progress_pause(&state->progress);
+    if (state->quoted.line) {
+        state->closing = state->quoted;
+        state->evidence.block_count = state->blocks_before_quoted;
+        for (size_t i = 0; i < state->evidence.block_count; i++)
+            state->evidence.blocks[i].is_nested = false;
+    }
+    if (state->progress.certain || state->evidence.block_count || (state->closing.line && state->ran_followed_rule))
+        end_run(state);
+    state->closing = (struct closing){0};
+    blocks_clear(&state->blocks);
+}
+
+static bool is_named_by_block(const struct evidence *evidence, const struct entry *entry)
+{
+    for (size_t i = 0; i < evidence->block_count; i++)
+        if (strcmp(evidence->blocks[i].test->id, entry->test->id) == 0)
+            return true;
+    return false;
+}
+
+static bool may_be_printing(const struct evidence *evidence, size_t index)
+{
+    const struct entry *entry = &evidence->entries[index];
+    return entry->kind != ENTRY_BARE &&
+           (entry->mirrors || (!entry_has_whole_verdict(entry) && !is_named_by_block(evidence, entry)));
+}
+
+/* The closing may be that of a later run: one that a test printed, or one that followed this run's death. Returns how
+ * many entries come before that run, or 0 if the closing is this run's own. */
+static size_t find_later_run(const struct unittest *state)
+{
+    const struct evidence *evidence = &state->evidence;
+    const size_t count = evidence->entry_count;
+    const size_t executions = state->progress.executions;
+    if (!state->progress.certain)
+        return 0;
+    const bool may_end_here = executions == state->closing.tests && entry_has_verdict(&evidence->entries[count - 1]);
+    if (!may_end_here && may_be_printing(evidence, count - 1) &&
+        (executions != state->closing.tests + state->split_at || state->split_at == count || !state->split_at))
+        return count;
+    if (executions <= state->closing.tests)
+        return 0;
+
+    size_t start = count;
+    for (size_t wanted = state->closing.tests; wanted;) {
+        const enum entry_kind kind = evidence->entries[--start].kind;
+        wanted -= kind == ENTRY_TEST || kind == ENTRY_GLUED;
+    }
+    while (evidence->entries[start - 1].kind == ENTRY_FIXTURE || evidence->entries[start - 1].kind == ENTRY_BARE)
+        start--;
+    if (may_be_printing(evidence, start - 1) &&
+        !roster_imitations_after(evidence, start - 1, executions - state->closing.tests))
+        return start;
+    return state->split_at;
+}
+
+static void split_off(struct unittest *state, size_t start)
+{
+    struct evidence later = state->evidence;
+    later.entries += start;
+    later.entry_count -= start;
+    later.leading_skips = 0;
+    later.module = state->next_module;
+    later.watch.first = later.watch.started = UNKNOWN_TIME;
+    progress_resume(&state->progress, start);
+    const size_t doubtful = state->findings->doubtful.count;
+    settle(state, &later, &state->findings->doubtful);
+    state->has_just_split = state->findings->doubtful.count > doubtful;
+    if (progress_current(&state->progress)->mirrors)
+        state->findings->doubtful.count = doubtful;
+    else
+        state->split_at = start;
+}
+
+static enum claim read_result(struct unittest *state)
+{
+    const size_t promised = closing_bad_count(&state->closing);
+    if (state->blocks.live_bad > promised || (state->quoted.line && state->blocks.live_bad < promised)) {
+        const bool is_first = !state->quoted.line;
+        if (is_first) {
+            state->quoted = state->closing;
+            state->blocks_before_quoted = state->evidence.block_count;
+        }
+        blocks_nest(&state->blocks, state->blocks.live_bad > promised ? promised : 0, state->closing.line);
+        state->closing = (struct closing){0};
+        return is_first ? CLAIM_OWN : CLAIM_OUTPUT;
+    }
+    const size_t start = state->quoted.line ? 0 : find_later_run(state);
+    if (start) {
+        split_off(state, start);
+        return CLAIM_PERHAPS;
+    }
+    end_run(state);
+    return CLAIM_CLOSED;
+}
+
+static enum claim read_progress(struct unittest *state, const struct line *line)
+{
+    struct progress *progress = &state->progress;
+    const bool was_open = progress->certain;
+    const bool was_pending = progress->pending_line && progress->pending_is_convincing;
+    /* Once a whole run has passed without the running test's verdict, a stray "ok" proves nothing. */
+    const struct entry *stranded = state->split_at == state->evidence.entry_count ? progress_current(progress) : NULL;
+    const enum progress_event event = progress_read(progress, line);
+    const bool follows_split = state->has_just_split;
+    state->has_just_split &= !line->text.length;
+    if (!progress->certain) {
+        const bool is_pending = progress->pending_line && progress->pending_is_convincing;
+        return is_pending ? CLAIM_OWN : was_pending ? CLAIM_OVER : CLAIM_IDLE;
+    }
+    if (!was_open) {
+        state->evidence.module = state->next_module;
+        state->next_module = NULL;
+    }
+    switch (event) {
+    case PROGRESS_TEST:
+        return CLAIM_PERHAPS;
+    case PROGRESS_VERDICT:
+        if (stranded && !follows_split) {
+            progress_current(progress)->verdicts = 0;
+            return CLAIM_OUTPUT;
+        }
+        if (stranded) {
+            state->findings->doubtful.count--;
+            state->split_at = 0;
+        }
+        return CLAIM_PROOF;
+    case PROGRESS_RESTART:
+        return CLAIM_OVER;
+    case PROGRESS_HINT:
+        return CLAIM_OWN;
+    case PROGRESS_NOTHING:
+        break;
+    }
+    return progress_current(progress)->mirrors ? CLAIM_OWN : CLAIM_OUTPUT;
+}
+
+static enum claim read_line(void *opaque, const struct line *line)
+{
+    struct unittest *state = opaque;
+    struct gleaning *gleaning = state->findings->gleaning;
+    const enum claim in_report = state->quoted.line ? CLAIM_OUTPUT : CLAIM_OWN;
+    if (state->evidence.entry_count && !state->quoted.line)
+        stopwatch_see(&state->evidence.watch, line);
+
+    if (state->closing.line) {
+        if (closing_read_result(gleaning, line->text, &state->closing))
+            return read_result(state);
+        const bool goes_on = span_contains(line->text, " ... ") || span_starts(line->text, "====");
+        if (!goes_on && line->number - state->closing.line < MOST_LINES_BEFORE_RESULT)
+            return state->quoted.line || line->text.length ? CLAIM_OUTPUT : CLAIM_OWN;
+        if (state->ran_followed_rule && !state->quoted.line)
+            return CLAIM_OVER;
+        state->closing = (struct closing){0};
+        if (!state->progress.certain && !state->evidence.block_count)
+            return CLAIM_OVER;
+    }
+    const bool follows_rule = state->blocks.held_rule == '-';
+    /* Within a run, a test may print such a line; the runner's has a rule above it. */
+    if ((follows_rule || (!state->progress.certain && !state->evidence.block_count)) &&
+        closing_read_ran(gleaning, line->text, line->number, &state->closing)) {
+        state->ran_followed_rule = follows_rule;
+        if (!state->evidence.entry_count && !state->evidence.block_count)
+            state->evidence.watch = stopwatch_new(line, UNKNOWN_TIME);
+        blocks_pause(&state->blocks);
+        progress_pause(&state->progress);
+        return in_report;
+    }
+
+    const bool had_report = state->blocks.place != BLOCK_NONE;
+    if (blocks_read(&state->blocks, line)) {
+        if (!had_report && !state->evidence.entry_count)
+            state->evidence.watch = stopwatch_new(line, UNKNOWN_TIME);
+        return in_report;
+    }
+    if (state->blocks.held_rule)
+        return state->progress.certain ? CLAIM_OUTPUT : CLAIM_IDLE;
+    module_hint_read(gleaning, line->text, &state->next_module);
+    return read_progress(state, line);
+}
+
+/* A frame does not show the class, so the id is the file's module and the method. */
+static void name_test(struct gleaning *gleaning, struct tg_test *test, struct span file, struct span function)
+{
+    file = span_from(file, span_find_last_byte(file, '/') + 1);
+    file = span_from(file, span_find_last_byte(file, '\\') + 1);
+    span_chop(&file, ".py");
+    description_apply(&(struct description){.name = function, .owner = file}, test, gleaning->arena);
+    test_classify(gleaning, test, NULL);
+}
+
+static const char *const harness[] = {"/unittest/case.py", "/unittest/suite.py", "/unittest/async_case.py",
+                                      "/nose/case.py", NULL};
+
+const struct runner unittest_runner = {RUNNER_UNITTEST, ACTIVITY_BUSY, create,  read_line,
+                                       finish,          destroy,       harness, name_test};
