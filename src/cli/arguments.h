@@ -1,0 +1,34 @@
+/* The command line. */
+#ifndef CLI_ARGUMENTS_H
+#define CLI_ARGUMENTS_H
+
+#include "cli/output.h"
+#include "testglean.h"
+
+enum exit_status { EXIT_FINE, EXIT_TESTS_FAILED, EXIT_TROUBLE, EXIT_NO_RUN, EXIT_NOT_VERIFIED };
+
+enum command { COMMAND_CONVERT, COMMAND_DIFF, COMMAND_HISTORY, COMMAND_HELP, COMMAND_VERSION };
+
+struct arguments {
+    enum command command;
+    tg_options *options;
+    const char *const *inputs;
+    size_t input_count;
+    struct output *outputs;
+    size_t output_count;
+    size_t split; /* 0 for one file */
+    enum color_choice color;
+    bool tee;
+    bool check;
+    bool strict;
+    bool allow_empty;
+    bool quiet;
+    bool ranks; /* --slowest, which needs every log before it can choose */
+};
+
+/* False, after saying why, on bad usage. Free the arguments either way. */
+bool arguments_parse(struct arguments *arguments, int argc, char **argv);
+
+void arguments_free(struct arguments *arguments);
+
+#endif

@@ -1,0 +1,101 @@
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/signals.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static enum exit_status print_about(enum command command)
+{
+    struct output output = {.path = "-"};
+    if (command == COMMAND_HELP)
+        fputs(help_text, stdout);
+    else
+        printf("testglean %s\n", tg_version());
+    output_note(&output, fflush(stdout) == 0 && !ferror(stdout) ? TG_OK : TG_ERROR_OUTPUT);
+    return output.failed ? EXIT_TROUBLE : EXIT_FINE;
+}
+
+/* Whether any output is left to write. One that would replace an input is refused. */
+static bool check_outputs(const struct arguments *arguments)
+{
+    bool has_usable = false;
+    for (size_t o = 0; o < arguments->output_count; o++) {
+        struct output *output = &arguments->outputs[o];
+        output_check(output);
+        for (size_t i = 0; i < arguments->input_count; i++) {
+            const char *const input = arguments->inputs[i];
+            struct stat status;
+            if ((strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(input, &status)) == 0 &&
+                output_is(output, &status)) {
+                console_error(input, "this input is also an output; write to another file");
+                return false;
+            }
+        }
+        has_usable |= !output->failed;
+    }
+    return has_usable;
+}
+
+/* Says so if no run was found. `subject` is the input, if there was only one. */
+static bool lacks_runs(const struct intake *intake, const char *subject)
+{
+    if (intake->runs || intake->arguments->allow_empty || intake->has_error)
+        return false;
+    console_error(subject, "no test run found (--allow-empty accepts that)");
+    return true;
+}
+
+static enum exit_status run(const struct arguments *arguments)
+{
+    if (!check_outputs(arguments))
+        return EXIT_TROUBLE;
+    struct intake intake = {.arguments = arguments};
+    struct intake baseline = intake;
+    bool regression = false;
+    if (arguments->command == COMMAND_DIFF)
+        regression = command_diff(arguments, &baseline, &intake);
+    else if (arguments->command == COMMAND_HISTORY)
+        command_history(arguments, &intake);
+    else
+        command_convert(arguments, &intake);
+    console_clear_progress();
+
+    bool has_trouble = intake.has_error || baseline.has_error;
+    for (size_t i = 0; i < arguments->output_count; i++) {
+        output_finish(&arguments->outputs[i], intake_is_usable(&intake));
+        has_trouble |= arguments->outputs[i].failed;
+    }
+    const bool is_diff = arguments->command == COMMAND_DIFF;
+    bool is_empty = is_diff && lacks_runs(&baseline, arguments->inputs[0]);
+    is_empty |= lacks_runs(&intake, is_diff || arguments->input_count == 1 ? arguments->inputs[is_diff] : NULL);
+    if (has_trouble)
+        return EXIT_TROUBLE;
+    if (is_empty)
+        return EXIT_NO_RUN;
+    if (regression || (arguments->check && intake.has_failed_run))
+        return EXIT_TESTS_FAILED;
+    return arguments->strict && (intake.has_unverified_run || baseline.has_unverified_run) ? EXIT_NOT_VERIFIED
+                                                                                           : EXIT_FINE;
+}
+
+int main(int argc, char **argv)
+{
+    /* A diagnostic then goes out in one write, whole among those of parallel workers. */
+    static char diagnostics[BUFSIZ];
+    setvbuf(stderr, diagnostics, _IOLBF, sizeof diagnostics);
+    signals_start();
+
+    struct arguments arguments;
+    enum exit_status status = EXIT_TROUBLE;
+    if (arguments_parse(&arguments, argc, argv)) {
+        console_start(!arguments.quiet, !arguments.quiet && !arguments.tee);
+        tg_options_on_diagnostic(arguments.options, console_diagnostic, NULL);
+        const bool is_about = arguments.command == COMMAND_HELP || arguments.command == COMMAND_VERSION;
+        status = is_about ? print_about(arguments.command) : run(&arguments);
+    }
+    arguments_free(&arguments);
+    signals_finish();
+    return (int)status;
+}

@@ -1,0 +1,124 @@
+#include "cli/output.h"
+
+#include "cli/console.h"
+#include "cli/signals.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_stream(FILE *stream, const struct stat *file)
+{
+    struct stat status;
+    return stream && fstat(fileno(stream), &status) == 0 && is_same_file(&status, file);
+}
+
+void output_check(struct output *output)
+{
+    /* /dev/stdout may lead to a regular file, which the shell has open and which must not be replaced. */
+    struct stat status;
+    const bool is_device_name = strncmp(output->path, "/dev/", 5) == 0 && stat(output->path, &status) == 0;
+    if (strcmp(output->path, "-") == 0 || (is_device_name && is_stream(stdout, &status)))
+        output->stream = stdout;
+    else if (is_device_name && is_stream(stderr, &status))
+        output->stream = stderr;
+    if (!output->stream && !replacement_is_possible(output->path))
+        output_note(output, TG_ERROR_OUTPUT);
+}
+
+bool output_is(const struct output *output, const struct stat *file)
+{
+    struct stat status;
+    const bool has_path = output->stream != stdout && output->stream != stderr;
+    return S_ISREG(file->st_mode) && output->stream != stderr &&
+           (is_stream(output->stream, file) ||
+            (has_path && stat(output->path, &status) == 0 && is_same_file(&status, file)));
+}
+
+static bool is_set(const char *variable)
+{
+    const char *const value = getenv(variable);
+    return value && *value;
+}
+
+static enum tg_error suit_terminal(FILE *stream, tg_options *options, enum color_choice color)
+{
+    const bool is_terminal = isatty(fileno(stream));
+    const char *const kind = getenv("TERM");
+    const bool has_color = color == COLOR_ALWAYS || (color == COLOR_AUTO && is_terminal && !is_set("NO_COLOR") &&
+                                                     !(kind && strcmp(kind, "dumb") == 0));
+    struct winsize size = {0};
+    char width[16] = "0";
+    if (is_terminal && ioctl(fileno(stream), TIOCGWINSZ, &size) == 0)
+        snprintf(width, sizeof width, "%u", size.ws_col);
+    const bool is_console = is_terminal || stream == stdout || stream == stderr;
+    const bool took_columns = is_console && tg_options_set(options, TG_OPTION_WIDTH, getenv("COLUMNS")) == TG_OK;
+    const enum tg_error error = took_columns ? TG_OK : tg_options_set(options, TG_OPTION_WIDTH, width);
+    return error == TG_OK ? tg_options_set(options, TG_OPTION_COLOR, has_color ? "yes" : "no") : error;
+}
+
+FILE *output_begin(struct output *output, tg_options *options, enum color_choice color)
+{
+    if (!output->failed && !output->stream)
+        output->stream = replacement_open(output->path, &output->pending);
+    if (!output->stream)
+        output_note(output, TG_ERROR_OUTPUT);
+    else if (output->format == TG_FORMAT_SUMMARY)
+        output_note(output, suit_terminal(output->stream, options, color));
+    console_clear_progress();
+    output->is_begun = true;
+    return output->failed ? NULL : output->stream;
+}
+
+static bool close_stream(struct output *output)
+{
+    FILE *stream = output->stream;
+    output->stream = NULL;
+    return !stream || stream == stdout || stream == stderr || fclose(stream) == 0;
+}
+
+FILE *output_next_part(void *user)
+{
+    struct output *output = user;
+    const char *const slash = strrchr(output->path, '/');
+    const char *const name = slash ? slash + 1 : output->path;
+    const char *const dot = strrchr(name, '.');
+    const char *const extension = dot && dot != name ? dot : name + strlen(name);
+    const size_t size = strlen(output->path) + 32;
+    char *path = close_stream(output) ? malloc(size) : NULL;
+    if (!path)
+        return NULL;
+    snprintf(path, size, "%.*s-%zu%s", (int)(extension - output->path), output->path, ++output->parts, extension);
+    output->stream = replacement_open(path, &output->pending);
+    const int cause = errno;
+    free(path);
+    errno = cause;
+    return output->stream;
+}
+
+void output_note(struct output *output, enum tg_error error)
+{
+    if (error == TG_OK || output->failed)
+        return;
+    output->failed = true;
+    const char *const name = strcmp(output->path, "-") == 0 ? "standard output" : output->path;
+    if (error == TG_ERROR_MEMORY)
+        console_error(name, "out of memory");
+    else if (error == TG_ERROR_OUTPUT && !(errno == EPIPE && signals_note_closed_pipe()))
+        console_error(name, strerror(errno));
+}
+
+void output_finish(struct output *output, bool keep)
+{
+    if (!close_stream(output) && keep)
+        output_note(output, TG_ERROR_OUTPUT);
+    if (!replacement_finish(&output->pending, keep && !output->failed))
+        output_note(output, TG_ERROR_OUTPUT);
+}

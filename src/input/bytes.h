@@ -1,0 +1,25 @@
+/* A source of bytes whose start can be looked at before it is read, a pipe's too. */
+#ifndef INPUT_BYTES_H
+#define INPUT_BYTES_H
+
+#include "base/buffer.h"
+
+struct bytes {
+    /* Lends the next block, which is empty at the end. On failure it is empty, and *problem says why. */
+    struct span (*produce)(void *producer, const char **problem);
+    void *producer;
+    const char *problem; /* the first failure */
+    struct buffer head;
+    bool head_given;
+    bool ended;
+};
+
+/* The first `length` bytes or more; fewer only at the end. Call before bytes_next. */
+struct span bytes_peek(struct bytes *bytes, size_t length);
+
+/* The next block, good until the next call; empty at the end or after a failure. */
+struct span bytes_next(struct bytes *bytes);
+
+void bytes_free(struct bytes *bytes);
+
+#endif

@@ -1,0 +1,166 @@
+#include "input/unpack.h"
+
+#include "base/memory.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <locale.h>
+#include <stdlib.h>
+
+static const struct layer {
+    const char *name;
+    size_t offset;
+    struct span magic;
+    enum packing packing;
+    int (*enable)(struct archive *archive);
+} layers[] = {
+    {"gzip", 0, {"\x1F\x8B\x08", 3}, PACKING_COMPRESSED, archive_read_support_filter_gzip},
+    {"xz", 0, {"\xFD\x37zXZ\0", 6}, PACKING_COMPRESSED, archive_read_support_filter_xz},
+    {"zstd", 0, {"\x28\xB5\x2F\xFD", 4}, PACKING_COMPRESSED, archive_read_support_filter_zstd},
+    {"zstd", 0, {"\x50\x2A\x4D\x18", 4}, PACKING_COMPRESSED, archive_read_support_filter_zstd},
+    {"bzip2", 4, {"1AY&SY", 6}, PACKING_COMPRESSED, archive_read_support_filter_bzip2},
+    {"zip", 0, {"PK\3\4", 4}, PACKING_ARCHIVE, archive_read_support_format_zip_streamable},
+    {"tar", 257, {"ustar\0", 6}, PACKING_ARCHIVE, archive_read_support_format_tar},
+    {"tar", 257, {"ustar  \0", 8}, PACKING_ARCHIVE, archive_read_support_format_tar},
+};
+
+enum { LONGEST_MAGIC = 265 };
+
+struct unpacker {
+    struct archive *archive;
+    struct bytes *packed;
+    const struct layer *layer;
+    locale_t names; /* libarchive gives up on a UTF-8 member name in any other locale */
+    struct buffer problem;
+    bool member_failed;
+    bool failed;
+};
+
+static const struct layer *layer_of(struct bytes *bytes)
+{
+    const struct span head = bytes_peek(bytes, LONGEST_MAGIC);
+    for (size_t i = 0; i < COUNT_OF(layers); i++)
+        if (span_equal(span_head(span_from(head, layers[i].offset), layers[i].magic.length), layers[i].magic))
+            return &layers[i];
+    return NULL;
+}
+
+enum packing packing_of(struct bytes *bytes)
+{
+    const struct layer *layer = layer_of(bytes);
+    return layer ? layer->packing : PACKING_NONE;
+}
+
+/* A failure below looks like the end, so that libarchive gives up all that it has. */
+static la_ssize_t supply(struct archive *archive, void *user, const void **block)
+{
+    (void)archive;
+    const struct span next = bytes_next(user);
+    *block = next.start;
+    return (la_ssize_t)next.length;
+}
+
+static const char *describe_failure(struct unpacker *unpacker)
+{
+    if (archive_errno(unpacker->archive) == ENOMEM)
+        memory_note_failure();
+    const struct span cause = span_trim(span_of(archive_error_string(unpacker->archive)));
+    unpacker->problem.length = 0;
+    if (unpacker->packed->problem)
+        buffer_add_text(&unpacker->problem, unpacker->packed->problem);
+    else
+        buffer_format(&unpacker->problem, "truncated or corrupt %s data%s%.*s", unpacker->layer->name,
+                      cause.length ? ": " : "", (int)cause.length, cause.start);
+    return buffer_text(&unpacker->problem);
+}
+
+struct unpacker *unpacker_new(struct bytes *bytes)
+{
+    struct unpacker *unpacker = memory_new(1, sizeof *unpacker);
+    if (!unpacker)
+        return NULL;
+    unpacker->packed = bytes;
+    unpacker->layer = layer_of(bytes);
+    unpacker->archive = archive_read_new();
+    if (!unpacker->archive) {
+        memory_note_failure();
+        free(unpacker);
+        return NULL;
+    }
+    unpacker->layer->enable(unpacker->archive);
+    if (unpacker->layer->packing == PACKING_COMPRESSED) {
+        archive_read_support_format_raw(unpacker->archive);
+        archive_read_support_format_empty(unpacker->archive);
+    } else {
+        unpacker->names = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    }
+    /* A stream whose header is damaged passes through untouched, as raw data. */
+    unpacker->failed = archive_read_open(unpacker->archive, bytes, NULL, supply, NULL) != ARCHIVE_OK ||
+                       (unpacker->layer->packing == PACKING_COMPRESSED && archive_filter_count(unpacker->archive) < 2);
+    if (unpacker->failed)
+        describe_failure(unpacker);
+    return unpacker;
+}
+
+static struct span produce(void *producer, const char **problem)
+{
+    struct unpacker *unpacker = producer;
+    const void *block = NULL;
+    size_t length = 0;
+    la_int64_t offset = 0;
+    int result = ARCHIVE_OK;
+    while (result == ARCHIVE_OK && !length)
+        result = archive_read_data_block(unpacker->archive, &block, &length, &offset);
+    if (result == ARCHIVE_OK)
+        return (struct span){block, length};
+    /* A wrong checksum is only a warning to libarchive. */
+    if (result != ARCHIVE_EOF) {
+        *problem = describe_failure(unpacker);
+        unpacker->member_failed = result == ARCHIVE_FATAL;
+    }
+    return NO_SPAN;
+}
+
+bool unpacker_next(struct unpacker *unpacker, const char **name, struct bytes *content)
+{
+    while (!unpacker->failed && !unpacker->member_failed) {
+        struct archive_entry *entry = NULL;
+        const locale_t callers = uselocale(unpacker->names);
+        const int result = archive_read_next_header(unpacker->archive, &entry);
+        const bool has_entry = result == ARCHIVE_OK || result == ARCHIVE_WARN;
+        *name = has_entry ? archive_entry_pathname(entry) : NULL;
+        uselocale(callers);
+
+        if (!has_entry) {
+            unpacker->failed = result != ARCHIVE_EOF || unpacker->packed->problem;
+            if (unpacker->failed)
+                describe_failure(unpacker);
+            return false;
+        }
+        if (archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry)) {
+            *name = *name ? *name : "(unnamed)";
+            *content = (struct bytes){.produce = produce, .producer = unpacker};
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *unpacker_problem(const struct unpacker *unpacker)
+{
+    if (!unpacker->failed)
+        return NULL;
+    return unpacker->problem.length ? unpacker->problem.bytes : "unreadable";
+}
+
+void unpacker_free(struct unpacker *unpacker)
+{
+    if (!unpacker)
+        return;
+    archive_read_free(unpacker->archive);
+    if (unpacker->names)
+        freelocale(unpacker->names);
+    buffer_free(&unpacker->problem);
+    free(unpacker);
+}

@@ -1,0 +1,92 @@
+#include "input/walk.h"
+
+#include "base/memory.h"
+#include "base/table.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+struct walker {
+    const tg_options *options;
+    walk_fn *visit;
+    void *user;
+    struct buffer path;
+    struct table entered;
+    struct arena identities;
+    bool stopped;
+    bool failed;
+};
+
+static int by_bytes(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static int is_child(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static bool enter_once(struct walker *walker, const struct stat *folder)
+{
+    uint64_t *identity = arena_new(&walker->identities, 2, sizeof *identity);
+    if (!identity)
+        return false;
+    identity[0] = folder->st_dev;
+    identity[1] = folder->st_ino;
+    size_t *seen = table_at(&walker->entered, (struct span){(const char *)identity, 2 * sizeof *identity});
+    if (!seen || *seen != NOT_FOUND)
+        return false;
+    *seen = 1;
+    return true;
+}
+
+static void walk_folder(struct walker *walker);
+
+/* A file that cannot be looked at is still visited, so that the failure to open it is reported. */
+static void walk_entry(struct walker *walker, bool named_by_user)
+{
+    struct stat status;
+    const bool known = stat(buffer_text(&walker->path), &status) == 0;
+    if (known && S_ISDIR(status.st_mode)) {
+        if (enter_once(walker, &status))
+            walk_folder(walker);
+    } else if (named_by_user || (known ? S_ISREG(status.st_mode) : errno != ELOOP)) {
+        walker->stopped = !walker->visit(walker->user, buffer_text(&walker->path));
+    }
+}
+
+static void walk_folder(struct walker *walker)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(buffer_text(&walker->path), &entries, is_child, by_bytes);
+    if (count < 0) {
+        diagnose(walker->options, TG_SEVERITY_ERROR, buffer_text(&walker->path), 0, "%s", strerror(errno));
+        walker->failed = true;
+        return;
+    }
+    if (span_last(buffer_span(&walker->path)) != '/')
+        buffer_add_byte(&walker->path, '/');
+    const size_t length = walker->path.length;
+    for (int i = 0; i < count; i++) {
+        walker->path.length = length;
+        buffer_add_text(&walker->path, entries[i]->d_name);
+        if (!walker->stopped)
+            walk_entry(walker, false);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+bool walk(const char *path, const tg_options *options, walk_fn *visit, void *user)
+{
+    struct walker walker = {.options = options, .visit = visit, .user = user};
+    buffer_add_text(&walker.path, path);
+    walk_entry(&walker, true);
+    buffer_free(&walker.path);
+    table_free(&walker.entered);
+    arena_free(&walker.identities);
+    return !walker.failed;
+}
