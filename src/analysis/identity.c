@@ -27,11 +27,15 @@ struct span identity_classname(const struct tg_test *test)
     return classname;
 }
 
-/* A NUL parts the two, since no name holds one. */
+/* A NUL parts the two, since no name holds one. A collection error has its dotted path for both. */
 void identity_key(struct buffer *key, const struct tg_run *run, const struct tg_test *test)
 {
     const bool collector = is_collector(run, test);
-    buffer_set(key, collector ? NO_SPAN : identity_classname(test));
+    key->length = 0;
+    if (collector)
+        add_dotted_path(key, test->id);
+    else
+        buffer_add(key, identity_classname(test));
     buffer_add_byte(key, '\0');
     if (collector)
         add_dotted_path(key, test->id);

@@ -61,6 +61,13 @@ static void add_node_id(struct buffer *id, struct case_names names)
     }
 }
 
+/* We give one its dotted path for both names. So does pytest a function that is called after its top-level module. */
+static bool is_our_collection_error(struct case_names names, const struct tg_test *test)
+{
+    return test->status == TG_ERRORED && span_equal(names.classname, names.name) &&
+           (span_contains(names.name, ".") || span_contains(span_of(test->details), "while importing test module"));
+}
+
 /* xmlrunner names a fixture "setUpClass (module.Class)", without a classname. */
 static struct case_names with_owner_as_classname(struct case_names names)
 {
@@ -75,7 +82,10 @@ void case_names_apply(struct case_names names, enum runner_kind runner, struct t
 {
     struct buffer id = {0};
     if (runner == RUNNER_PYTEST) {
+        if (is_our_collection_error(names, test))
+            names.classname = NO_SPAN;
         add_node_id(&id, names);
+        names.classname = names.classname.length ? names.classname : names.name;
     } else {
         names = with_owner_as_classname(names);
         buffer_add(&id, names.classname);

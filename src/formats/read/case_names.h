@@ -10,7 +10,7 @@ struct case_names {
     struct span file; /* may be empty */
 };
 
-/* Sets the test's three names. */
+/* Sets the test's three names, once its outcome is known. */
 void case_names_apply(struct case_names names, enum runner_kind runner, struct tg_test *test, struct arena *arena);
 
 /* xmlrunner gives each failed subtest a testcase, named "test_x (i=1)" or "test_x [message]". This leaves "test_x". */

@@ -1,0 +1,31 @@
+"""Shared by the tests of reports, diff and history: the recorded suite, and suites run on the spot."""
+import subprocess
+import sys
+import textwrap
+
+from support import SAMPLES, FolderCase
+
+CHANGE = SAMPLES / "change"
+BEFORE, AFTER, NIGHTLY = CHANGE / "before", CHANGE / "after", CHANGE / "nightly"
+
+
+def verbose_log(**results):
+    """A log of unittest -v for the methods of m.C, given as name="ok" or name="FAIL"."""
+    failures = list(results.values()).count("FAIL")
+    lines = [f"{name} (m.C.{name}) ... {word}" for name, word in results.items()]
+    closing = f"FAILED (failures={failures})" if failures else "OK"
+    return "\n".join([*lines, "", "-" * 70, f"Ran {len(results)} tests in 0.001s", "", closing, ""])
+
+
+class SuiteCase(FolderCase):
+    """Runs real runners in the test's folder."""
+
+    def module(self, name, source):
+        self.write("tests/__init__.py", "")
+        self.write(f"tests/{name}.py", textwrap.dedent(source))
+
+    def record(self, log, *arguments):
+        """Run `python -m ARGUMENTS`, and return the path of the log."""
+        done = subprocess.run([sys.executable, "-B", "-m", *arguments], cwd=self.folder, timeout=300,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        return self.write(log, done.stdout)

@@ -1,0 +1,157 @@
+"""testglean diff, mostly on the recorded runs of samples/change."""
+import csv
+import io
+import itertools
+import json
+import shutil
+
+from change import AFTER, BEFORE, SuiteCase, verbose_log
+from support import testglean
+
+OLD, NEW = BEFORE / "unittest-3.10.log", AFTER / "unittest-3.13.log"
+CHANGES = {"test_total": "newly_failing", "test_discount": "fixed", "test_currencies": "still_failing",
+           "test_voucher": "added", "test_unknown_item": "vanished", "test_dollars": "newly_skipped"}
+
+
+def diff(old, new, *options):
+    """The exit status, and the change of each test by name; None names a change that is about a run."""
+    done = testglean("diff", "-f", "jsonl", *options, old, new)
+    return done.returncode, {row["name"]: row["change"] for row in map(json.loads, done.stdout.splitlines())}
+
+
+class Changes(SuiteCase):
+    def test_every_kind_of_change(self):
+        self.assertEqual(diff(BEFORE / "pytest.log", AFTER / "pytest.log"),
+                         (1, {**CHANGES, "test_search": "much_slower"}))
+
+    def test_any_runner_version_or_report_compares_with_any_other(self):
+        for old, new in itertools.product(BEFORE.iterdir(), [NEW, AFTER / "pytest.log", *AFTER.glob("*.xml")]):
+            with self.subTest(old=old.name, new=new.name):
+                status, changes = diff(old, new)
+                self.assertIn(changes.pop("test_search", None), (None, "much_slower"))
+                self.assertEqual((status, changes), (1, CHANGES))
+
+    def test_a_side_may_be_a_folder_an_archive_or_standard_input(self):
+        self.write("old/job.log", OLD.read_bytes())
+        archive = shutil.make_archive(self.folder / "old", "zip", self.folder / "old")
+        self.assertEqual(diff(self.folder / "old", NEW), (1, CHANGES))
+        self.assertEqual(diff(archive, NEW), (1, CHANGES))
+        piped = testglean("diff", "-f", "ids", OLD, "-", stdin=NEW.read_bytes())
+        self.assertEqual(piped.stdout, "tests.test_shop.TestCart.test_total\n")
+
+    def test_the_last_result_counts(self):
+        passing, failing = verbose_log(test_a="ok"), verbose_log(test_a="FAIL")
+        recovered, relapsed = self.write("a", failing + passing), self.write("b", passing + failing)
+        self.assertEqual(diff(relapsed, recovered), (0, {"test_a": "fixed"}))
+        self.assertEqual(diff(recovered, relapsed), (1, {"test_a": "newly_failing"}))
+
+    def test_an_added_test_that_fails_is_a_regression(self):
+        old, new = self.write("a", verbose_log(test_a="ok")), self.write("b", verbose_log(test_a="ok", test_b="FAIL"))
+        self.assertEqual(diff(old, new), (1, {"test_b": "newly_failing"}))
+
+    def test_known_failures_gate(self):
+        for selection in [], ["--status", "failed,error"]:
+            known = self.write("known.jsonl", testglean("-f", "jsonl", *selection, OLD).stdout)
+            self.assertEqual(diff(known, BEFORE / "unittest-3.13.log")[0], 0)
+            self.assertEqual(diff(known, NEW)[0], 1)
+
+    def test_selection_changes_the_list_and_not_the_verdict(self):
+        self.assertEqual(diff(OLD, NEW, "--match", "discount"), (1, {"test_discount": "fixed"}))
+        self.assertEqual(diff(OLD, NEW, "--status", "skipped"), (1, {"test_dollars": "newly_skipped"}))
+        self.assertEqual(diff(OLD, AFTER / "killed.log", "--match", "nothing"), (1, {None: "incomplete_run"}))
+        self.assertEqual(diff(BEFORE / "pytest.xml", AFTER / "pytest.xml", "--slowest", "1"),
+                         (1, {"test_search": "much_slower"}))
+
+
+class Absence(SuiteCase):
+    def test_dots_fix_and_remove_nothing(self):
+        status, changes = diff(OLD, AFTER / "dots.log")
+        self.assertEqual((status, changes["test_total"], changes["test_discount"]), (1, "newly_failing", "not_seen"))
+        self.assertEqual(set(changes.values()), {"newly_failing", "still_failing", "not_seen"})
+
+    def test_dots_on_the_old_side_add_nothing(self):
+        status, changes = diff(AFTER / "dots.log", NEW)
+        self.assertEqual((status, set(changes.values())), (0, {"still_failing", "first_seen"}))
+
+    def test_a_run_that_died_is_a_regression_and_removes_nothing(self):
+        status, changes = diff(OLD, AFTER / "killed.log")
+        self.assertEqual((status, changes[None], changes["test_unknown_item"]), (1, "incomplete_run", "not_seen"))
+        self.assertEqual(diff(AFTER / "killed.log", AFTER / "killed.log")[0], 1)
+        self.assertEqual(diff(AFTER / "killed.log", NEW)[0], 0)
+
+    def test_a_selection_of_the_new_side_removes_nothing(self):
+        for log in NEW, AFTER / "pytest.log":
+            failures = self.write("new.jsonl", testglean("-f", "jsonl", "--status", "failed", log).stdout)
+            self.assertEqual(diff(OLD, failures)[1]["test_discount"], "not_seen")
+
+    def test_a_failure_without_a_name_is_a_regression(self):
+        self.module("test_a", "def test_a(): assert 0")
+        quiet = self.record("quiet.log", "pytest", "--tb=no", "-rN")
+        self.assertEqual(diff(quiet, quiet), (1, {None: "unnamed_failure"}))
+
+    def test_a_broken_fixture_or_import_hides_its_tests_and_can_be_fixed(self):
+        source = ("import unittest\nclass A(unittest.TestCase):\n def test_a(self): pass\n"
+                  " @classmethod\n def setUpClass(cls): pass\n")
+        self.module("test_a", source)
+        good = self.record("good.log", "unittest", "-v")
+        for broken, name in (source.replace("(cls): pass", "(cls): 1 / 0"), "setUpClass"), ("1 / 0", "tests.test_a"):
+            with self.subTest(name):
+                self.module("test_a", broken)
+                bad = self.record("bad.log", "unittest", "-v")
+                self.assertEqual(diff(good, bad), (1, {name: "newly_failing", "test_a": "not_seen"}))
+                self.assertEqual(diff(bad, good), (0, {name: "fixed", "test_a": "first_seen"}))
+
+    def test_a_collection_error_matches_its_report_and_hides_all_tests(self):
+        self.module("test_a", "def test_a(): pass")
+        good = self.record("good.log", "pytest", "-v")
+        self.module("test_b", "import absent")
+        bad = self.record("bad.log", "pytest", "-v", "--junitxml=bad.xml")
+        ours = self.write("ours.xml", testglean(bad).stdout)
+        for report in self.folder / "bad.xml", ours:
+            self.assertEqual(diff(bad, report), (0, {"tests.test_b": "still_failing"}))
+            self.assertEqual(diff(good, report)[1]["test_a"], "not_seen")
+
+
+class Formats(SuiteCase):
+    def test_summary_is_the_default(self):
+        text = testglean("diff", BEFORE / "pytest.log", AFTER / "pytest.log").stdout
+        self.assertRegex(text, r"\ANewly failing \(1\)\n  passed -> failed  \S+::test_total.*\n +AssertionError: 7 !=")
+        self.assertRegex(text, r"0\.05s -> 1\.50s  \S+::test_search")
+        self.assertTrue(text.endswith("Regression: 1 newly failing, 1 fixed, 1 still failing, 1 added, 1 vanished, "
+                                      "1 newly skipped, 1 much slower, 3 unchanged\n"), text)
+
+    def test_csv_and_jsonl_have_the_same_fields(self):
+        rows = list(csv.DictReader(io.StringIO(testglean("diff", "-f", "csv", OLD, NEW).stdout)))
+        self.assertEqual(rows[0], {
+            "change": "newly_failing", "id": "tests.test_shop.TestCart.test_total",
+            "classname": "tests.test_shop.TestCart", "name": "test_total", "old_status": "passed",
+            "new_status": "failed", "old_duration": "", "new_duration": "", "message": "7 != 10",
+            "source": str(NEW), "line": "8"})
+        lines = testglean("diff", "-f", "jsonl", OLD, NEW).stdout.splitlines()
+        self.assertEqual([{key: str(value or "") for key, value in json.loads(line).items()} for line in lines],
+                         [{"type": "change", **row} for row in rows])
+
+    def test_markdown(self):
+        text = testglean("diff", "-f", "markdown", OLD, AFTER / "killed.log").stdout
+        self.assertRegex(text, r"\A## Regression\n\n1 run incomplete, 2 newly failing")
+        self.assertIn("| <code>tests.test_shop.TestCart.test_discount</code> | failed -> passed |", text)
+
+    def test_long_lists_are_bounded_but_keep_known_failures(self):
+        old = self.write("old", verbose_log(**{f"test_{n}": "ok" for n in range(20000)}, test_known="FAIL"))
+        text = testglean("diff", old, AFTER / "dots.log").stdout
+        self.assertRegex(text, r"was failed  m\.C\.test_known.*\n  and 19990 more")
+        markdown = testglean("diff", "-f", "markdown", old, NEW).stdout
+        self.assertRegex(markdown, r"And \d+ more")
+        self.assertLess(len(markdown), 1 << 20)
+
+    def test_log_text_stays_text(self):
+        new = self.write("new.xml", '<testsuite tests="1"><testcase name="=1|&lt;b>&#x9b;&#10;::error::##[x]">'
+                                    "<failure/></testcase></testsuite>")
+        for name in "summary", "markdown", "csv", "jsonl", "ids":
+            with self.subTest(name):
+                text = testglean("diff", "-f", name, OLD, new).stdout
+                self.assertIn("x9b" if name != "jsonl" else "u009b", text)
+                self.assertNotRegex(text, "\x9b|\n *::" + {"markdown": r"|<b>|1\|", "csv": "|,=1"}.get(name, ""))
+
+    def test_other_formats_are_refused(self):
+        self.assertEqual(testglean("diff", "-f", "html", OLD, NEW).returncode, 2)
