@@ -174,7 +174,7 @@ enum tg_error diff_make(struct diff *diff, const struct tg_report *before, const
     side_fill(&new_side, after);
     side_pair(&old_side, &new_side);
     const size_t most = after->runs.count + old_side.count + new_side.count;
-    *diff = (struct diff){.changes = memory_new(most, sizeof(struct change))};
+    *diff = (struct diff){.changes = memory_new(most, sizeof(struct change)), .new_runs = after->runs.count};
     enum tg_error error = TG_OK;
     if (diff->changes) {
         for (size_t r = 0; r < after->runs.count; r++)

@@ -37,6 +37,7 @@ struct diff {
     size_t listed[CHANGE_KIND_COUNT];
     size_t found[CHANGE_KIND_COUNT]; /* before the selection */
     size_t unchanged;
+    size_t new_runs;
 };
 
 /* Free `diff` whatever the result. */

@@ -86,6 +86,8 @@ static const char *reason_of(struct buffer *scratch, const struct change *change
 
 static const char *verdict_on(const struct diff *diff)
 {
+    if (!diff->new_runs)
+        return "No new run";
     return diff_is_regression(diff) ? "Regression" : "No regression";
 }
 
@@ -163,7 +165,7 @@ void diff_write_summary(struct writer *writer, const struct diff *diff)
     struct buffer scratch = {0};
     for (size_t i = 0; i < diff->count; i += section_at(diff, i).count)
         add_terminal_section(&terminal, &scratch, section_at(diff, i));
-    const enum tint tint = diff_is_regression(diff) ? TINT_RED : TINT_GREEN;
+    const enum tint tint = diff_is_regression(diff) || !diff->new_runs ? TINT_RED : TINT_GREEN;
     terminal_add(&terminal, tint, verdict_on(diff));
     terminal_add(&terminal, tint, ": ");
     terminal_add_wrapped(&terminal, TINT_BOLD, tally_of(&scratch, diff), INDENT, SIZE_MAX);
