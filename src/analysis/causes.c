@@ -13,10 +13,15 @@ struct grouping {
     struct buffer key;
 };
 
+static bool has_reason(const struct tg_test *test)
+{
+    return test->exception || test->message;
+}
+
 /* Without a reason to go by, only the status tells two outcomes apart. */
 static void start_key(struct buffer *key, const struct tg_test *test)
 {
-    buffer_set(key, span_of(test->exception || test->message ? test->exception : status_name(test->status)));
+    buffer_set(key, span_of(has_reason(test) ? test->exception : status_name(test->status)));
     buffer_add_byte(key, '\0');
 }
 
@@ -104,6 +109,8 @@ static int commoner_first(const void *left, const void *right)
 {
     const struct cause *a = left;
     const struct cause *b = right;
+    if (has_reason(a->first->test) != has_reason(b->first->test))
+        return has_reason(a->first->test) ? -1 : 1;
     if (a->count != b->count)
         return a->count > b->count ? -1 : 1;
     return a->first->order < b->first->order ? -1 : 1;

@@ -18,7 +18,7 @@ struct cause {
     bool varies; /* the messages differ in their numbers */
 };
 
-/* The commonest first, and ties in report order. */
+/* The commonest first, ties in report order, and tests without a reason last. */
 struct causes {
     struct cause *items;
     size_t count;

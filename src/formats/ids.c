@@ -44,6 +44,24 @@ static void set_argument(struct buffer *out, enum runner_kind runner, const char
         add_unittest_name(out, span_of(id), classname, name);
 }
 
+/* Nothing can be loaded from __main__. Where the log does not name the script, its traceback does. */
+static void set_test_argument(struct buffer *out, const struct tg_run *run, const struct tg_test *test)
+{
+    struct buffer classname = {0};
+    struct span owner = span_of(test->classname);
+    struct span script = span_of(test->file);
+    if ((span_is(owner, "__main__") || span_starts(owner, "__main__.")) && span_chop(&script, ".py")) {
+        size_t start = script.length;
+        while (start && !strchr("/\\", script.start[start - 1]))
+            start--;
+        buffer_add(&classname, span_from(script, start));
+        span_skip(&owner, "__main__");
+    }
+    buffer_add(&classname, owner);
+    set_argument(out, run->runner, test->id, buffer_text(&classname), test->name);
+    buffer_free(&classname);
+}
+
 static void add_argument(struct writer *writer, struct span argument)
 {
     /* An empty argument would make pytest run everything. */
@@ -101,7 +119,7 @@ static void find_owners(struct argument_set *owners, const struct tg_run *run, s
         const struct tg_test *test = run->tests[t];
         if (without_fixture(span_of(test->id)).length == strlen(test->id))
             continue;
-        set_argument(argument, run->runner, test->id, test->classname, test->name);
+        set_test_argument(argument, run, test);
         keep(owners, buffer_span(argument));
     }
 }
@@ -117,7 +135,7 @@ void ids_write(struct writer *writer, const struct tg_report *report)
         const struct tg_run *run = report->runs.items[r];
         for (size_t t = 0; t < run->test_count; t++) {
             const struct tg_test *test = run->tests[t];
-            set_argument(&argument, run->runner, test->id, test->classname, test->name);
+            set_test_argument(&argument, run, test);
             const struct span text = buffer_span(&argument);
             if (has(&written, text) || (run->runner == RUNNER_UNITTEST && has_owner(&owners, text)))
                 continue;

@@ -31,9 +31,11 @@ START_TEST(commonest_comes_first_then_report_order)
     draft_failure(&draft, "b", "OSError", "x");
     draft_failure(&draft, "c", "KeyError", "y");
     draft_test(&draft, TG_PASSED, "d");
+    draft_test(&draft, TG_FAILED, "x");
+    draft_test(&draft, TG_FAILED, "y");
     draft_run(&draft, RUNNER_UNITTEST, TG_VERIFIED);
     draft_failure(&draft, "e", "OSError", "x");
-    expect_groups(&draft, causes_of_failures(draft.report), "b e|a|c");
+    expect_groups(&draft, causes_of_failures(draft.report), "b e|a|c|x y");
 }
 END_TEST
 

@@ -13,7 +13,12 @@ START_TEST(names_what_unittest_can_load)
     struct tg_test *test = draft_test(&draft, TG_FAILED, "__main__.Conv.test_a");
     test->classname = "nn.test_conv.Conv";
     test->name = "test_a";
-    ck_assert_str_eq(draft_write(&draft, TG_FORMAT_IDS), "tests.test_x\nshop.Cart\nbank\nnn.test_conv.Conv.test_a\n");
+    test = draft_test(&draft, TG_FAILED, "__main__.Till.test_b");
+    test->classname = "__main__.Till";
+    test->name = "test_b";
+    test->file = "C:\\src\\test_till.py";
+    ck_assert_str_eq(draft_write(&draft, TG_FORMAT_IDS),
+                     "tests.test_x\nshop.Cart\nbank\nnn.test_conv.Conv.test_a\ntest_till.Till.test_b\n");
     draft_free(&draft);
 }
 END_TEST

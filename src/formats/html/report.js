@@ -51,10 +51,19 @@ function button(className, action, ...children) {
   return node;
 }
 
+// A long traceback opens where it says what went wrong.
+function scrollToError(block) {
+  const mark = block.querySelector("mark");
+  if (mark) block.scrollTop = mark.offsetTop - block.clientHeight * 0.7;
+}
+
 function unfolding(className, heading, makeContent, open) {
   const node = element("details", className, element("summary", "", ...heading));
   const fill = () => node.children.length === 1 && node.append(makeContent());
-  node.addEventListener("toggle", fill);
+  node.addEventListener("toggle", () => {
+    fill();
+    node.querySelectorAll("pre").forEach(scrollToError);
+  }, { once: true });
   if (open) {
     node.open = true;
     fill();
