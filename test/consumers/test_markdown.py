@@ -1,0 +1,53 @@
+"""The markdown report, as cmark-gfm, GitHub's parser, renders it."""
+import re
+import subprocess
+import unittest
+from xml.etree import ElementTree
+
+from awkward import MARKUP, markup_id, markup_log, unittest_log
+from inputs import all_logs, tool
+from support import testglean
+
+OUR_ELEMENTS = {"body", "h2", "h3", "h4", "p", "b", "strong", "code", "pre", "details", "summary", "ul", "li",
+                "blockquote", "table", "thead", "tbody", "tr", "th", "td"}
+SHOWN_AS_IS = [text for text in MARKUP if text.isprintable() and "##" not in text]
+
+
+def render(*arguments, stdin=""):
+    markdown = testglean("-f", "markdown", *arguments, stdin=stdin).stdout
+    extensions = [word for name in ["table", "autolink", "strikethrough", "tasklist"] for word in ["-e", name]]
+    html = subprocess.run([tool("cmark-gfm"), "--unsafe", *extensions], input=markdown.encode(), capture_output=True,
+                          check=True).stdout
+    return ElementTree.fromstring(b"<body>" + html + b"</body>")
+
+
+def texts(page, path):
+    return ["".join(element.itertext()) for element in page.iterfind(path)]
+
+
+class Markdown(unittest.TestCase):
+    def assert_only_our_elements(self, page):
+        self.assertEqual({element.tag for element in page.iter()} - OUR_ELEMENTS, set())
+
+    def test_real_logs_give_a_well_formed_page(self):
+        for log in all_logs():
+            with self.subTest(log.name):
+                page = render(log)
+                self.assert_only_our_elements(page)
+                self.assertEqual(page[0].tag, "h2")
+
+    def test_markup_in_a_failure_is_shown_as_text(self):
+        page = render(stdin=markup_log())
+        self.assert_only_our_elements(page)
+        self.assertEqual(len(page.findall("details/pre")), len(MARKUP))
+        for text in SHOWN_AS_IS:
+            self.assertIn(f"ValueError: {text}", texts(page, "h4"))
+            self.assertIn(markup_id(text), texts(page, "details/summary/code"))
+            self.assertIn(f"E       ValueError: {text}\n", "".join(texts(page, "details/pre")))
+
+    def test_markup_in_a_table_stays_in_its_cell(self):
+        reasons = [text for text in SHOWN_AS_IS if not re.search(r"[\\']|^::", text)]
+        log = unittest_log([(f"m.C.test_{number}", "skipped", text) for number, text in enumerate(reasons)])
+        page = render("--status", "skipped", stdin=log)
+        self.assert_only_our_elements(page)
+        self.assertEqual(texts(page.findall("table")[-1], "tbody/tr/td[2]"), reasons)
