@@ -1,7 +1,9 @@
 """Lists the differences between testglean's JSON Lines and an expectation."""
 import json
+from pathlib import Path
 
 from expect import squeeze, tokens_in
+from suite import MODULES
 
 
 def text_of(record):
@@ -21,8 +23,10 @@ def abbreviates(short, test):
     if "::" not in test.id:
         # A stack dump gives the file and the method, but not the class between them.
         module, _, method = test.id.rsplit(".", 2)
-        endings.append(dotted(f"{module}.{method}"))
-    return name.endswith(dotted(test.headline)) and any(ending.endswith(name) for ending in endings)
+        script = Path(MODULES[0]).stem
+        endings.append(dotted(f"{module.replace('__main__', script)}.{method}"))
+    is_absolute = short.startswith("/") and name.endswith(endings[0])
+    return name.endswith(dotted(test.headline)) and (is_absolute or any(ending.endswith(name) for ending in endings))
 
 
 def pair(tests, records):

@@ -11,7 +11,8 @@ surplus    Closing lines count reports, not tests. Where the log does not show w
            3.12.1 leaves out of "Ran N". A skipped pytest module is no test, but only "collected ... / 1 skipped" or
            a verbose run shows that.
 partial    Where only some of a pytest test's reports are printed by name, the status may follow those alone.
-headline   A test named only by a traceback header or a stack dump may have any true ending of its id.
+headline   A test named only by a traceback header or a stack dump may have any true ending of its id. Its
+           path may be absolute where the log names no root folder, and its file may stand for __main__.
 dead       unittest sorts failures from errors in its closing list, so a run that died may confuse the two. Before
            3.11 and under xmlrunner it also cannot tell a test's verdict from a subtest's or the next fixture's.
 worker     A test whose xdist worker crashed is failed, as xdist says, or an error, as any other crash is.
@@ -30,6 +31,9 @@ from suite import DYING_TEST
 
 PRECEDENCE = ["failed", "error", "xpassed", "xfailed", "skipped", "passed"]
 BAD = {"failed", "error"}
+# The runner itself dies in its report, so its callbacks no longer say what it printed: pytest before 6 when a fixture
+# raises after an early stop, and xmlrunner on Python 3.14 when it lists an unexpected success.
+RUNNER_BUGS = r"^    session._setupstate.teardown_all\(\)$|^AttributeError: 'tuple' object has no attribute 'shortDescr"
 
 
 @dataclass
@@ -175,8 +179,9 @@ def owe_quiet_names(test, log, headers):
     listed = [outcome for outcome in test.outcomes if summary_line(outcome, log)]
     named = listed + (test.failures if headers else [])
     test.required = bool(named)  # nameless
-    if named:
-        test.statuses.add(status_of(named))  # partial
+    errors = [failure for failure in test.failures if failure["status"] == "error"]  # --tb=line keeps their headers
+    for printed in filter(None, (named, errors if not headers else [])):
+        test.statuses.add(status_of(printed))  # partial
     if not listed and "::" in test.id:
         test.headline = test.id.split("::", 1)[1]  # headline
     unclaimed = [outcome for outcome in test.outcomes
@@ -209,8 +214,8 @@ def expect_pytest(case, log, marks):
             test.tokens = tokens_in(" ".join(summary_line(failure, log) for failure in test.failures), "E")  # untold
         if any(failure["phase"] == "???" for failure in test.failures):
             test.statuses |= BAD  # worker
-    if "module skipped" in marks and not verbose and not re.search(r"collected .* / 1 skipped", log):
-        expected.surplus += 1
+    if "module skipped" in marks and not verbose and not re.search(r"collected .* / [12] skipped", log):
+        expected.surplus += 1 + ("--doctest-modules" in case.command)  # which collects each module twice
     expected.optional = state == "unverified" and not any(test.required for test in tests)  # blank
     return expected
 
@@ -220,5 +225,7 @@ def expect(case):
     marks = {event["event"]: event for event in case.events}
     died = marks.get("start", {}).get("id", "").endswith(DYING_TEST)
     if "begin" not in marks or not ("end" in marks or died):
-        raise ValueError("the runner itself broke down")
+        raise ValueError("the runner did not run the suite")
+    if re.search(RUNNER_BUGS, log, re.M):
+        return None
     return {"unittest": expect_unittest, "pytest": expect_pytest}[case.runner](case, log, marks)

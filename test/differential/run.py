@@ -62,7 +62,8 @@ def check(obtain):
         done = subprocess.run([BINARY, "-f", "jsonl", "--allow-empty"], input=case.log, capture_output=True, timeout=60)
         if done.returncode:
             return case, [f"exit status {done.returncode}: {done.stderr.decode(errors='replace')[-300:]}"]
-        return case, list(differences(expect(case), done.stdout))
+        expected = expect(case)
+        return case, expected and list(differences(expected, done.stdout))
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
         return case, [str(error)]
 
@@ -76,17 +77,17 @@ def report(case, problems, path):
 def main():
     options = parse_arguments()
     folder = options.keep
-    passed = failed = 0
+    passed = failed = skipped = 0
     with ThreadPoolExecutor(options.jobs) as pool:
         for case, problems in pool.map(check, stored_cases(options) if options.replay else new_cases(options)):
-            passed, failed = passed + (not problems), failed + bool(problems)
+            passed, failed, skipped = passed + (problems == []), failed + bool(problems), skipped + (problems is None)
             path = options.replay
             if options.keep or problems and not options.replay:
                 folder = folder or Path(tempfile.mkdtemp(prefix="testglean-differential-"))
                 path = case.save(folder)
             if problems:
                 report(case, problems, path / f"{case.name}.log" if path.is_dir() else path)
-    print(f"{passed} passed, {failed} failed")
+    print(f"{passed} passed, {failed} failed, {skipped} skipped")
     return 1 if failed or not passed else 0
 
 

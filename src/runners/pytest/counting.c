@@ -2,7 +2,9 @@
 
 struct tally {
     size_t reports[STATUS_COUNT];
-    size_t tests;         /* without collectors */
+    size_t tests; /* without collectors */
+    size_t collector_errors;
+    bool hides_subtests;
     size_t passed_unseen; /* tests known only by their teardown's error; each is among the closing line's passes too */
 };
 
@@ -17,6 +19,8 @@ static struct tally tally_of(const struct session *session)
         if (item->is_gone || (!has_verdict && !item->has_subtests && !item->teardown_errors))
             continue;
         tally.tests += !item->is_collector;
+        tally.collector_errors += item->is_collector ? item->teardown_errors : 0;
+        tally.hides_subtests |= item->hides_subtests;
         tally.reports[TG_ERRORED] += item->teardown_errors;
         if (has_verdict)
             tally.reports[item_verdict(item)]++;
@@ -26,12 +30,16 @@ static struct tally tally_of(const struct session *session)
     return tally;
 }
 
-/* A module that skips itself is counted, but is no test. xdist does not say how many there were. */
-static size_t collection_skips(const struct session *session, const struct stats *stats, const struct tally *tally)
+/* A module that skips itself is counted, but is no test. Under xdist, or without a header, nothing says how many there
+ * were; then any skips left over are those, provided that every test was seen. Hidden subtests can skip too. */
+static size_t skips_of_no_test(const struct session *session, const struct stats *stats, const struct tally *tally)
 {
     const size_t declared = stats->counts[TG_SKIPPED];
-    if (session->is_distributed && session->style == STYLE_VERBOSE && declared > tally->reports[TG_SKIPPED] &&
-        (tally->tests == session->selected || session->is_stopped))
+    const bool spans_all = session->selected == NOT_FOUND && tally->tests && session->percent == 100 &&
+                           session->first_percent == 100 / tally->tests;
+    const bool saw_all =
+        spans_all || (session->is_distributed && (tally->tests == session->selected || session->is_stopped));
+    if (session->style == STYLE_VERBOSE && (saw_all || tally->hides_subtests) && declared > tally->reports[TG_SKIPPED])
         return declared - tally->reports[TG_SKIPPED];
     return session->collection_skips;
 }
@@ -47,14 +55,19 @@ static size_t count_unnamed(const struct session *session, const struct stats *s
     const size_t most = declared > seen ? declared - seen : 0;
     /* The count of items knows better, unless some of them did not run: unnamed reports may be teardowns' too. */
     const bool all_ran = session->selected != NOT_FOUND && !session->is_stopped && session->selected >= tally->tests;
-    return all_ran && session->selected - tally->tests < most ? session->selected - tally->tests : most;
+    const size_t by_items =
+        session->selected - tally->tests + (tally->collector_errors ? 0 : session->collection_errors);
+    return all_ran && by_items < most ? by_items : most;
 }
 
 size_t session_verify(const struct session *session, const struct stats *stats, struct verification *verification)
 {
     struct tally tally = tally_of(session);
-    tally.reports[TG_SKIPPED] += collection_skips(session, stats, &tally);
+    tally.reports[TG_SKIPPED] += skips_of_no_test(session, stats, &tally);
     const bool is_verbose = session->style == STYLE_VERBOSE;
+    /* Even -v names a file that could not be collected only in the report, which --tb=no -rN leaves out. */
+    const size_t nameless_errors = tally.collector_errors ? 0 : session->collection_errors;
+    tally.reports[TG_ERRORED] += is_verbose ? nameless_errors : 0;
     for (enum tg_status status = TG_PASSED; status <= TG_XPASSED; status++) {
         /* Without -v, a kind of report is listed in full or not at all. */
         const size_t found = tally.reports[status];
@@ -64,7 +77,7 @@ size_t session_verify(const struct session *session, const struct stats *stats, 
     }
     if (is_verbose) {
         verify_count(verification, "rerun", stats->reruns, session->reruns);
-        return 0;
+        return nameless_errors;
     }
     if (session->has_header && session->dots_are_clean && session->percent != NOT_FOUND && !verification->count)
         verify_count(verification, "passed", stats->counts[TG_PASSED], session->dots);

@@ -43,7 +43,8 @@ bool dots_read(struct session *session, struct span text)
         session->style = STYLE_DOTS;
     }
     if (!is_clean || (!marker.is_present && session->style != STYLE_DOTS)) {
-        session->dots_are_clean &= session->style != STYLE_DOTS || !text.length;
+        const bool is_preamble = session->style != STYLE_DOTS && !span_count_leading(text, LETTERS);
+        session->dots_are_clean &= is_preamble || !text.length || span_starts(text, "scheduling ");
         session->dots_are_clean &= !marker.is_present;
         return false;
     }
@@ -54,8 +55,8 @@ bool dots_read(struct session *session, struct span text)
     return true;
 }
 
-static const char collected_pattern[] = "^(?:collecting \\.\\.\\. )?collected (?<items>\\d++) items?(?: / \\d++ "
-                                        "errors?)?(?: / (?<deselected>\\d++) deselected)?"
+static const char collected_pattern[] = "^(?:collecting \\.\\.\\. )?collected (?<items>\\d++) items?"
+                                        "(?: / (?<errors>\\d++) errors?)?(?: / (?<deselected>\\d++) deselected)?"
                                         "(?: / (?<skipped>\\d++) skipped)?";
 static const char workers_pattern[] = "^(?:\\d++ workers? \\[(?=\\d++ item)|gw0 \\[)(?<items>\\d++)";
 
@@ -67,17 +68,23 @@ static size_t count_in(const struct pattern *match, const char *group)
     return count;
 }
 
+bool dots_is_workers_start(struct span text)
+{
+    return span_is(text, "bringing up nodes...");
+}
+
 void preamble_read(struct session *session, struct span text)
 {
     struct gleaning *gleaning = session->gleaning;
     const struct pattern *match = NULL;
     if (span_skip(&text, "rootdir: ")) {
         session->root = arena_text(gleaning->arena, span_head(text, span_find(text, 0, ", ")));
-    } else if (span_starts(text, "scheduling tests via ")) {
+    } else if (span_starts(text, "scheduling tests via ") || dots_is_workers_start(text)) {
         session->is_distributed = true;
     } else if (span_starts(text, "collect") && (match = gleaning_match(gleaning, collected_pattern, text))) {
         session->selected = count_in(match, "items") - count_in(match, "deselected");
         session->collection_skips = count_in(match, "skipped");
+        session->collection_errors = count_in(match, "errors");
     } else if ((span_starts(text, "gw0 [") || span_ends(text, "]")) &&
                (match = gleaning_match(gleaning, workers_pattern, text))) {
         session->selected = count_in(match, "items");

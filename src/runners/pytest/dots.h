@@ -7,6 +7,9 @@
 /* Whether the line is nothing but progress letters and a percentage, which is enough to open a run. */
 bool dots_recognise(struct span text, size_t *percent);
 
+/* All that xdist prints before the dots under -q. */
+bool dots_is_workers_start(struct span text);
+
 /* Whether the line was the runner's through and through. */
 bool dots_read(struct session *session, struct span text);
 

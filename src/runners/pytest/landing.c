@@ -72,7 +72,8 @@ static void land(const struct session *session, struct tg_test *test, size_t fir
     }
     if (leader && leader->details)
         section_explain(session->gleaning, test, span_of(leader->details));
-    test->details = gleaning_keep(session->gleaning, clip_take(details));
+    const char *const text = gleaning_keep(session->gleaning, clip_take(details));
+    test->details = text ? text : test->details;
     if (output->kept.length)
         test->output = gleaning_keep(session->gleaning, clip_take(output));
 }

@@ -3,7 +3,7 @@
 #include "runners/pytest/node.h"
 #include "runners/traceback.h"
 
-enum { MOST_SPLITS_TRIED = 16, LONGEST_LISTING = 1 << 17 };
+enum { MOST_SPLITS_TRIED = 16, LONGEST_LISTING = 1 << 17, LONGEST_LISTED_DETAILS = 2048 };
 
 bool listing_read_summary(struct session *session, const struct line *line)
 {
@@ -79,10 +79,24 @@ static size_t id_length(struct session *session, const struct table *titles, str
 static void apply_message(struct gleaning *gleaning, struct tg_test *test, enum tg_status status, struct span message)
 {
     struct span type;
-    if (!message.length || (status_is_bad(status) && (test->exception || (test->message && test->status == TG_FAILED))))
+    if (!message.length)
+        return;
+    /* Under --tb=no a test's further failures have no other place. */
+    if (status_is_bad(status) && status_is_bad(test->status)) {
+        const bool leads = status == TG_FAILED && test->status == TG_ERRORED;
+        const char *const earlier = test->details ? test->details : test->message;
+        buffer_set(&gleaning->scratch, span_of(earlier));
+        buffer_format(&gleaning->scratch, "\n%.*s", (int)message.length, message.start);
+        if (gleaning->scratch.length < LONGEST_LISTED_DETAILS)
+            test->details = gleaning_keep(gleaning, buffer_span(&gleaning->scratch));
+        if (!leads)
+            return;
+    }
+    if (!status_is_bad(status) && status_is_bad(test->status))
         return;
     if (status_is_bad(status)) {
         test->status = status;
+        test->exception = NULL;
         struct span rest;
         if (span_starts(message, "assert ")) {
             test->exception = "AssertionError";
@@ -114,12 +128,8 @@ static void count_listing(struct session *session, struct item *item, const stru
 {
     if (listing->kind == LISTING_RERUN) {
         item_add_rerun(session, item, listing->line);
-    } else if (listing->kind == LISTING_SUBTEST) {
-        session->subtest_counts[listing->status]++;
-        item->has_subtests = true;
-        item->subtests = status_worse(item->subtests, listing->status);
-        item->failed_subtests += listing->status == TG_FAILED;
-        item->verdict_line = listing->line;
+    } else if (listing->kind == LISTING_SUBTEST || (listing->status != TG_ERRORED && item_standing(item))) {
+        item_add_subtest(session, item, listing->status, listing->line);
     } else if (listing->status == TG_ERRORED) {
         item->teardown_errors++;
         item->error_line = item->error_line ? item->error_line : listing->line;
@@ -139,14 +149,14 @@ static void apply_outcome(struct session *session, const struct table *titles, c
     const struct span id = span_head(text, id_length(session, titles, text));
     struct item *item = session_find(session, id);
     const bool is_run_again = item && (size_t)(item - session->items) >= named && listing->kind == LISTING_OUTCOME &&
-                              listing->status != TG_ERRORED && item_standing(item) != STANDING_NONE;
+                              !outcome_may_end_teardown(listing->status) && item_standing(item) != STANDING_NONE;
     if (!item || is_run_again) {
         item = may_add(session, titles, listing, id) ? session_add_item(session, id, listing->line) : NULL;
         if (!item)
             return;
         item->is_collector = !span_contains(id, "::");
     }
-    if ((size_t)(item - session->items) >= named)
+    if ((size_t)(item - session->items) >= named || (item->hides_subtests && listing->kind == LISTING_SUBTEST))
         count_listing(session, item, listing);
     item->is_listed_failed |= listing->kind == LISTING_OUTCOME && listing->status == TG_FAILED;
     item->is_listed_error |= listing->status == TG_ERRORED;

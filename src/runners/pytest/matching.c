@@ -47,14 +47,17 @@ static int by_order(const void *left, const void *right)
     return a->item < b->item ? -1 : 1;
 }
 
-static struct queue queue_new(const struct session *session, enum section_kind kind)
+/* With `hidden`, the claimants are instead the tests whose subtests were not shown, which may be due any number. */
+static struct queue queue_new(const struct session *session, enum section_kind kind, bool hidden)
 {
     struct queue queue = {.claimants = memory_new(session->item_count, sizeof(struct claimant))};
     if (!queue.claimants)
         return queue;
     for (size_t i = 0; i < session->item_count; i++) {
         const struct item *item = &session->items[i];
-        const size_t due = item->is_gone ? 0 : sections_due(item, kind);
+        const size_t due = item->is_gone ? 0
+                           : hidden      ? item->hides_subtests * session->section_count
+                                         : sections_due(item, kind);
         if (due)
             queue.claimants[queue.count++] =
                 (struct claimant){i, kind == SECTION_ERROR ? item->error_line : item->verdict_line, due, NOT_FOUND};
@@ -143,13 +146,31 @@ struct span session_relative(const struct session *session, struct span path)
                : path;
 }
 
+/* xdist's "worker 'gw1' crashed while running 'id'", whose title is only the file. */
+static struct span crashed_workers_test(const struct section *section)
+{
+    static const char lead[] = " crashed while running '";
+    struct span text = span_of(section->details);
+    const size_t at = span_starts(text, "worker '") ? span_find(text, 0, lead) : NOT_FOUND;
+    text = span_from(span_from(text, at), strlen(lead));
+    return span_chop(&text, "'") ? text : NO_SPAN;
+}
+
 /* The item that a title stands for when nothing else names it. A teardown's traceback rarely shows the test's file,
  * but its test may have failed too. */
 static struct item *item_from_title(struct session *session, const struct section *section, const struct table *failed)
 {
     struct span title = span_of(section->title);
     if (section->phase == PHASE_COLLECT)
-        return session_add_item(session, title, section->line);
+        return session_find(session, title) ? session_find(session, title)
+                                            : session_add_item(session, title, section->line);
+    const struct span crashed = crashed_workers_test(section);
+    if (crashed.length) {
+        struct item *item = session_add_item(session, crashed, section->line);
+        if (item)
+            item_add_verdict(item, TG_FAILED, STANDING_MARKED, section->line);
+        return item;
+    }
     const size_t plain = span_starts(title, "[doctest] ") ? title.length : node_length(title);
     title = span_head(title, span_at(title, plain) == ' ' ? plain : title.length);
     const size_t earlier = section->phase == PHASE_TEARDOWN ? table_get(failed, title) : NOT_FOUND;
@@ -168,10 +189,7 @@ static struct item *item_from_title(struct session *session, const struct sectio
         item = session_add_item(session, buffer_span(&id), section->line);
     buffer_free(&id);
     if (item && is_subtest) {
-        item->has_subtests = true;
-        item->subtests = TG_FAILED;
-        item->failed_subtests++;
-        session->subtest_counts[TG_FAILED]++;
+        item_add_subtest(session, item, TG_FAILED, section->line);
     } else if (item && section->kind == SECTION_FAILURE) {
         item_add_verdict(item, TG_FAILED, STANDING_MARKED, section->line);
     }
@@ -198,12 +216,25 @@ static void add_items(struct session *session, enum section_kind kind, bool only
     table_free(&failed);
 }
 
+static void match_hidden_subtests(struct session *session)
+{
+    struct queue queue = queue_new(session, SECTION_FAILURE, true);
+    for (size_t i = 0; queue.count && i < session->section_count; i++) {
+        struct section *section = &session->sections[i];
+        if (is_unmatched(section, SECTION_FAILURE) && (section->item = claim(&queue, section)) != NOT_FOUND)
+            item_add_subtest(session, &session->items[section->item], TG_FAILED, section->line);
+    }
+    queue_free(&queue);
+}
+
 static void match_kind(struct session *session, enum section_kind kind)
 {
-    struct queue queue = queue_new(session, kind);
+    struct queue queue = queue_new(session, kind, false);
     for (size_t i = 0; queue.count && i < session->section_count; i++)
         if (session->sections[i].kind == kind)
             session->sections[i].item = claim(&queue, &session->sections[i]);
+    if (kind == SECTION_FAILURE)
+        match_hidden_subtests(session);
     if (kind != SECTION_CALM && queue.count)
         pair_leftovers(session, &queue, kind);
     /* Without the short summary, or with only the start of it, titles are all there is. */

@@ -192,6 +192,8 @@ struct outcome outcome_read(struct span text)
             continue;
         if (!outcome_take_word(span_from(text, at), &found))
             continue;
+        if (outcome_is_alone(found.after))
+            continue;
         found.before = span_head(text, at);
         if (take_tail(&found))
             found.standing = at ? STANDING_AT_END : STANDING_ALONE;

@@ -40,6 +40,12 @@ struct outcome {
     bool reason_goes_on; /* -vv wraps it */
 };
 
+/* A teardown reports an error, which an xfail mark turns into an expected failure, or a skip. */
+static inline bool outcome_may_end_teardown(enum tg_status status)
+{
+    return status == TG_ERRORED || status == TG_XFAILED || status == TG_SKIPPED;
+}
+
 /* Reads a word at the very start; `after` is the rest, without the duration. */
 bool outcome_take_word(struct span text, struct outcome *outcome);
 

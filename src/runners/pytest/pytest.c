@@ -282,7 +282,8 @@ static bool opens(const struct pytest *state, const struct line *line, struct sp
     size_t percent = 0;
     const enum chapter chapter = title.length ? chapter_of(title) : CHAPTER_NONE;
     return chapter == CHAPTER_ERRORS || chapter == CHAPTER_FAILURES || chapter == CHAPTER_SUMMARY ||
-           is_header(line->text) || dots_recognise(line->text, &percent) || results_recognise(line->text) ||
+           is_header(line->text) || dots_recognise(line->text, &percent) || dots_is_workers_start(line->text) ||
+           results_recognise(line->text) ||
            stats_read(state->findings->gleaning, title.length ? title : span_trim_end(line->text), line->number,
                       &stats);
 }

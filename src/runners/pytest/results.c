@@ -1,5 +1,6 @@
 #include "runners/pytest/results.h"
 
+#include "runners/crash.h"
 #include "runners/pytest/node.h"
 
 enum { MOST_SPLITS_TRIED = 64, LONGEST_WRAPPED_REASON = 8192 };
@@ -35,6 +36,18 @@ static bool parse_distributed(struct span text, struct result_line *result)
     return span_at(id, 0) == ' ' && result->id.length;
 }
 
+/* Whether what looks like a reason ends within the id, as in "test_a[] SKIPPED (x)] PASSED". */
+static bool closes_parameters(struct span reason)
+{
+    ptrdiff_t depth = 0;
+    for (size_t i = 0; i < reason.length; i++) {
+        depth += (reason.start[i] == '(') - (reason.start[i] == ')');
+        if (reason.start[i] == ')' && depth == 0)
+            return span_at(reason, i + 1) == ']';
+    }
+    return false;
+}
+
 /* The first place where a whole id is followed by a lone status word, or NOT_FOUND. */
 static size_t find_clean_split(struct span text, size_t from)
 {
@@ -44,7 +57,7 @@ static size_t find_clean_split(struct span text, size_t from)
             continue;
         tries++;
         if (ignored.kind != OUTCOME_SUBTEST && outcome_is_alone(span_from(text, at + 1)) &&
-            node_is_whole(node_without_origin(span_head(text, at))))
+            !closes_parameters(ignored.after) && node_is_whole(node_without_origin(span_head(text, at))))
             return at;
     }
     return NOT_FOUND;
@@ -68,8 +81,8 @@ static bool parse_serial(struct span line, bool is_distributed, struct result_li
         if (span_contains(path, " ") && (!span_ends(path, ".py") || span_last(line) != ' '))
             return false;
         const struct span whole = node_without_origin(span_trim_end(line));
-        const bool is_all_id =
-            node_is_whole(whole) && (is_distributed || (span_last(line) == ' ' && !result->marker.is_present));
+        const bool is_all_id = node_is_whole(whole) && !span_contains(line, " Fatal Python error: ") &&
+                               (is_distributed || (span_last(line) == ' ' && !result->marker.is_present));
         end = is_all_id ? span_trim_end(line).length : node_length(text);
         if (is_all_id)
             result->marker.is_present = false;
@@ -167,13 +180,16 @@ static void restart(struct results *results, struct session *session, struct ite
     session->watch.stopping = NULL;
 }
 
-static void add_subtest(struct session *session, struct item *item, enum tg_status status, size_t line)
+static void expect_reason(struct results *results, const struct result_line *result)
 {
-    session->subtest_counts[status]++;
-    item->has_subtests = true;
-    item->subtests = status_worse(item->subtests, status);
-    if (status == TG_FAILED && !item->failed_subtests++)
-        item->verdict_line = line;
+    const struct outcome *outcome = &result->outcome;
+    buffer_set(&results->reason, outcome->reason);
+    if (outcome->standing != STANDING_ALONE || result->marker.is_present)
+        return;
+    if (outcome->reason.length && (outcome->reason_goes_on || results->has_markers))
+        results->reason_state = REASON_GOES_ON;
+    else if (!outcome->reason.length && outcome->status != TG_PASSED)
+        results->reason_state = REASON_MAY_COME;
 }
 
 static void record(struct results *results, struct session *session, struct item *item, struct result_line *result,
@@ -184,10 +200,13 @@ static void record(struct results *results, struct session *session, struct item
         results->has_markers |= outcome->standing == STANDING_ALONE;
         outcome->standing = results->has_markers ? STANDING_MARKED : outcome->standing;
         session->percent = result->marker.percent;
+        session->first_percent = session->first_percent == NOT_FOUND ? session->percent : session->first_percent;
     }
     results->ends_unsure = line->unfinished && !result->marker.is_present && outcome->duration < 0;
     if (outcome->kind == OUTCOME_SUBTEST) {
-        add_subtest(session, item, outcome->status, line->number);
+        item_add_subtest(session, item, outcome->status, line->number);
+        if (outcome->reason.length && !item->test->message)
+            expect_reason(results, result);
         return;
     }
     if (outcome->kind == OUTCOME_TEST && !item_add_verdict(item, outcome->status, outcome->standing, line->number))
@@ -196,13 +215,8 @@ static void record(struct results *results, struct session *session, struct item
     if (outcome->kind == OUTCOME_RERUN) {
         restart(results, session, item, line);
     } else if (!status_is_bad(outcome->status) && !session->is_distributed) {
-        item->test->message = NULL;
-        buffer_set(&results->reason, outcome->reason);
-        const bool lacks_marker = outcome->standing == STANDING_ALONE && !result->marker.is_present;
-        if (lacks_marker && outcome->reason.length && (outcome->reason_goes_on || results->has_markers))
-            results->reason_state = REASON_GOES_ON;
-        else if (lacks_marker && !outcome->reason.length && outcome->status != TG_PASSED)
-            results->reason_state = REASON_MAY_COME;
+        item->test->message = item->has_subtests ? item->test->message : NULL;
+        expect_reason(results, result);
     }
 }
 
@@ -235,13 +249,18 @@ static bool continues(const struct item *item, const struct outcome *outcome)
         return true;
     if (outcome->standing == STANDING_NONE)
         return item_standing(item) < STANDING_ALONE;
-    return outcome->status == TG_ERRORED || outcome->kind != OUTCOME_TEST || item_standing(item) < STANDING_ALONE ||
-           item->has_subtests;
+    return outcome_may_end_teardown(outcome->status) || outcome->kind != OUTCOME_TEST ||
+           item_standing(item) < STANDING_ALONE || item->has_subtests;
 }
 
 static void read_named(struct results *results, struct session *session, struct result_line *result,
                        const struct line *line)
 {
+    /* Another worker's output can follow an id, since xdist does not end its lines at once. */
+    const struct span shorter = span_head(result->id, node_length(result->id));
+    if (session->is_distributed && shorter.length < result->id.length && !session_find(session, result->id) &&
+        session_find(session, shorter))
+        result->id = shorter;
     struct item *item = session->is_distributed ? session_find(session, result->id) : current_item(results, session);
     const bool is_same = item && span_is(result->id, item->test->id) && continues(item, &result->outcome);
     end_reason(results, session);
@@ -255,6 +274,9 @@ static void read_named(struct results *results, struct session *session, struct 
     }
     if (session->is_distributed)
         clip_clear(&results->output);
+    else if (is_same && item->is_begun && !item->has_subtests && item_standing(item) == STANDING_NONE)
+        item->hides_subtests = true;
+    item->is_begun = true;
     if (item->begun < 0)
         item->begun = line_begun(line, session->findings->previous_time);
     results->current = (size_t)(item - session->items);
@@ -264,6 +286,9 @@ static void read_named(struct results *results, struct session *session, struct 
         (item_standing(item) != STANDING_NONE || item->has_subtests)) {
         item->teardown_errors++;
         item->error_line = item->error_line ? item->error_line : line->number;
+    } else if (is_same && result->outcome.standing != STANDING_NONE && item_standing(item) >= STANDING_ALONE &&
+               result->outcome.kind == OUTCOME_TEST && outcome_may_end_teardown(result->outcome.status)) {
+        item_add_subtest(session, item, result->outcome.status, line->number);
     } else if (result->outcome.standing != STANDING_NONE) {
         record(results, session, item, result, line);
     }
@@ -314,7 +339,7 @@ enum result_event results_read(struct results *results, struct session *session,
     /* The runner writes a space after an id; without it, the log was cut within the id. */
     if (line->unfinished && span_last(line->text) != ' ' && (is_from_worker || !result.rest.length))
         return RESULT_OUTPUT;
-    if (session->is_distributed && !is_from_worker && result.rest.length)
+    if (session->is_distributed && !is_from_worker && result.rest.length && !crash_cause(result.rest).length)
         return read_loose(results, session, line);
 
     session->is_distributed |= is_from_worker;

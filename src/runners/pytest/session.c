@@ -12,6 +12,7 @@ struct session session_new(struct findings *findings, const struct line *first)
                             .line = first->number,
                             .selected = NOT_FOUND,
                             .percent = NOT_FOUND,
+                            .first_percent = NOT_FOUND,
                             .dots_are_clean = true,
                             .watch = stopwatch_new(first, findings->previous_time)};
 }
@@ -76,6 +77,15 @@ bool item_add_verdict(struct item *item, enum tg_status status, enum standing st
     if (status == TG_ERRORED)
         item->error_line = line;
     return true;
+}
+
+void item_add_subtest(struct session *session, struct item *item, enum tg_status status, size_t line)
+{
+    session->subtest_counts[status]++;
+    item->has_subtests = true;
+    item->subtests = status_worse(item->subtests, status);
+    item->failed_subtests += status == TG_FAILED;
+    item->verdict_line = item->verdict_line ? item->verdict_line : line;
 }
 
 void item_add_rerun(struct session *session, struct item *item, size_t line)

@@ -24,7 +24,9 @@ struct item {
     enum tg_status bad;
     enum tg_status subtests; /* the worst of theirs */
     bool bad_is_later : 1;
+    bool is_begun : 1;
     bool has_subtests : 1;
+    bool hides_subtests : 1; /* the words for unittest's subtests were captured with its output, leaving its id twice */
     bool is_listed_failed : 1; /* in the short summary */
     bool is_listed_error : 1;
     bool is_collector : 1;
@@ -76,6 +78,8 @@ struct session {
 
     size_t selected; /* by the "collected" line, or NOT_FOUND */
     size_t collection_skips;
+    size_t collection_errors;
+    size_t first_percent;
     size_t percent;   /* of the latest marker, or NOT_FOUND */
     const char *file; /* whose dots came last, or NULL */
     size_t file_count;
@@ -111,6 +115,9 @@ struct item *session_find(struct session *session, struct span id);
 
 /* Records a verdict, if it stands at least as well as the last of its colour. Returns whether it did. */
 bool item_add_verdict(struct item *item, enum tg_status status, enum standing standing, size_t line);
+
+/* Records a further report of the same execution: a subtest's, or a teardown's that is no error. */
+void item_add_subtest(struct session *session, struct item *item, enum tg_status status, size_t line);
 
 /* Moves what is known of the item's present attempt to its retries. */
 void item_add_rerun(struct session *session, struct item *item, size_t line);

@@ -37,19 +37,20 @@ static struct block *last_block(const struct blocks *blocks)
     return &blocks->evidence->blocks[blocks->evidence->block_count - 1];
 }
 
-/* doctest reports in its own words, and makes them the message of an AssertionError. */
+/* An exception raised within unittest itself, such as a failed import's, has no frames above it. Any traceback that
+ * follows is part of its message. */
 static void explain(struct gleaning *gleaning, struct tg_test *test, struct span text)
 {
     struct span type;
     struct span message;
-    if (traceback_explain(gleaning, test, text))
-        return;
+    const bool has_traceback = traceback_explain(gleaning, test, text);
     text = span_from(text, span_count_leading(text, "\n"));
     if (exception_parse(span_head(text, span_find_byte(text, '\n')), &type, &message)) {
         test->exception = gleaning_keep_line(gleaning, type);
-        text = message;
+        test->message = gleaning_keep_line(gleaning, message);
+    } else if (!has_traceback) {
+        test->message = gleaning_keep_line(gleaning, text);
     }
-    test->message = gleaning_keep_line(gleaning, text);
 }
 
 void blocks_pause(struct blocks *blocks)
@@ -83,7 +84,8 @@ static struct description describe(struct span text)
 {
     struct description description;
     const bool has_owner = description_find(text, &description) && !description.before.length &&
-                           (span_contains(description.owner, ".") || description_is_fixture(&description));
+                           (span_contains(description.owner, ".") || description_is_fixture(&description) ||
+                            span_starts(description.after, " ["));
     return has_owner ? description : description_of_bare(text);
 }
 
@@ -98,6 +100,11 @@ static bool read_heading(struct blocks *blocks, const struct line *line)
     struct span seconds = pattern_group(match, "seconds");
     const struct description description = describe(pattern_group(match, "description"));
     blocks_pause(blocks);
+    /* xmlrunner lists an unexpected success as the address of an object. */
+    if (span_starts(description.name, "<xmlrunner.")) {
+        blocks->place = BLOCK_SUCCESSES;
+        return true;
+    }
     struct block *block = add_block(blocks, line->number);
     if (!block)
         return true;
@@ -151,9 +158,8 @@ static void read_duration(struct blocks *blocks, struct span text)
 
 static void add_text(struct blocks *blocks, struct span text)
 {
-    /* -b adds the first two, nose and nose2 the third. */
-    if (span_is(text, "Stdout:") || span_is(text, "Stderr:") ||
-        (span_starts(text, "-----") && span_contains(text, ">> begin captured ")))
+    /* The second is nose's and nose2's. */
+    if (starts_captured_output(text) || (span_starts(text, "-----") && span_contains(text, ">> begin captured ")))
         blocks->place = BLOCK_OUTPUT;
     clip_add_line(blocks->place == BLOCK_OUTPUT ? &blocks->output : &blocks->traceback, text);
 }

@@ -50,6 +50,15 @@ static bool describe_at(struct span text, size_t bracket, struct description *fo
         return false;
 
     *found = (struct description){NO_SPAN, lead, span_head(inside, plain), span_from(inside, plain + 1), false};
+    static const char *const fixtures[] = {"setUpClass", "tearDownClass", "setUpModule", "tearDownModule"};
+    for (size_t i = 0; !span_starts(lead, "test") && i < sizeof fixtures / sizeof *fixtures; i++) {
+        found->before = lead;
+        if (span_chop(&found->before, fixtures[i])) {
+            found->name = span_from(lead, found->before.length);
+            return true;
+        }
+    }
+    found->before = NO_SPAN;
     const size_t space = span_find_last_byte(lead, ' ');
     if (space == NOT_FOUND)
         return true;

@@ -94,7 +94,7 @@ void pytorch_end_attempt(struct gleaning *gleaning, struct entry *entry, struct 
 
 struct description doctest_description(struct span first_line, struct span doctest_name)
 {
-    if (span_ends(span_trim_end(first_line), ")"))
+    if (span_ends(span_trim_end(first_line), ")") || span_contains(first_line, ") ["))
         return description_of_bare(doctest_name);
     return (struct description){NO_SPAN, span_trim(first_line), NO_SPAN, NO_SPAN, false};
 }

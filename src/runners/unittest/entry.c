@@ -1,12 +1,11 @@
 #include "runners/unittest/entry.h"
 
-static void keep_reason(struct entry *entry, const struct verdict *verdict, struct gleaning *gleaning,
-                        struct arena *arena)
+static const char *reason_of(const struct verdict *verdict, struct gleaning *gleaning, struct arena *arena)
 {
     gleaning->scratch.length = 0;
     verdict_add_reason(&gleaning->scratch, verdict);
     const struct span reason = span_trim(buffer_span(&gleaning->scratch));
-    entry->test->message = arena_text_or_null(arena, span_head_utf8(reason, gleaning->reading->options->max_output));
+    return arena_text_or_null(arena, span_head_utf8(reason, gleaning->reading->options->max_output));
 }
 
 static void add_bad(struct entry *entry, const struct verdict *verdict)
@@ -32,7 +31,7 @@ static bool may_be_nameless(const struct entry *entry)
 void entry_add_verdict(struct entry *entry, const struct verdict *verdict, struct gleaning *gleaning,
                        struct arena *arena)
 {
-    /* Words end in "ok" by chance, but not in "expected failure". */
+    /* Fixtures print "ok" and words end in it by chance; not so with "expected failure". */
     const bool is_distinct = verdict->status != TG_PASSED || verdict->has_duration;
     if (verdict->fit == FIT_WHOLE) {
         entry->verdicts++;
@@ -45,16 +44,16 @@ void entry_add_verdict(struct entry *entry, const struct verdict *verdict, struc
     if (status_is_bad(verdict->status)) {
         add_bad(entry, verdict);
     } else if (verdict->status == TG_SKIPPED && !verdict->has_duration && may_be_nameless(entry)) {
-        if (!entry->later_skips++ && !entry->test->message)
-            keep_reason(entry, verdict, gleaning, arena);
+        if (!entry->later_skips++)
+            entry->later_reason = reason_of(verdict, gleaning, arena);
+    } else if (!is_distinct && entry->fit >= FIT_END && entry->test->status != TG_PASSED) {
+        entry->has_later_ok |= verdict->fit == FIT_WHOLE;
     } else if (verdict->fit >= entry->fit || is_distinct) {
         entry->fit = verdict->fit;
         entry->test->status = verdict->status;
         entry->skips = (entry->has_subtests ? entry->skips : 0) + (verdict->status == TG_SKIPPED);
         entry->later_skips = 0;
-        entry->test->message = NULL;
-        if (verdict->reason.length)
-            keep_reason(entry, verdict, gleaning, arena);
+        entry->test->message = verdict->reason.length ? reason_of(verdict, gleaning, arena) : NULL;
     }
 }
 
@@ -71,14 +70,16 @@ void entry_add_subtest_verdict(struct entry *entry, const struct verdict *verdic
         entry->fit = FIT_WHOLE;
         entry->test->status = TG_SKIPPED;
         if (!entry->skips++)
-            keep_reason(entry, verdict, gleaning, gleaning->arena);
+            entry->test->message = reason_of(verdict, gleaning, gleaning->arena);
     }
 }
 
 void entry_claim_later_verdicts(struct entry *entry)
 {
-    if (!entry->later_skips)
+    if (!entry->later_skips || entry->repeats_name)
         return;
+    if (entry->test->status != TG_SKIPPED)
+        entry->test->message = entry->later_reason;
     entry->skips += entry->later_skips;
     entry->later_skips = 0;
     entry->fit = FIT_WHOLE;

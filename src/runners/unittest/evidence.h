@@ -17,6 +17,7 @@ enum entry_kind {
 /* A name in the progress lines, and the verdicts that followed it. */
 struct entry {
     struct tg_test *test; /* its status is that of the best verdict other than FAIL and ERROR, by `fit` */
+    const char *later_reason;
     uint32_t fail_lines;
     uint32_t error_lines;
     uint32_t skips;       /* its own and its subtests' */
@@ -26,7 +27,9 @@ struct entry {
     enum fit fit;
     enum fit bad_fit;
     enum tg_status last_verdict;
+    enum tg_status calm; /* the test's status before its blocks landed */
     bool repeats_name : 1;
+    bool has_later_ok : 1; /* after a verdict that outranks it */
     bool has_subtests : 1;
     bool is_vague : 1;     /* absltest has one word for ok and expected failure, and one for all that is red */
     bool mirrors : 1;      /* under -b, its output follows its verdict */
@@ -60,6 +63,12 @@ struct evidence {
     bool bare_lines_end_it; /* nothing stands between the last bare entry and the report */
     struct stopwatch watch;
 };
+
+/* Under -b a failing test's output is shown twice below one of these: at once, and again after its traceback. */
+static inline bool starts_captured_output(struct span text)
+{
+    return span_is(text, "Stdout:") || span_is(text, "Stderr:");
+}
 
 static inline bool entry_has_whole_verdict(const struct entry *entry)
 {

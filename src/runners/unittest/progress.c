@@ -121,11 +121,15 @@ static enum progress_event read_loose(struct progress *progress, struct span tex
     /* Only a whole verdict can follow a whole verdict, but for the nameless ones of fixtures. */
     const bool is_late = entry && entry_has_whole_verdict(entry) && verdict.fit != FIT_WHOLE &&
                          verdict.status == TG_PASSED && !verdict.has_duration && entry->fit != FIT_NONE;
+    /* Nameless verdicts of fixtures can come after mirrored output too. */
+    const bool is_mirrored = entry && entry->mirrors && entry->bad_fit == FIT_WHOLE && !verdict.reason_is_quoted;
     const bool lacks_duration = progress->evidence->is_timed && !verdict.has_duration && verdict.status != TG_SKIPPED;
-    if (!entry || verdict.fit == FIT_NONE || is_late || lacks_duration || entry->is_retried || entry->mirrors ||
+    if (!entry || verdict.fit == FIT_NONE || is_late || lacks_duration || entry->is_retried || is_mirrored ||
         entry->is_vague) {
-        if (entry && entry->bad_fit == FIT_WHOLE && (span_is(text, "Stdout:") || span_is(text, "Stderr:")))
+        if (entry && starts_captured_output(text)) {
             entry->mirrors = true;
+            progress->mirror_end = progress->evidence->entry_count;
+        }
         if (span_trim(text).length || text.start == line->text.start)
             add_output(progress, text);
         progress->evidence->bare_lines_end_it &= !span_trim(text).length;
@@ -189,19 +193,26 @@ static void separate_output(const struct progress *progress, struct description 
     }
 }
 
-static enum entry_kind kind_of(const struct progress *progress, const struct description *description, struct span rest)
+/* A second verdict follows only one that was not ok. Since 3.15 a doctest prints ok even after failing subtests. */
+static bool is_repeat(const struct progress *progress, const struct description *description, struct span rest)
 {
     const struct entry *previous = progress_current(progress);
+    if (!previous || !description->repeats_name || previous->is_retried ||
+        (previous->bad_fit == FIT_NONE && previous->test->status == TG_PASSED) ||
+        !description_names(description, previous->test))
+        return false;
+    const struct verdict verdict = verdict_read(rest);
+    return verdict.fit == FIT_WHOLE && (verdict.status != TG_PASSED || previous->has_subtests) && !verdict.has_duration;
+}
+
+static enum entry_kind kind_of(const struct progress *progress, const struct description *description, struct span rest)
+{
     if (!description_is_convincing(description))
         return ENTRY_BARE;
     if (description_is_fixture(description))
         return ENTRY_FIXTURE;
-    if (previous && description->repeats_name && !previous->is_retried && entry_has_whole_verdict(previous) &&
-        previous->last_verdict != TG_PASSED && description_names(description, previous->test)) {
-        const struct verdict verdict = verdict_read(rest);
-        if (verdict.fit == FIT_WHOLE && verdict.status != TG_PASSED && !verdict.has_duration)
-            return ENTRY_REPEAT;
-    }
+    if (is_repeat(progress, description, rest))
+        return ENTRY_REPEAT;
     if (description->before.length)
         return progress->certain ? ENTRY_GLUED : ENTRY_BARE;
     return ENTRY_TEST;
@@ -327,7 +338,7 @@ static bool read_docstring(struct progress *progress, const struct line *line, e
         description = doctest_description(held, span_head(docstring, dots));
         const struct entry *previous = progress_current(progress);
         description.repeats_name = previous && previous->repeats_name;
-        kind = ENTRY_TEST;
+        kind = is_repeat(progress, &description, rest) ? ENTRY_REPEAT : ENTRY_TEST;
     } else if (kind == ENTRY_BARE && !span_contains(description.owner, ".") &&
                !description_is_dotted_test(&description)) {
         return false;
@@ -349,7 +360,8 @@ static bool read_docstring(struct progress *progress, const struct line *line, e
 static bool read_bare(struct progress *progress, const struct line *line, size_t dots, enum progress_event *event)
 {
     const struct entry *previous = progress_current(progress);
-    if (!dots || (previous && progress->certain && (!entry_has_verdict(previous) || previous->repeats_name)))
+    if (!dots || verdict_read(line->text).fit == FIT_WHOLE ||
+        (previous && progress->certain && (!entry_has_verdict(previous) || previous->repeats_name)))
         return false;
     const struct span rest = after_free_text(line->text);
     const size_t end = rest.length ? (size_t)(rest.start - line->text.start) - strlen(" ... ") : dots;
@@ -427,6 +439,7 @@ void progress_clear(struct progress *progress)
     evidence->is_timed = evidence->bare_lines_end_it = false;
     evidence->watch.stopping = NULL;
     progress->capacity = progress->certain = progress->executions = progress->latest_line = progress->pending_line = 0;
+    progress->mirror_end = 0;
     progress->awaits_duration = false;
     arena_free(&progress->tentative);
     clip_clear(&progress->output);

@@ -12,6 +12,7 @@ struct progress {
     size_t capacity;
     size_t certain;         /* entries that are surely tests or fixtures; the run is open once there is one */
     size_t executions;      /* entries that "Ran N" would count, bare ones aside */
+    size_t mirror_end;      /* how many entries there were when -b last showed output; 0 if it has not */
     size_t latest_line;     /* of the last entry or verdict */
     struct arena tentative; /* bare entries, until a run adopts them */
     struct clip output;     /* of the last entry, before its latest verdict */

@@ -1,5 +1,6 @@
 #include "runners/unittest/roster.h"
 
+#include "base/table.h"
 #include "runners/unittest/description.h"
 
 enum { MOST_IMITATIONS = 16 };
@@ -50,7 +51,9 @@ static void remove_imitations(struct evidence *evidence, size_t excess, bool is_
     for (size_t i = 0; excess && i < evidence->entry_count; i++) {
         struct entry *entry = &evidence->entries[i];
         /* Before 3.11 failing subtests also leave a test without a verdict, so only a count can tell. */
-        const size_t count = is_counted || entry->repeats_name ? roster_imitations_after(evidence, i, excess) : 0;
+        const size_t count = is_counted || (entry->repeats_name && !entry_has_verdict(entry))
+                                 ? roster_imitations_after(evidence, i, excess)
+                                 : 0;
         if (count)
             inherit_verdict(entry, &entry[count]);
         for (size_t k = 1; k <= count; k++) {
@@ -61,6 +64,28 @@ static void remove_imitations(struct evidence *evidence, size_t excess, bool is_
     }
 }
 
+/* A result line in the output that -b showed stands again in a block. */
+static void remove_mirrored(struct evidence *evidence)
+{
+    struct table lines = {0};
+    for (size_t i = 0; i < evidence->block_count; i++) {
+        struct span output = span_of(evidence->blocks[i].test->output);
+        struct description description;
+        for (struct span line; span_split(&output, '\n', &line);)
+            if (description_find(line, &description))
+                table_put(&lines, description.owner, i);
+    }
+    bool in_mirror = false;
+    for (size_t i = 0; lines.count && i < evidence->entry_count; i++) {
+        struct entry *entry = &evidence->entries[i];
+        const size_t block = in_mirror ? table_get(&lines, test_owner(entry->test)) : NOT_FOUND;
+        if (block != NOT_FOUND && !span_equal(test_owner(evidence->blocks[block].test), test_owner(entry->test)))
+            entry->kind = ENTRY_GONE;
+        in_mirror = entry->mirrors || (in_mirror && (entry->kind == ENTRY_GONE || entry->kind == ENTRY_BARE));
+    }
+    table_free(&lines);
+}
+
 static void merge_repeat(struct entry *entry, const struct entry *repeat)
 {
     entry->fail_lines += repeat->fail_lines;
@@ -69,6 +94,8 @@ static void merge_repeat(struct entry *entry, const struct entry *repeat)
     entry->skips += repeat->skips;
     entry->later_skips += repeat->later_skips;
     entry->mirrors |= repeat->mirrors;
+    entry->verdicts += repeat->verdicts;
+    entry->last_verdict = repeat->last_verdict;
     if (repeat->fit != FIT_NONE) {
         entry->test->status = status_worse(entry->test->status, repeat->test->status);
         entry->test->message = entry->test->message ? entry->test->message : repeat->test->message;
@@ -111,8 +138,30 @@ static void compact(struct evidence *evidence)
     evidence->entry_count = kept;
 }
 
+/* Before a run is open, a name after other text is only bare: it may be a wrapper's echo of an earlier run. */
+static void promote_glued_first(struct evidence *evidence)
+{
+    size_t first = 0;
+    while (evidence->entries[first].kind != ENTRY_TEST)
+        first++;
+    struct entry *before = first ? &evidence->entries[first - 1] : NULL;
+    if (before && before->kind == ENTRY_BARE && span_equal(test_owner(before->test), test_owner(before[1].test)))
+        before->kind = ENTRY_TEST;
+}
+
+/* With no other names, they are nose's docstrings only if they lead up to the report and are most of the count. */
+static bool are_bare_lines_a_run(const struct evidence *evidence, const struct closing *closing)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < evidence->entry_count; i++)
+        count +=
+            evidence->entries[i].fit != FIT_NONE || (evidence->entries[i].bad_fit != FIT_NONE && evidence->block_count);
+    return evidence->bare_lines_end_it && (count >= closing->tests || (count > 2 && count > closing->tests / 2));
+}
+
 void roster_settle(struct evidence *evidence, const struct closing *closing)
 {
+    remove_mirrored(evidence);
     const size_t named = count_kind(evidence, ENTRY_TEST) + count_kind(evidence, ENTRY_GLUED);
     if (!closing->line || named > closing->tests)
         remove_imitations(evidence, closing->line ? named - closing->tests : SIZE_MAX, closing->line);
@@ -127,7 +176,9 @@ void roster_settle(struct evidence *evidence, const struct closing *closing)
             wanted -= wanted > 0;
         }
     }
-    if (closing->line && (certain || evidence->bare_lines_end_it)) {
+    if (!closing->line && certain)
+        promote_glued_first(evidence);
+    if (closing->line && (certain || are_bare_lines_a_run(evidence, closing))) {
         if (wanted == count_kind(evidence, ENTRY_REPEAT))
             wanted = promote(evidence, ENTRY_REPEAT, wanted, false);
         promote(evidence, ENTRY_BARE, promote(evidence, ENTRY_BARE, wanted, true), false);

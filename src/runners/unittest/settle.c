@@ -19,6 +19,7 @@ struct tally {
     size_t nameless_skips;
     size_t undecided; /* tests that printed no verdict and have no traceback */
     size_t vague_passes;
+    bool has_repeated_names;
 };
 
 struct settling {
@@ -80,16 +81,38 @@ static void count_entry(struct settling *settling, const struct entry *entry)
     tally->skipped_tests += status == TG_SKIPPED && entry->kind != ENTRY_FIXTURE;
     tally->counts[TG_SKIPPED] += entry->skips + entry->later_skips;
     tally->nameless_skips += entry->later_skips;
+    tally->has_repeated_names |= entry->repeats_name;
     tally->vague_passes += entry->is_vague && status == TG_PASSED;
     if (entry->is_set_aside)
         tally->counts[status_is_bad(status) ? TG_XFAILED : TG_XPASSED]++;
     else if (status == TG_XFAILED || status == TG_XPASSED)
         tally->counts[status]++;
-    else if (entry->has_block && entry->fit == FIT_WHOLE && entry->last_verdict == TG_XFAILED)
-        tally->counts[TG_XFAILED]++;
+    else if (entry->calm == TG_XFAILED || entry->calm == TG_XPASSED)
+        tally->counts[entry->calm]++;
     if (!settling->evidence->block_count && !entry->is_set_aside && status_is_bad(status)) {
         tally->counts[TG_FAILED] += entry->fail_lines;
         tally->counts[TG_ERRORED] += entry->error_lines;
+    }
+}
+
+/* A test that printed "skipped 'why'" and then ok has passed, if the count has no room for exactly those skips. */
+static void weigh_calm_verdicts(const struct settling *settling)
+{
+    const struct evidence *evidence = settling->evidence;
+    size_t sure[STATUS_COUNT] = {[TG_SKIPPED] = evidence->leading_skips};
+    for (size_t i = 0; i < evidence->entry_count; i++) {
+        const struct entry *entry = &evidence->entries[i];
+        sure[TG_SKIPPED] += entry->later_skips + (entry->has_later_ok ? 0 : entry->skips);
+        sure[entry->test->status] += !entry->has_later_ok && entry->test->status != TG_SKIPPED;
+    }
+    for (size_t i = 0; i < evidence->entry_count; i++) {
+        struct entry *entry = &evidence->entries[i];
+        const enum tg_status status = entry->test->status;
+        if (entry->has_later_ok && settling->closing->has_result && sure[status] == settling->closing->counts[status]) {
+            entry->test->status = TG_PASSED;
+            entry->skips = 0;
+        }
+        entry->calm = entry->test->status;
     }
 }
 
@@ -108,14 +131,16 @@ static void verify_verbose(struct settling *settling, struct tg_run *run, struct
 {
     const struct closing *closing = settling->closing;
     struct tally *tally = &settling->tally;
-    const struct entry *first = &settling->evidence->entries[0];
+
     /* Python 3.12.1 does not count a test that a decorator skips. */
     const size_t uncounted = tally->executions - closing->tests;
-    if (tally->executions > closing->tests && uncounted <= tally->skipped_tests && first->repeats_name)
+    if (tally->executions > closing->tests && uncounted <= tally->skipped_tests && tally->has_repeated_names)
         tally->executions = closing->tests;
     /* xmlrunner prints nothing for a skipped class, and only the last of a test's skips. */
-    if (settling->evidence->is_timed && closing->counts[TG_SKIPPED] > tally->counts[TG_SKIPPED])
+    if (settling->evidence->is_timed && closing->counts[TG_SKIPPED] > tally->counts[TG_SKIPPED]) {
+        tally->nameless_skips += closing->counts[TG_SKIPPED] - tally->counts[TG_SKIPPED];
         tally->counts[TG_SKIPPED] = closing->counts[TG_SKIPPED];
+    }
     if (closing->counts[TG_XFAILED] <= tally->vague_passes && tally->vague_passes)
         tally->counts[TG_XFAILED] = closing->counts[TG_XFAILED];
     run->unnamed = tally->nameless_skips;
@@ -155,7 +180,9 @@ static void verify(struct settling *settling, struct tg_run *run, size_t tests_i
     } else if (tests_in_blocks > closing->tests) {
         verify_count(&verification, "tests", closing->tests, tests_in_blocks);
     } else {
-        run->unnamed = closing->tests - tests_in_blocks;
+        /* Skipped classes are not among the tests, and show only if there is nothing else. */
+        run->unnamed = closing->tests ? closing->tests - tests_in_blocks + settling->evidence->leading_skips
+                                      : closing->counts[TG_SKIPPED];
     }
     verify_count(&verification, "failures", closing->counts[TG_FAILED], tally->counts[TG_FAILED]);
     verify_count(&verification, "errors", closing->counts[TG_ERRORED], tally->counts[TG_ERRORED]);
@@ -218,6 +245,7 @@ static void fill_run(struct settling *settling, struct tg_run *run, struct block
 {
     struct evidence *evidence = settling->evidence;
     count_blocks(settling);
+    weigh_calm_verdicts(settling);
     const size_t other_count = tracebacks_land(settling->gleaning, evidence, others);
     settling->tally.nameless_skips = settling->tally.counts[TG_SKIPPED] = evidence->leading_skips;
     for (size_t i = 0; i < evidence->entry_count; i++) {

@@ -25,6 +25,8 @@ struct unittest {
      * if no better one comes. */
     struct closing quoted;
     size_t blocks_before_quoted;
+    size_t quotations;
+    size_t idle_mirror_line; /* where -b first showed output outside any run; 0 if it has not */
 
     bool has_just_split; /* a whole run has just ended within the last test */
     size_t split_at;     /* how many entries came before the latest such run; 0 if none did */
@@ -57,6 +59,7 @@ static void settle(struct unittest *state, struct evidence *evidence, struct run
     if (run)
         run_list_add(into, run);
     blocks_clear(&state->blocks);
+    state->quotations = 0;
     state->closing = state->quoted = (struct closing){0};
 }
 
@@ -100,8 +103,25 @@ static bool is_named_by_block(const struct evidence *evidence, const struct entr
 static bool may_be_printing(const struct evidence *evidence, size_t index)
 {
     const struct entry *entry = &evidence->entries[index];
-    return entry->kind != ENTRY_BARE &&
-           (entry->mirrors || (!entry_has_whole_verdict(entry) && !is_named_by_block(evidence, entry)));
+    return entry->kind != ENTRY_BARE && !entry_has_whole_verdict(entry) && !is_named_by_block(evidence, entry);
+}
+
+static bool has_captured(const struct evidence *evidence)
+{
+    for (size_t i = 0; i < evidence->block_count; i++)
+        if (evidence->blocks[i].test->output)
+            return true;
+    return false;
+}
+
+/* The run's own report repeats what -b has shown, so a closing that comes before any such block is part of it. */
+static bool is_mirrored(const struct unittest *state)
+{
+    const struct entry *entry =
+        state->progress.mirror_end ? &state->evidence.entries[state->progress.mirror_end - 1] : NULL;
+    return entry && !has_captured(&state->evidence) &&
+           (state->progress.executions > state->closing.tests ||
+            (entry->fit != FIT_WHOLE && !is_named_by_block(&state->evidence, entry)));
 }
 
 /* The closing may be that of a later run: one that a test printed, or one that followed this run's death. Returns how
@@ -113,6 +133,8 @@ static size_t find_later_run(const struct unittest *state)
     const size_t executions = state->progress.executions;
     if (!state->progress.certain)
         return 0;
+    if (is_mirrored(state))
+        return state->progress.mirror_end;
     const bool may_end_here = executions == state->closing.tests && entry_has_verdict(&evidence->entries[count - 1]);
     if (!may_end_here && may_be_printing(evidence, count - 1) &&
         (executions != state->closing.tests + state->split_at || state->split_at == count || !state->split_at))
@@ -145,10 +167,25 @@ static void split_off(struct unittest *state, size_t start)
     const size_t doubtful = state->findings->doubtful.count;
     settle(state, &later, &state->findings->doubtful);
     state->has_just_split = state->findings->doubtful.count > doubtful;
-    if (progress_current(&state->progress)->mirrors)
+    state->progress.mirror_end = state->progress.mirror_end > start ? 0 : state->progress.mirror_end;
+    if (progress_current(&state->progress)->mirrors && progress_current(&state->progress)->bad_fit == FIT_WHOLE)
         state->findings->doubtful.count = doubtful;
     else
         state->split_at = start;
+}
+
+/* Dots open no run, so the runs that -b showed among them were taken for real ones. The report has quoted them since.
+ */
+static void forget_mirrored_runs(struct unittest *state)
+{
+    struct run_list *runs = &state->findings->runs;
+    if (!has_captured(&state->evidence))
+        return;
+    for (size_t left = state->quotations;
+         left && runs->count && state->idle_mirror_line && runs->items[runs->count - 1]->line > state->idle_mirror_line;
+         left--)
+        runs->count--;
+    state->idle_mirror_line = 0;
 }
 
 static enum claim read_result(struct unittest *state)
@@ -156,6 +193,7 @@ static enum claim read_result(struct unittest *state)
     const size_t promised = closing_bad_count(&state->closing);
     if (state->blocks.live_bad > promised || (state->quoted.line && state->blocks.live_bad < promised)) {
         const bool is_first = !state->quoted.line;
+        state->quotations = is_first ? 1 : state->quotations + 1;
         if (is_first) {
             state->quoted = state->closing;
             state->blocks_before_quoted = state->evidence.block_count;
@@ -169,6 +207,7 @@ static enum claim read_result(struct unittest *state)
         split_off(state, start);
         return CLAIM_PERHAPS;
     }
+    forget_mirrored_runs(state);
     end_run(state);
     return CLAIM_CLOSED;
 }
@@ -252,9 +291,11 @@ static enum claim read_line(void *opaque, const struct line *line)
             state->evidence.watch = stopwatch_new(line, UNKNOWN_TIME);
         return in_report;
     }
-    if (state->blocks.held_rule)
+    if (state->blocks.held_rule && span_count_leading(line->text, "=- ") == line->text.length)
         return state->progress.certain ? CLAIM_OUTPUT : CLAIM_IDLE;
     module_hint_read(gleaning, line->text, &state->next_module);
+    if (!state->progress.certain && !state->idle_mirror_line && starts_captured_output(line->text))
+        state->idle_mirror_line = line->number;
     return read_progress(state, line);
 }
 
