@@ -21,8 +21,8 @@ untold     Tracebacks, exception types, reasons and output are owed only where p
 blank      pytest -qq prints no header and no closing line: if it names no test either, there may be no run.
 
 Nor are suites generated whose logs could not be read: a run that dies has no counts to expose a forged verdict, so
-it prints none; a run dies only where a name, a header or a dump shows it; a nested runner is always captured; and
-forged result lines go to stderr, since buffered stdout would put them after the run, like an excerpt of another.
+it prints none; a run dies only where a name, a header or a dump shows it; and a nested runner or a forged result line
+is always captured, since among dots, between tests or after the run it looks exactly like an excerpt of another run.
 """
 import re
 from dataclasses import dataclass, field

@@ -97,8 +97,8 @@ class Suite:
         ]
         if not self.death:
             choices += [[f"{stream}.write({self.pick(*self.verdicts)!r})"]] * 2
-            choices.append([f"sys.stderr.write({self.pick(*self.result_lines)!r})"])
             if self.captured:
+                choices.append([f"{stream}.write({self.pick(*self.result_lines)!r})"])
                 choices.append([self.nested_run()])
         return self.pick(*choices)
 

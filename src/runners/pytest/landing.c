@@ -24,6 +24,19 @@ static void add_strays(const struct session *session, size_t index, struct clip 
     }
 }
 
+/* A later phase's section repeats the output of the earlier ones. */
+static void add_output(const struct session *session, size_t index, struct clip *output)
+{
+    const char *const text = session->sections[index].output;
+    const struct span so_far = span_trim_end(buffer_span(&output->kept));
+    if (span_equal(span_head(span_of(text), so_far.length), so_far))
+        clip_clear(output);
+    else if (span_starts(so_far, text))
+        return;
+    clip_add_line(output, span_of(text));
+    add_strays(session, index, output);
+}
+
 static void land_attempt(const struct session *session, struct tg_test *attempt, const struct section *section)
 {
     section_explain(session->gleaning, attempt, span_of(section->details));
@@ -60,15 +73,8 @@ static void land(const struct session *session, struct tg_test *test, size_t fir
             clip_add_line(details, span_of(section->heading));
         clip_add_line(details, span_of(section->details));
         clip_add(details, span_of("\n"));
-        /* A later phase's section repeats the output of the earlier ones. */
-        if (section->output && !output->kept.length) {
-            clip_add_line(output, span_of(section->output));
-            add_strays(session, i, output);
-        } else if (section->output && section->kind == SECTION_FAILURE && section->phase == PHASE_CALL &&
-                   !span_equal(span_head(buffer_span(&output->kept), strlen(section->output)),
-                               span_of(section->output))) {
-            clip_add_line(output, span_of(section->output));
-        }
+        if (section->output)
+            add_output(session, i, output);
     }
     if (leader && leader->details)
         section_explain(session->gleaning, test, span_of(leader->details));

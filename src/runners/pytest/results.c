@@ -101,11 +101,12 @@ bool results_recognise(struct span text)
     if (span_starts(text, "[gw"))
         return parse_distributed(text, &result) && span_contains(result.id, "::");
     const char last = span_last(text);
-    if (last != ']' && last != 'D' && last != ')' && last != 'R' && last != 'L' && last != 'S')
+    if (last != ']' && last != 'D' && last != ')' && last != 'R' && last != 'L' && last != 'S' && last != ' ')
         return false;
     struct span path;
     return node_path(text, &path) && !span_contains(path, " ") && (span_ends(path, ".py") || span_ends(text, "%]")) &&
-           parse_serial(text, false, &result) && result.outcome.standing == STANDING_ALONE;
+           parse_serial(text, false, &result) &&
+           (result.outcome.standing == STANDING_ALONE || (last == ' ' && !result.rest.length));
 }
 
 static struct item *current_item(const struct results *results, const struct session *session)

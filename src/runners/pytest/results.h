@@ -16,7 +16,7 @@ struct results {
 
 struct results results_new(const struct gleaning *gleaning);
 
-/* Whether the line could only be a result, which is enough to open a run. */
+/* Whether the line is a result, or an id that waits for one, which is enough to open a run. */
 bool results_recognise(struct span text);
 
 enum result_event { RESULT_OUTPUT, RESULT_OWN };

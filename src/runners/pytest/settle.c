@@ -161,11 +161,14 @@ struct tg_run *pytest_settle(struct session *session, const struct stats *stats,
     listings_apply(session);
     trust_listings(session, stats);
     sections_match(session);
-    for (size_t i = 0; i < session->item_count; i++)
+    bool has_results = false;
+    for (size_t i = 0; i < session->item_count; i++) {
         decide_status(session, &session->items[i]);
+        has_results |= has_outcome(&session->items[i]);
+    }
     sections_land(session);
     skips_complete(session);
-    if (!session->has_header && !session->item_count && !stats->line && session->style != STYLE_DOTS)
+    if (!session->has_header && !has_results && !stats->line && session->style != STYLE_DOTS)
         return NULL;
 
     struct tg_run *run = run_new(gleaning->arena, RUNNER_PYTEST, gleaning->source, session->line);

@@ -24,7 +24,7 @@ static void add_bad(struct entry *entry, const struct verdict *verdict)
 static bool may_be_nameless(const struct entry *entry)
 {
     if (!entry->repeats_name)
-        return entry->fit >= FIT_END || entry->bad_fit == FIT_WHOLE;
+        return (entry->fit >= FIT_END && !entry->ok_is_a_word) || entry->bad_fit == FIT_WHOLE;
     return entry->fit >= FIT_END && (entry->test->status == TG_XFAILED || entry->test->status == TG_XPASSED);
 }
 
@@ -50,6 +50,7 @@ void entry_add_verdict(struct entry *entry, const struct verdict *verdict, struc
         entry->has_later_ok |= verdict->fit == FIT_WHOLE;
     } else if (verdict->fit >= entry->fit || is_distinct) {
         entry->fit = verdict->fit;
+        entry->ok_is_a_word = verdict->status == TG_PASSED && span_last(verdict->before) == ' ';
         entry->test->status = verdict->status;
         entry->skips = (entry->has_subtests ? entry->skips : 0) + (verdict->status == TG_SKIPPED);
         entry->later_skips = 0;

@@ -30,6 +30,7 @@ struct entry {
     enum tg_status calm; /* the test's status before its blocks landed */
     bool repeats_name : 1;
     bool has_later_ok : 1; /* after a verdict that outranks it */
+    bool ok_is_a_word : 1; /* "connecting ... ok" is more like output than "no line breakok" is */
     bool has_subtests : 1;
     bool is_vague : 1;     /* absltest has one word for ok and expected failure, and one for all that is red */
     bool mirrors : 1;      /* under -b, its output follows its verdict */
@@ -60,6 +61,7 @@ struct evidence {
     size_t leading_skips;   /* nameless ones before the first entry */
     const char *module;     /* or NULL */
     bool is_timed;          /* xmlrunner, which prints only a test's last verdict */
+    bool starts_in_mirror;  /* -b showed output before the first entry */
     bool bare_lines_end_it; /* nothing stands between the last bare entry and the report */
     struct stopwatch watch;
 };

@@ -91,7 +91,7 @@ void progress_judge(struct progress *progress, const struct verdict *verdict, co
     const bool was_open = !entry_has_whole_verdict(entry);
     if (progress->after.kept.length)
         clip_add(&progress->output, clip_take(&progress->after));
-    if (verdict->before.length && progress->certain)
+    if (verdict->before.length && verdict->has_duration && progress->certain)
         clip_add_line(&progress->output, verdict->before);
     entry_add_verdict(entry, verdict, progress->findings->gleaning, arena_for(progress, entry->kind));
     if (was_open)
@@ -106,7 +106,7 @@ void progress_judge(struct progress *progress, const struct verdict *verdict, co
 static enum progress_event read_loose(struct progress *progress, struct span text, const struct line *line)
 {
     struct entry *entry = progress_current(progress);
-    struct verdict verdict = verdict_read(text);
+    const struct verdict verdict = verdict_read(text);
     if (entry && progress->awaits_duration && verdict.has_duration) {
         entry->test->duration = verdict.duration;
         entry->test->duration_source = DURATION_RUNNER;
@@ -137,8 +137,6 @@ static enum progress_event read_loose(struct progress *progress, struct span tex
     }
     const bool is_first = verdict.fit == FIT_WHOLE && !entry_has_whole_verdict(entry);
     /* A doubtful verdict stays in the output, in case a better one follows. */
-    if (verdict.fit != FIT_WHOLE && !verdict.has_duration)
-        verdict.before = NO_SPAN;
     progress_judge(progress, &verdict, line);
     if (verdict.fit != FIT_WHOLE && !verdict.has_duration)
         add_output(progress, text);

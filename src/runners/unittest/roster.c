@@ -75,12 +75,13 @@ static void remove_mirrored(struct evidence *evidence)
             if (description_find(line, &description))
                 table_put(&lines, description.owner, i);
     }
-    bool in_mirror = false;
+    bool in_mirror = evidence->starts_in_mirror;
     for (size_t i = 0; lines.count && i < evidence->entry_count; i++) {
         struct entry *entry = &evidence->entries[i];
         const size_t block = in_mirror ? table_get(&lines, test_owner(entry->test)) : NOT_FOUND;
         if (block != NOT_FOUND && !span_equal(test_owner(evidence->blocks[block].test), test_owner(entry->test)))
             entry->kind = ENTRY_GONE;
+        /* Among dots nothing marks where the output ends. */
         in_mirror = entry->mirrors || (in_mirror && (entry->kind == ENTRY_GONE || entry->kind == ENTRY_BARE));
     }
     table_free(&lines);
@@ -118,6 +119,17 @@ static size_t promote(struct evidence *evidence, enum entry_kind kind, size_t wa
     return wanted;
 }
 
+/* A line that was only output hid the verdicts after it from the entry before. */
+static void return_verdicts(struct entry *entry, const struct entry *output)
+{
+    if (output->later_skips) {
+        entry->later_reason = entry->later_skips ? entry->later_reason : output->later_reason;
+        entry->later_skips += output->later_skips;
+    } else if (output->verdicts > 1 || entry->fit != FIT_WHOLE) {
+        inherit_verdict(entry, output);
+    }
+}
+
 static void compact(struct evidence *evidence)
 {
     size_t kept = 0;
@@ -130,10 +142,8 @@ static void compact(struct evidence *evidence)
             merge_repeat(previous, entry);
         else if (entry->kind == ENTRY_TEST || entry->kind == ENTRY_FIXTURE)
             evidence->entries[kept++] = *entry;
-        else if (previous && entry->kind != ENTRY_GONE && (entry->verdicts > 1 || previous->fit != FIT_WHOLE))
-            inherit_verdict(previous, entry);
         else if (previous && entry->kind != ENTRY_GONE)
-            previous->later_skips += entry->later_skips;
+            return_verdicts(previous, entry);
     }
     evidence->entry_count = kept;
 }

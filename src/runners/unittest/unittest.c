@@ -207,6 +207,7 @@ static enum claim read_result(struct unittest *state)
         split_off(state, start);
         return CLAIM_PERHAPS;
     }
+    state->evidence.starts_in_mirror = state->idle_mirror_line;
     forget_mirrored_runs(state);
     end_run(state);
     return CLAIM_CLOSED;
