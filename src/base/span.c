@@ -1,27 +1,25 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for memrchr */
 #include "base/span.h"
 
 size_t span_find_last_byte(struct span text, char byte)
 {
-    for (size_t i = text.length; i-- > 0;)
-        if (text.start[i] == byte)
-            return i;
-    return NOT_FOUND;
+    const char *found = text.length ? memrchr(text.start, byte, text.length) : NULL;
+    return found ? (size_t)(found - text.start) : NOT_FOUND;
 }
 
-size_t span_find(struct span text, size_t from, const char *needle)
+size_t span_find_span(struct span text, size_t from, struct span needle)
 {
+    if (from > text.length || text.length - from < needle.length)
+        return NOT_FOUND;
     /* Spaces are everywhere in a log, so the scan is for the needle's first other byte. */
-    const size_t anchor = needle[0] == ' ' && needle[1] ? 1 : 0;
-    const size_t length = strlen(needle);
-    while (from < text.length && text.length - from >= length) {
-        const size_t found = span_find_byte(span_from(text, from + anchor), needle[anchor]);
-        if (found == NOT_FOUND || text.length - (from + found) < length)
-            break;
-        from += found;
-        const char *const here = text.start + from;
-        if (here[0] == needle[0] && here[length - 1] == needle[length - 1] && memcmp(here, needle, length) == 0)
-            return from;
-        from++;
+    const size_t anchor = needle.start[0] == ' ' && needle.length > 1;
+    const size_t last = needle.length - 1;
+    const char *const end = text.start + text.length - last + anchor;
+    for (const char *at = text.start + from + anchor; (at = memchr(at, needle.start[anchor], (size_t)(end - at)));
+         at++) {
+        const char *const start = at - anchor;
+        if (start[last] == needle.start[last] && start[0] == needle.start[0] && memcmp(start, needle.start, last) == 0)
+            return (size_t)(start - text.start);
     }
     return NOT_FOUND;
 }
@@ -29,7 +27,7 @@ size_t span_find(struct span text, size_t from, const char *needle)
 size_t span_count_leading(struct span text, const char *set)
 {
     size_t count = 0;
-    while (span_at(text, count) && strchr(set, text.start[count]))
+    while (span_starts_among(span_from(text, count), set))
         count++;
     return count;
 }

@@ -22,13 +22,15 @@ static inline bool is_digit(char c)
 
 static inline bool is_letter(char c)
 {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    return (unsigned char)((c | ' ') - 'a') < 26;
 }
 
 /* Whether a Python identifier may hold this byte. */
 static inline bool is_word(char c)
 {
-    return is_letter(c) || is_digit(c) || c == '_' || (unsigned char)c >= 0x80;
+    /* A bit for each byte, since a chain of comparisons mispredicts all along a name. */
+    static const uint64_t bits[] = {0x03FF000000000000U, 0x07FFFFFE87FFFFFEU, UINT64_MAX, UINT64_MAX};
+    return bits[(unsigned char)c / 64] >> (unsigned char)c % 64 & 1;
 }
 
 static inline bool is_utf8_continuation(char c)
@@ -79,7 +81,8 @@ static inline bool span_is(struct span text, const char *word)
 
 static inline bool span_starts(struct span text, const char *prefix)
 {
-    return span_is(span_head(text, strlen(prefix)), prefix);
+    const struct span start = span_of(prefix);
+    return text.length >= start.length && (!start.length || memcmp(text.start, start.start, start.length) == 0);
 }
 
 static inline bool span_ends_span(struct span text, struct span suffix)
@@ -139,8 +142,22 @@ static inline size_t span_find_byte(struct span text, char byte)
 
 size_t span_find_last_byte(struct span text, char byte);
 
-/* Searches from offset `from`. Meant for short, fixed needles. */
-size_t span_find(struct span text, size_t from, const char *needle);
+/* Searches from offset `from`. Meant for short, fixed needles, and not for an empty one. */
+size_t span_find_span(struct span text, size_t from, struct span needle);
+
+static inline size_t span_find(struct span text, size_t from, const char *needle)
+{
+    return span_find_span(text, from, span_of(needle));
+}
+
+/* Whether the first byte is among `set`. */
+static inline bool span_starts_among(struct span text, const char *set)
+{
+    for (; *set; set++)
+        if (*set == span_at(text, 0))
+            return true;
+    return false;
+}
 
 static inline bool span_contains(struct span text, const char *needle)
 {

@@ -19,7 +19,7 @@ static uint64_t mix(uint64_t state)
     return state ^ (state >> 29);
 }
 
-static uint32_t hash_of(struct span key)
+uint64_t table_hash(struct span key)
 {
     /* Address space randomisation moves this byte, which makes its address a seed that costs nothing. */
     static const char seed;
@@ -32,7 +32,7 @@ static uint32_t hash_of(struct span key)
     uint64_t rest = 0;
     for (size_t i = 0; i < key.length; i++)
         rest = rest << 8 | (unsigned char)key.start[i];
-    return (uint32_t)mix(state ^ rest);
+    return mix(state ^ rest);
 }
 
 /* The slot that holds `key`, or the free one where it belongs. */
@@ -65,7 +65,7 @@ size_t table_get(const struct table *table, struct span key)
 {
     if (!table->count)
         return NOT_FOUND;
-    const struct table_slot *slot = find(table, key, hash_of(key));
+    const struct table_slot *slot = find(table, key, (uint32_t)table_hash(key));
     return slot->key ? slot->value : NOT_FOUND;
 }
 
@@ -73,7 +73,7 @@ size_t *table_at(struct table *table, struct span key)
 {
     if (table->count >= table->capacity / 4 * 3 && !grow(table))
         return NULL;
-    const uint32_t hash = hash_of(key);
+    const uint32_t hash = (uint32_t)table_hash(key);
     struct table_slot *slot = find(table, key, hash);
     if (!slot->key) {
         *slot = (struct table_slot){key.length ? key.start : "", (uint32_t)key.length, hash, NOT_FOUND};

@@ -21,6 +21,9 @@ size_t *table_at(struct table *table, struct span key);
 
 void table_put(struct table *table, struct span key, size_t value);
 
+/* For callers that keep a digest in place of long text. Like the table, it differs from one process to the next. */
+uint64_t table_hash(struct span key);
+
 /* Leaves the table empty and usable. */
 void table_free(struct table *table);
 

@@ -7,7 +7,7 @@
 static bool is_formula(struct span text)
 {
     const struct span start = span_from(text, span_count_leading(text, " \t\r\n"));
-    return span_count_leading(span_head(start, 1), "=+-@") && !span_is(text, "-");
+    return span_starts_among(start, "=+-@") && !span_is(text, "-");
 }
 
 void csv_add_text(struct buffer *out, const char *text)

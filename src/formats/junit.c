@@ -154,6 +154,8 @@ static void write_suite(struct xml *xml, struct junit *junit, const struct slice
         junit_names_choose(names, test == &made_up ? NULL : junit->options->prefix, test->classname, test->name);
         junit_write_case(xml, names, slice->suite.run, test);
     }
+    /* libxml2 leaves out the indent after raw markup, so it is always given that way. */
+    xml_markup(xml, span_of(" "));
     xml_end(xml);
 }
 

@@ -99,8 +99,43 @@ static void write_outcomes(struct xml *xml, const struct tg_run *run, const stru
         write_attempt(xml, again, run, test);
 }
 
+/* Most testcases are a plain pass or skip with nothing to escape. Written in one piece, the same markup costs a
+ * tenth as much. */
+static bool write_plain(struct xml *xml, const struct junit_names *names, const struct tg_run *run,
+                        const struct tg_test *test)
+{
+    const enum junit_outcome outcome = junit_outcome_of(run, test);
+    const struct span message = outcome == JUNIT_SKIPPED ? span_of(message_of(test)) : NO_SPAN;
+    if (test_is_red(run, test) || test->retry || test->details || test->output ||
+        xml->writer->options->junit_family != JUNIT_XUNIT2 || !xml_is_plain(buffer_span(&names->classname)) ||
+        !xml_is_plain(buffer_span(&names->name)) || !xml_is_plain(message))
+        return false;
+    struct buffer *markup = &xml->scratch;
+    buffer_set(markup, span_of("  <testcase classname=\""));
+    buffer_add(markup, buffer_span(&names->classname));
+    buffer_add_text(markup, "\" name=\"");
+    buffer_add(markup, buffer_span(&names->name));
+    buffer_add_text(markup, "\" time=\"");
+    buffer_add_decimal(markup, test->duration, 3, 3);
+    if (outcome == JUNIT_PASS) {
+        buffer_add_text(markup, "\"/>\n");
+    } else {
+        buffer_add_text(markup, "\">\n   <skipped type=\"");
+        buffer_add_text(markup, type_of(run, test));
+        buffer_add_text(markup, "\" message=\"");
+        buffer_add(markup, message);
+        buffer_add_text(markup, "\">");
+        buffer_add(markup, message);
+        buffer_add_text(markup, "</skipped>\n  </testcase>\n");
+    }
+    xml_markup(xml, buffer_span(markup));
+    return true;
+}
+
 void junit_write_case(struct xml *xml, struct junit_names *names, const struct tg_run *run, const struct tg_test *test)
 {
+    if (write_plain(xml, names, run, test))
+        return;
     xml_start(xml, "testcase");
     xml_attribute(xml, "classname", buffer_text(&names->classname));
     xml_attribute(xml, "name", buffer_text(&names->name));

@@ -8,8 +8,9 @@
 enum { LONGEST_PAIR = 940, LONGEST_CLASSNAME = 400 };
 
 /* The same on every machine, because a dashboard's history follows the name. */
-static uint64_t digest(uint64_t state, struct span text)
+static uint64_t digest(struct span text)
 {
+    uint64_t state = 1;
     for (size_t i = 0; i < text.length; i++)
         state = (state ^ (unsigned char)text.start[i]) * 0x100000001B3U;
     return (state ^ (state >> 31) ^ text.length) * 0x9E3779B97F4A7C15U;
@@ -30,7 +31,7 @@ static size_t shorten(struct buffer *text, size_t most)
     for (size_t i = 0; i < text->length; i++) {
         size += xml_escaped_size(text->bytes[i]);
         if (size > most) {
-            const uint64_t whole = digest(1, buffer_span(text));
+            const uint64_t whole = digest(buffer_span(text));
             text->length = span_head_utf8(buffer_span(text), i).length;
             buffer_format(text, "...%08" PRIx64, whole >> 32);
             return most;
@@ -45,7 +46,7 @@ static size_t count_use(struct junit_names *names)
     uint64_t *key = arena_new(&names->digests, 1, sizeof *key);
     if (!key)
         return 1;
-    *key = digest(digest(1, buffer_span(&names->classname)), buffer_span(&names->name));
+    *key = table_hash(buffer_span(&names->classname)) * 3 + table_hash(buffer_span(&names->name));
     size_t *uses = table_at(&names->used, (struct span){(const char *)key, sizeof *key});
     if (!uses)
         return 1;

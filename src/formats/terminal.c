@@ -76,11 +76,28 @@ static size_t measure(struct span text, struct command_guard guard)
     return columns;
 }
 
+/* How many bytes at the start are one column each, and leave the guard as it is. */
+static size_t ordinary_length(struct span text, const struct command_guard *guard)
+{
+    size_t length = 0;
+    if (guard->opening == OPENING_PAST && guard->hashes == HASHES_NONE)
+        while (length < text.length && text.start[length] >= ' ' && text.start[length] <= '~' &&
+               text.start[length] != '#')
+            length++;
+    return length;
+}
+
 /* Moves whole characters from *text to `out`, as many as fit, and returns the columns they took. */
 static size_t add_fitting(struct buffer *out, struct span *text, struct command_guard *guard, size_t columns)
 {
     size_t used = 0;
     while (text->length) {
+        const struct span ordinary = span_head(*text, ordinary_length(span_head(*text, columns - used), guard));
+        buffer_add(out, ordinary);
+        used += ordinary.length;
+        *text = span_from(*text, ordinary.length);
+        if (!text->length)
+            break;
         struct span rest = *text;
         const struct glyph glyph = take_glyph(&rest, guard);
         if (glyph.columns > columns - used)

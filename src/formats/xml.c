@@ -6,6 +6,8 @@
 /* Readers refuse a text node or attribute of 10,000,000 bytes, and filtering can make text four times as long. */
 enum { LONGEST_TEXT = 2000000 };
 
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
 /* Always claims success, or libxml2 would print; the writer remembers what went wrong. */
 static int receive(void *user, const char *bytes, int length)
 {
@@ -39,49 +41,68 @@ void xml_open(struct xml *xml, struct writer *writer)
     check(xml, xmlTextWriterStartDocument(xml->document, NULL, "UTF-8", NULL));
 }
 
-static bool is_control(unsigned char byte)
+/* Nonzero if a byte of `word`, all of which are ASCII, is less than `bound`. */
+static uint64_t has_byte_below(uint64_t word, unsigned char bound)
 {
-    return (byte < 0x20 && byte != '\n' && byte != '\t' && byte != '\r') || byte == 0x7F;
+    return (word - EACH_BYTE * bound) & ~word & EACH_BYTE * 0x80;
 }
 
-/* The length of what is fit for XML at the start of `text`. */
-static size_t legal_length(struct span text)
+bool xml_is_plain(struct span text)
 {
-    for (size_t i = 0; i < text.length; i++) {
-        const unsigned char byte = (unsigned char)text.start[i];
-        if (byte >= 0x20 && byte < 0x7F)
-            continue;
-        const struct span rest = span_from(text, i);
-        if (is_control(byte) || span_starts(rest, "\xEF\xBF\xBE") || span_starts(rest, "\xEF\xBF\xBF"))
-            return i;
+    uint64_t odd = 0;
+    for (size_t i = 0; i < text.length; i += sizeof odd) {
+        uint64_t word = EACH_BYTE * ' ';
+        if (text.length >= sizeof word)
+            memcpy(&word, text.start + (text.length - i < sizeof word ? text.length - sizeof word : i), sizeof word);
+        else
+            memcpy(&word, text.start, text.length);
+        /* '"' and '&' differ in one bit, and so do '<' and '>'. */
+        odd |= ((word | (word + EACH_BYTE)) & EACH_BYTE * 0x80) | has_byte_below(word, ' ') |
+               has_byte_below((word | EACH_BYTE * 4) ^ EACH_BYTE * '&', 1) |
+               has_byte_below((word | EACH_BYTE * 2) ^ EACH_BYTE * '>', 1);
     }
-    return text.length;
+    return !odd && text.length <= LONGEST_TEXT;
+}
+
+/* The length of a character that must not stand in the XML, at the start of `text`, or 0. The C1 controls are legal,
+ * but act on a terminal. */
+static size_t illegal_length(struct span text, unsigned *code)
+{
+    *code = (unsigned char)text.start[0];
+    if (*code < 0x80)
+        return (*code < ' ' && *code != '\n' && *code != '\t' && *code != '\r') || *code == 0x7F;
+    if (*code == 0xC2) {
+        *code = (unsigned char)span_at(text, 1);
+        return *code >= 0x80 && *code < 0xA0 ? 2 : 0;
+    }
+    *code = span_starts(text, "\xEF\xBF\xBE") ? 0xFFFE : span_starts(text, "\xEF\xBF\xBF") ? 0xFFFF : 0;
+    return *code ? 3 : 0;
 }
 
 /* Illegal characters become visible text, spelled as pytest spells them. */
 static const xmlChar *filtered(struct xml *xml, const char *text)
 {
     struct span rest = span_of(text);
-    if (rest.length <= LONGEST_TEXT && legal_length(rest) == rest.length)
+    if (xml_is_plain(rest))
         return (const xmlChar *)text;
 
     struct clip clip = {.limit = LONGEST_TEXT};
-    clip_add(&clip, rest);
-    rest = clip_take(&clip);
+    if (rest.length > LONGEST_TEXT) {
+        clip_add(&clip, rest);
+        rest = clip_take(&clip);
+    }
     xml->scratch.length = 0;
-    while (rest.length) {
-        const size_t legal = legal_length(rest);
-        buffer_add(&xml->scratch, span_head(rest, legal));
-        rest = span_from(rest, legal);
-        if (span_skip(&rest, "\xEF\xBF\xBE")) {
-            buffer_add_text(&xml->scratch, "#xFFFE");
-        } else if (span_skip(&rest, "\xEF\xBF\xBF")) {
-            buffer_add_text(&xml->scratch, "#xFFFF");
-        } else if (rest.length) {
-            buffer_format(&xml->scratch, "#x%02X", (unsigned char)rest.start[0]);
-            rest = span_from(rest, 1);
+    size_t done = 0;
+    for (size_t at = 0; at < rest.length; at++) {
+        unsigned code = 0;
+        const size_t length = illegal_length(span_from(rest, at), &code);
+        if (length) {
+            buffer_add(&xml->scratch, span_from(span_head(rest, at), done));
+            buffer_format(&xml->scratch, "#x%02X", code);
+            done = at + length;
         }
     }
+    buffer_add(&xml->scratch, span_from(rest, done));
     clip_free(&clip);
     return (const xmlChar *)buffer_text(&xml->scratch);
 }
@@ -89,7 +110,7 @@ static const xmlChar *filtered(struct xml *xml, const char *text)
 size_t xml_escaped_size(char byte)
 {
     const unsigned char code = (unsigned char)byte;
-    if (code == 0xEF)
+    if (code == 0xEF || code == 0xC2)
         return sizeof "#xFFFE" - 3;
     return code < 0x20 || code == 0x7F || strchr("<>&\"'", byte) ? sizeof "&quot;" - 1 : 1;
 }
@@ -129,6 +150,12 @@ void xml_text(struct xml *xml, const char *text)
 {
     if (xml->document)
         check(xml, xmlTextWriterWriteString(xml->document, filtered(xml, text)));
+}
+
+void xml_markup(struct xml *xml, struct span markup)
+{
+    if (xml->document)
+        check(xml, xmlTextWriterWriteRawLen(xml->document, (const xmlChar *)markup.start, (int)markup.length));
 }
 
 void xml_end(struct xml *xml)

@@ -19,8 +19,13 @@ void xml_count(struct xml *xml, const char *name, size_t count);
 /* With three decimals; 0.000 when unknown. */
 void xml_seconds(struct xml *xml, const char *name, double seconds);
 void xml_text(struct xml *xml, const char *text);
+/* Whole elements, written as they stand. Any text within them has passed xml_is_plain. */
+void xml_markup(struct xml *xml, struct span markup);
 void xml_end(struct xml *xml);
 void xml_close(struct xml *xml);
+
+/* Whether `text` needs neither filtering nor escaping. */
+bool xml_is_plain(struct span text);
 
 /* The most that a byte of text can grow to, filtered and escaped. */
 size_t xml_escaped_size(char byte);

@@ -65,23 +65,15 @@ struct subject {
     struct span text;
     struct span after_stamp;
     double stamp;
-    enum { STAMP_UNREAD, STAMP_PRESENT, STAMP_ABSENT } stamp_state;
 };
 
-static bool take_stamp(struct subject *subject, struct envelope_match *match)
+static bool take_stamp(const struct subject *subject, struct envelope_match *match)
 {
-    if (match->rest.start != subject->text.start) {
-        if (!stamp_take(&match->rest, &match->clock.time))
-            return false;
-    } else {
-        if (subject->stamp_state == STAMP_UNREAD) {
-            subject->after_stamp = subject->text;
-            subject->stamp_state = stamp_take(&subject->after_stamp, &subject->stamp) ? STAMP_PRESENT : STAMP_ABSENT;
-        }
-        if (subject->stamp_state == STAMP_ABSENT)
-            return false;
+    if (match->rest.start == subject->text.start) {
         match->rest = subject->after_stamp;
         match->clock.time = subject->stamp;
+    } else if (!stamp_take(&match->rest, &match->clock.time)) {
+        return false;
     }
     match->clock.wall = match->clock.time;
     return true;
@@ -130,7 +122,7 @@ static bool is_gitlab_channel(struct span text)
            (span_at(text, 2) == 'O' || span_at(text, 2) == 'E');
 }
 
-static bool take_field(struct subject *subject, const char *field, struct envelope_match *match)
+static bool take_field(const struct subject *subject, const char *field, struct envelope_match *match)
 {
     struct span *const rest = &match->rest;
     struct span ignored;
@@ -173,7 +165,7 @@ static bool take_field(struct subject *subject, const char *field, struct envelo
     }
 }
 
-static bool fits(struct subject *subject, const char *shape, struct envelope_match *match)
+static bool fits(const struct subject *subject, const char *shape, struct envelope_match *match)
 {
     for (; *shape; shape++) {
         if (*shape == '%') {
@@ -190,8 +182,15 @@ static bool fits(struct subject *subject, const char *shape, struct envelope_mat
 
 bool envelope_find(const struct envelope_index *index, uint64_t rows, struct span text, struct envelope_match *match)
 {
-    struct subject subject = {.text = text};
-    for (rows &= index->by_first_byte[(unsigned char)span_at(text, 0)]; rows; rows &= rows - 1) {
+    struct subject subject = {.text = text, .after_stamp = text};
+    rows &= index->by_first_byte[(unsigned char)span_at(text, 0)];
+    if (rows & index->stamped && stamp_take(&subject.after_stamp, &subject.stamp))
+        rows &= ~index->stamped | index->by_byte_after_stamp[(unsigned char)span_at(subject.after_stamp, 1)];
+    else
+        rows &= ~index->stamped;
+    if (rows & index->tabbed && span_find_byte(span_head(text, LONGEST_NAME), '\t') == NOT_FOUND)
+        rows &= ~index->tabbed;
+    for (; rows; rows &= rows - 1) {
         const int row = __builtin_ctzll(rows);
         *match = (struct envelope_match){&envelopes[row], UINT64_C(1) << row, text, .clock = NO_CLOCK};
         if (fits(&subject, envelopes[row].shape, match)) {
@@ -205,7 +204,7 @@ bool envelope_find(const struct envelope_index *index, uint64_t rows, struct spa
 static bool may_start(const char *shape, char byte)
 {
     if (shape[0] != '%')
-        return shape[0] == byte;
+        return shape[0] == byte || !shape[0];
     switch (shape[1]) {
     case 'n':
         return is_letter(byte);
@@ -223,12 +222,16 @@ void envelope_index_build(struct envelope_index *index)
     *index = (struct envelope_index){0};
     for (size_t row = 0; row < COUNT_OF(envelopes); row++) {
         const uint64_t bit = UINT64_C(1) << row;
-        for (size_t byte = 0; byte < COUNT_OF(index->by_first_byte); byte++)
-            if (may_start(envelopes[row].shape, (char)byte))
-                index->by_first_byte[byte] |= bit;
-        if (envelopes[row].action == ENVELOPE_STRIP || strstr(envelopes[row].shape, "%d"))
-            index->prefixes |= bit;
-        if (envelopes[row].traits & ENVELOPE_JOINS)
-            index->joining |= bit;
+        const char *const shape = envelopes[row].shape;
+        const bool is_stamped = strncmp(shape, "%T", 2) == 0;
+        for (size_t byte = 0; byte < COUNT_OF(index->by_first_byte); byte++) {
+            index->by_first_byte[byte] |= may_start(shape, (char)byte) ? bit : 0;
+            if (is_stamped && (shape[2] != ' ' || may_start(shape + 3, (char)byte)))
+                index->by_byte_after_stamp[byte] |= bit;
+        }
+        index->stamped |= is_stamped ? bit : 0;
+        index->tabbed |= strchr(shape, '\t') ? bit : 0;
+        index->prefixes |= envelopes[row].action == ENVELOPE_STRIP || strstr(shape, "%d") ? bit : 0;
+        index->joining |= envelopes[row].traits & ENVELOPE_JOINS ? bit : 0;
     }
 }

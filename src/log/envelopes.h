@@ -45,6 +45,9 @@ struct envelope_match {
 /* Sets of rows, so that a line meets only those that could match it. */
 struct envelope_index {
     uint64_t by_first_byte[256];
+    uint64_t by_byte_after_stamp[256]; /* and its space */
+    uint64_t stamped;                  /* rows that start with one */
+    uint64_t tabbed;
     uint64_t prefixes; /* ENVELOPE_STRIP, and every row that names a stream */
     uint64_t joining;
 };

@@ -34,7 +34,7 @@ static size_t escape_length(struct span body)
 {
     if (span_starts(body, "[8mha:"))
         return span_head(body, span_find_byte(body, '\x1b')).length;
-    if (span_count_leading(span_head(body, 1), "]_PX^"))
+    if (span_starts_among(body, "]_PX^"))
         return string_length(body, "\x1b");
     const bool is_control_sequence = span_starts(body, "[");
     const size_t end = count_in_range(body, is_control_sequence, ' ', is_control_sequence ? '?' : '/');
@@ -53,7 +53,7 @@ static size_t caret_escape_length(struct span body)
     if (!span_starts(body, "["))
         return 0;
     const size_t end = 1 + span_count_leading(span_from(body, 1), "0123456789;?");
-    return span_count_leading(span_head(span_from(body, end), 1), end > 1 ? "mKABCDGHJhl" : "mK") ? end + 1 : 0;
+    return span_starts_among(span_from(body, end), end > 1 ? "mKABCDGHJhl" : "mK") ? end + 1 : 0;
 }
 
 /* How many bytes to remove from the start of `text`. */

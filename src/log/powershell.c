@@ -16,7 +16,7 @@ static size_t columns(struct span text)
 
 static bool is_rule(struct span text)
 {
-    return text.length > 40 && span_count_leading(span_head(text, 1), "=-_!+") && text.start[0] == span_last(text);
+    return text.length > 40 && span_starts_among(text, "=-_!+") && text.start[0] == span_last(text);
 }
 
 static bool continues(const struct powershell *shell, struct span next)

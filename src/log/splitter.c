@@ -7,30 +7,6 @@ struct splitter splitter_new(struct piece_sink next)
     return (struct splitter){.next = next, .partial.limit = LONGEST_LINE, .number = 1};
 }
 
-/* `end` is the byte that ended the piece, or NUL at the end of the log. */
-static void end_piece(struct splitter *splitter, struct span text, char end, bool has_escapes)
-{
-    if (splitter->partial.kept.length || text.length > LONGEST_LINE) {
-        clip_add(&splitter->partial, text);
-        if (clip_is_cut(&splitter->partial) && !splitter->first_cut)
-            splitter->first_cut = splitter->number;
-        text = clip_take(&splitter->partial);
-        has_escapes = true;
-    }
-    if (text.length || (end && !splitter->after_return)) {
-        const struct piece piece = {.text = text,
-                                    .number = splitter->number,
-                                    .after_return = splitter->after_return,
-                                    .before_return = end == '\r' && splitter->saw_bare_newline,
-                                    .unfinished = !end,
-                                    .has_escapes = has_escapes};
-        splitter->saw_bare_newline |= end == '\n';
-        piece_pass(&splitter->next, &piece);
-    }
-    splitter->number += end == '\n';
-    splitter->after_return = end == '\r';
-}
-
 /* The offset of the next `byte` from `from` on, or the length. */
 static size_t next_byte(struct span text, size_t from, char byte)
 {
@@ -48,6 +24,30 @@ static size_t next_escape(struct span text, size_t from, size_t places[sizeof ES
         nearest = places[i] < nearest ? places[i] : nearest;
     }
     return nearest;
+}
+
+/* `end` is the byte that ended the piece, or NUL at the end of the log. */
+static void end_piece(struct splitter *splitter, struct span text, char end, bool has_escapes)
+{
+    if (splitter->partial.kept.length || text.length > LONGEST_LINE) {
+        clip_add(&splitter->partial, text);
+        if (clip_is_cut(&splitter->partial) && !splitter->first_cut)
+            splitter->first_cut = splitter->number;
+        text = clip_take(&splitter->partial);
+        has_escapes = text.length && next_escape(text, 0, (size_t[sizeof ESCAPE_STARTS]){0}) < text.length;
+    }
+    if (text.length || (end && !splitter->after_return)) {
+        const struct piece piece = {.text = text,
+                                    .number = splitter->number,
+                                    .after_return = splitter->after_return,
+                                    .before_return = end == '\r' && splitter->saw_bare_newline,
+                                    .unfinished = !end,
+                                    .has_escapes = has_escapes};
+        splitter->saw_bare_newline |= end == '\n';
+        piece_pass(&splitter->next, &piece);
+    }
+    splitter->number += end == '\n';
+    splitter->after_return = end == '\r';
 }
 
 void splitter_feed(struct splitter *splitter, struct span text)

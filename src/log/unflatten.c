@@ -16,7 +16,7 @@ static bool starts_with_stamp(struct span text)
     const size_t length = text.length;
     double seconds = 0;
     return stamp_take(&text, &seconds) && length - text.length == STAMP_LENGTH &&
-           (!text.length || span_count_leading(span_head(text, 1), " \r\n"));
+           (!text.length || span_starts_among(text, " \r\n"));
 }
 
 static void inspect(struct unflatten *state, size_t at)

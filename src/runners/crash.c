@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { LONGEST_CAUSE = 200 };
+enum { LONGEST_CAUSE = 200, LONGEST_DOTS = 1 << 16 };
 
 /* Each may follow other text on its line, since the runner was waiting to print a verdict there. */
 static struct span cause_in(struct span line)
@@ -184,8 +184,8 @@ static bool starts_dump(struct span text)
     case '!':
         return cause_in(text).length;
     default:
-        return text.length < LONGEST_CAUSE + 200 &&
-               (span_contains(text, "Fatal Python error: ") || span_contains(text, "Windows fatal exception: "));
+        return span_contains(span_head(text, LONGEST_DOTS), "Fatal Python error: ") ||
+               span_starts(span_from(text, span_count_leading(text, ".FEsxXu")), "Windows fatal exception: ");
     }
 }
 

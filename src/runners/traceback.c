@@ -46,8 +46,7 @@ void culprit_apply(const struct culprit *culprit, struct gleaning *gleaning, str
 bool exception_parse(struct span line, struct span *type, struct span *message)
 {
     size_t length = 0;
-    while (is_word(span_at(line, length)) ||
-           (length && span_count_leading(span_head(span_from(line, length), 1), ".<>")))
+    while (is_word(span_at(line, length)) || (length && span_starts_among(span_from(line, length), ".<>")))
         length++;
     struct span rest = span_trim_end(span_from(line, length));
     if (!length || is_digit(line.start[0]) || (rest.length && !span_is(rest, ":") && !span_starts(rest, ": ")))

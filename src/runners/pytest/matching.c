@@ -86,8 +86,7 @@ static void queue_free(struct queue *queue)
 static size_t next_description(struct span title, size_t from)
 {
     size_t at = from;
-    while ((at = span_find(title, at, " ")) != NOT_FOUND &&
-           !span_count_leading(span_head(span_from(title, at + 1), 1), "[("))
+    while ((at = span_find(title, at, " ")) != NOT_FOUND && !span_starts_among(span_from(title, at + 1), "[("))
         at++;
     return span_head(title, at).length;
 }

@@ -141,7 +141,7 @@ static bool take_tail(struct outcome *outcome)
 {
     struct span rest = span_trim_end(outcome->after);
     const bool has_reason = outcome->status != TG_PASSED && !status_is_bad(outcome->status);
-    if (outcome->kind == OUTCOME_SUBTEST && span_count_leading(span_head(rest, 1), "[(")) {
+    if (outcome->kind == OUTCOME_SUBTEST && span_starts_among(rest, "[(")) {
         rest = NO_SPAN;
     } else if (has_reason && span_skip(&rest, " (")) {
         outcome->reason_goes_on = span_last(rest) != ')' || !is_balanced(span_head(rest, rest.length - 1));
@@ -161,11 +161,10 @@ bool outcome_is_alone(struct span text)
 
 size_t outcome_find_plugin_word(struct span text, struct outcome *outcome)
 {
-    if (!span_count_leading(span_head(text, 1), "[("))
+    if (!span_starts_among(text, "[("))
         return NOT_FOUND;
     for (size_t at = 0; (at = span_find(text, at, " SUB")) != NOT_FOUND; at++)
-        if (span_count_leading(span_head(span_from(text, at - 1), 1), "])") &&
-            outcome_take_word(span_from(text, at + 1), outcome))
+        if (span_starts_among(span_from(text, at - 1), "])") && outcome_take_word(span_from(text, at + 1), outcome))
             return at + 1;
     return NOT_FOUND;
 }

@@ -258,9 +258,8 @@ static void read_named(struct results *results, struct session *session, struct 
                        const struct line *line)
 {
     /* Another worker's output can follow an id, since xdist does not end its lines at once. */
-    const struct span shorter = span_head(result->id, node_length(result->id));
-    if (session->is_distributed && shorter.length < result->id.length && !session_find(session, result->id) &&
-        session_find(session, shorter))
+    const struct span shorter = session->is_distributed ? span_head(result->id, node_length(result->id)) : result->id;
+    if (shorter.length < result->id.length && !session_find(session, result->id) && session_find(session, shorter))
         result->id = shorter;
     struct item *item = session->is_distributed ? session_find(session, result->id) : current_item(results, session);
     const bool is_same = item && span_is(result->id, item->test->id) && continues(item, &result->outcome);
@@ -273,7 +272,7 @@ static void read_named(struct results *results, struct session *session, struct 
         if (!item)
             return;
     }
-    if (session->is_distributed)
+    if (session->is_distributed || results->current == NOT_FOUND)
         clip_clear(&results->output);
     else if (is_same && item->is_begun && !item->has_subtests && item_standing(item) == STANDING_NONE)
         item->hides_subtests = true;

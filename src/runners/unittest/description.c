@@ -16,9 +16,7 @@ static bool closes(struct span text, size_t close)
 /* Since 3.11 the name stands twice, which shows where it starts whatever it holds. `inside` follows the bracket. */
 static bool find_repeated_name(struct span lead, struct span inside, size_t plain, struct description *found)
 {
-    for (size_t dot = plain; dot-- > 1;) {
-        if (inside.start[dot] != '.')
-            continue;
+    for (size_t dot = plain; (dot = span_find_last_byte(span_head(inside, dot), '.')) != NOT_FOUND && dot;) {
         const struct span tail = span_from(inside, dot + 1);
         const bool is_whole_lead = span_equal(span_head(tail, lead.length), lead) && closes(tail, lead.length);
         if (is_whole_lead) {
@@ -41,8 +39,9 @@ static bool describe_at(struct span text, size_t bracket, struct description *fo
 {
     const struct span lead = span_head(text, bracket);
     const struct span inside = span_from(text, bracket + 2);
+    const size_t most = span_head(inside, LONGEST_PART).length;
     size_t plain = 0;
-    while (plain < LONGEST_PART && is_owner_byte(span_at(inside, plain)))
+    while (plain < most && is_owner_byte(inside.start[plain]))
         plain++;
     if (find_repeated_name(lead, inside, plain, found))
         return true;
@@ -94,8 +93,8 @@ struct description description_of_bare(struct span text)
         plain++;
     const size_t dot = span_find_last_byte(span_head(text, plain), '.');
     const struct span arguments = span_from(text, plain);
-    const bool is_dotted = dot != NOT_FOUND && dot > 0 && dot + 1 < plain &&
-                           (!arguments.length || span_count_leading(span_head(arguments, 1), "(:["));
+    const bool is_dotted =
+        dot != NOT_FOUND && dot > 0 && dot + 1 < plain && (!arguments.length || span_starts_among(arguments, "(:["));
     if (!is_dotted)
         return (struct description){NO_SPAN, text, NO_SPAN, NO_SPAN, false};
     return (struct description){NO_SPAN, span_from(text, dot + 1), span_head(text, dot), NO_SPAN, false};

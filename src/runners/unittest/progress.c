@@ -277,8 +277,9 @@ static struct span read_named(struct progress *progress, struct span text, const
     const struct entry *previous = progress_current(progress);
     const struct span rest = after_dots(description.after, 0);
     const enum entry_kind kind = kind_of(progress, &description, rest);
-    if (find_dots(span_head(description.after, 5), 0) != 0 || !description.owner.length ||
-        (kind == ENTRY_BARE && progress->certain && !entry_has_verdict(previous)))
+    if ((!span_starts(description.after, " ... ") && !span_is(description.after, " ...")) ||
+        (kind == ENTRY_BARE &&
+         (!span_contains(description.owner, ".") || (progress->certain && !entry_has_verdict(previous)))))
         return text;
     if (kind != ENTRY_BARE && *event == PROGRESS_NOTHING && has_crashed(progress)) {
         *event = PROGRESS_RESTART;
@@ -292,21 +293,21 @@ static struct span read_named(struct progress *progress, struct span text, const
     return rest;
 }
 
-/* Before 3.11 a test whose subtests fail prints no verdict, so one line can name any number of tests. */
-static enum progress_event read_names(struct progress *progress, struct span text, const struct line *line,
-                                      enum progress_event event)
+/* What follows " ... ". Before 3.11 a test whose subtests fail prints no verdict, so that can be any number of names.
+ */
+static enum progress_event read_rest(struct progress *progress, struct span text, const struct line *line,
+                                     enum progress_event event)
 {
-    for (;;) {
-        const bool is_after_dots = text.start != line->text.start;
-        const struct span rest = is_after_dots && text.length < 16 ? text : read_named(progress, text, line, &event);
+    while (text.length >= strlen("a (b.C) ...")) {
+        const struct span rest = read_named(progress, text, line, &event);
         if (!rest.start)
             return event;
         if (rest.start == text.start)
             break;
         text = rest;
     }
-    const enum progress_event loose = read_loose(progress, text, line);
-    return text.start == line->text.start ? loose : event;
+    read_loose(progress, text, line);
+    return event;
 }
 
 /* The line after a description without " ... " is its docstring, or shows that it was no description. */
@@ -350,7 +351,7 @@ static bool read_docstring(struct progress *progress, const struct line *line, e
     progress->evidence->watch.mark = progress->pending_begun;
     if (progress->certain == 1)
         progress->evidence->watch.before = progress->pending_begun;
-    *event = read_names(progress, rest, line, kind == ENTRY_BARE ? PROGRESS_NOTHING : PROGRESS_TEST);
+    *event = read_rest(progress, rest, line, kind == ENTRY_BARE ? PROGRESS_NOTHING : PROGRESS_TEST);
     return true;
 }
 
@@ -403,14 +404,12 @@ enum progress_event progress_read(struct progress *progress, const struct line *
     }
     if (is_plain_noise(progress, line->text, dots))
         return PROGRESS_NOTHING;
-    struct description description;
-    const bool is_described = description_find(line->text, &description) &&
-                              (dots == NOT_FOUND || description.name.start < line->text.start + dots ||
-                               description_is_convincing(&description));
-    if (dots != NOT_FOUND && !(is_described && span_contains(description.owner, ".")) &&
-        !(is_described && description_is_fixture(&description)) && read_bare(progress, line, dots, &event))
+    const struct span rest = read_named(progress, line->text, line, &event);
+    if (rest.start != line->text.start)
+        return rest.start ? read_rest(progress, rest, line, event) : event;
+    if (dots != NOT_FOUND && read_bare(progress, line, dots, &event))
         return event;
-    return read_names(progress, line->text, line, event);
+    return read_loose(progress, line->text, line);
 }
 
 void progress_resume(struct progress *progress, size_t count)
