@@ -5,7 +5,9 @@
 /* The two digits at `at`, or a number too large for any field. */
 static unsigned pair(const char *at)
 {
-    return is_digit(at[0]) && is_digit(at[1]) ? (unsigned)((at[0] - '0') * 10 + at[1] - '0') : 100000;
+    const unsigned tens = (unsigned)at[0] - '0';
+    const unsigned ones = (unsigned)at[1] - '0';
+    return (tens < 10) & (ones < 10) ? tens * 10 + ones : 100000;
 }
 
 bool stamp_take_time(struct span *text, double *seconds)
@@ -20,11 +22,14 @@ bool stamp_take_time(struct span *text, double *seconds)
         return false;
     size_t end = 8;
     unsigned microseconds = 0;
-    if ((span_at(*text, 8) == '.' || span_at(*text, 8) == ',') && is_digit(span_at(*text, 9))) {
-        static const unsigned worth[] = {100000, 10000, 1000, 100, 10, 1};
-        for (end = 9; is_digit(span_at(*text, end)); end++)
-            if (end < 15)
-                microseconds += (unsigned)(at[end] - '0') * worth[end - 9];
+    if (text->length > 9 && (at[8] == '.' || at[8] == ',') && is_digit(at[9])) {
+        static const unsigned worth[] = {1000000, 100000, 10000, 1000, 100, 10, 1};
+        const size_t last = text->length < 15 ? text->length : 15;
+        for (end = 9; end < last && is_digit(at[end]); end++)
+            microseconds = microseconds * 10 + (unsigned)(at[end] - '0');
+        microseconds *= worth[end - 9];
+        while (is_digit(span_at(*text, end)))
+            end++;
     }
     *seconds = hour * 3600 + minute * 60 + second + microseconds * 1e-6;
     *text = span_from(*text, end);

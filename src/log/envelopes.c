@@ -58,7 +58,7 @@ static const struct envelope envelopes[] = {
 
 _Static_assert(COUNT_OF(envelopes) <= 64, "a set of rows is one uint64_t");
 
-enum { LONGEST_NAME = 200 };
+enum { LONGEST_NAME = 200, DECIMAL_SIGN = sizeof "2025-03-04T10:11:12" - 1 };
 
 /* Several rows start with a stamp, and it is read once for them all. */
 struct subject {
@@ -134,7 +134,7 @@ static bool take_field(const struct subject *subject, const char *field, struct 
     case 'e':
         return span_take_decimal(rest, &match->clock.time);
     case ',':
-        return span_at(subject->text, sizeof "2025-03-04T10:11:12" - 1) == ',';
+        return true; /* the index has seen to it */
     case 'n':
         return is_letter(span_at(*rest, 0)) && take_stream(match, count_while(*rest, is_name_byte));
     case 'd':
@@ -184,16 +184,28 @@ bool envelope_find(const struct envelope_index *index, uint64_t rows, struct spa
 {
     struct subject subject = {.text = text, .after_stamp = text};
     rows &= index->by_first_byte[(unsigned char)span_at(text, 0)];
+    if (!rows)
+        return false;
     if (rows & index->stamped && stamp_take(&subject.after_stamp, &subject.stamp))
         rows &= ~index->stamped | index->by_byte_after_stamp[(unsigned char)span_at(subject.after_stamp, 1)];
     else
         rows &= ~index->stamped;
+    if (span_at(text, DECIMAL_SIGN) != ',')
+        rows &= ~index->with_comma;
     if (rows & index->tabbed && span_find_byte(span_head(text, LONGEST_NAME), '\t') == NOT_FOUND)
         rows &= ~index->tabbed;
+    if (rows & index->named)
+        rows &=
+            ~index->named | index->by_byte_after_name[(unsigned char)span_at(text, count_while(text, is_name_byte))];
     for (; rows; rows &= rows - 1) {
         const int row = __builtin_ctzll(rows);
-        *match = (struct envelope_match){&envelopes[row], UINT64_C(1) << row, text, .clock = NO_CLOCK};
+        match->rest = text;
+        match->stream.length = 0;
+        match->clock = NO_CLOCK;
+        match->continues = match->continued = false;
         if (fits(&subject, envelopes[row].shape, match)) {
+            match->envelope = &envelopes[row];
+            match->bit = UINT64_C(1) << row;
             match->clock.early = envelopes[row].traits & ENVELOPE_EARLY;
             return true;
         }
@@ -223,13 +235,17 @@ void envelope_index_build(struct envelope_index *index)
     for (size_t row = 0; row < COUNT_OF(envelopes); row++) {
         const uint64_t bit = UINT64_C(1) << row;
         const char *const shape = envelopes[row].shape;
+        const bool is_named = strncmp(shape, "%n", 2) == 0;
         const bool is_stamped = strncmp(shape, "%T", 2) == 0;
         for (size_t byte = 0; byte < COUNT_OF(index->by_first_byte); byte++) {
             index->by_first_byte[byte] |= may_start(shape, (char)byte) ? bit : 0;
+            index->by_byte_after_name[byte] |= is_named && may_start(shape + 2, (char)byte) ? bit : 0;
             if (is_stamped && (shape[2] != ' ' || may_start(shape + 3, (char)byte)))
                 index->by_byte_after_stamp[byte] |= bit;
         }
+        index->named |= is_named ? bit : 0;
         index->stamped |= is_stamped ? bit : 0;
+        index->with_comma |= strstr(shape, "%,") ? bit : 0;
         index->tabbed |= strchr(shape, '\t') ? bit : 0;
         index->prefixes |= envelopes[row].action == ENVELOPE_STRIP || strstr(shape, "%d") ? bit : 0;
         index->joining |= envelopes[row].traits & ENVELOPE_JOINS ? bit : 0;

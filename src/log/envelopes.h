@@ -47,7 +47,10 @@ struct envelope_index {
     uint64_t by_first_byte[256];
     uint64_t by_byte_after_stamp[256]; /* and its space */
     uint64_t stamped;                  /* rows that start with one */
+    uint64_t by_byte_after_name[256];
+    uint64_t named; /* likewise */
     uint64_t tabbed;
+    uint64_t with_comma;
     uint64_t prefixes; /* ENVELOPE_STRIP, and every row that names a stream */
     uint64_t joining;
 };

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { LONGEST_CAUSE = 200, LONGEST_DOTS = 1 << 16 };
+enum { LONGEST_CAUSE = 200, LONGEST_DOTS = 128 };
 
 /* Each may follow other text on its line, since the runner was waiting to print a verdict there. */
 static struct span cause_in(struct span line)
@@ -164,8 +164,6 @@ bool dump_ends_before(const struct dump *dump, const struct line *line)
     static const char *const parts[] = {" ",     "File \"", "Thread 0x",         "Current thread",       "Stack (most",
                                         "~~~~~", "+++++",   "KeyboardInterrupt", "Python runtime state", "^",
                                         "<"};
-    if (!dump->text.kept.length)
-        return false;
     if (dump->complete)
         return true;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
@@ -184,8 +182,8 @@ static bool starts_dump(struct span text)
     case '!':
         return cause_in(text).length;
     default:
-        return span_contains(span_head(text, LONGEST_DOTS), "Fatal Python error: ") ||
-               span_starts(span_from(text, span_count_leading(text, ".FEsxXu")), "Windows fatal exception: ");
+        return span_contains(text, "Fatal Python error: ") ||
+               span_contains(span_head(text, LONGEST_DOTS), "Windows fatal exception: ");
     }
 }
 

@@ -26,7 +26,7 @@ struct dump {
     bool complete;
 };
 
-/* Whether there is a dump that `line` is no part of. The caller then takes its text. */
+/* Whether `line` is no part of the dump that has begun. The caller then takes its text. */
 bool dump_ends_before(const struct dump *dump, const struct line *line);
 void dump_read(struct dump *dump, const struct line *line);
 

@@ -191,12 +191,13 @@ static void *open_stream(void *user)
 static enum activity read_line(void *stream, const struct line *line)
 {
     struct dispatcher **top = stream;
-    if ((*top)->active == NO_RUNNER && dump_ends_before(&(*top)->dump, line))
+    if ((*top)->dump.text.kept.length && dump_ends_before(&(*top)->dump, line))
         mourn(*top);
     if ((*top)->active == NO_RUNNER)
         dump_read(&(*top)->dump, line);
     dispatch(*top, line);
-    limit_listeners(top);
+    if ((*top)->listener)
+        limit_listeners(top);
     return (*top)->active == NO_RUNNER ? ACTIVITY_IDLE : runners[(*top)->active]->activity;
 }
 

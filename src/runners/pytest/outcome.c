@@ -131,7 +131,7 @@ bool outcome_take_word(struct span text, struct outcome *outcome)
 static bool is_balanced(struct span text)
 {
     ptrdiff_t depth = 0;
-    for (size_t i = 0; i < text.length; i++)
+    for (size_t i = span_find_byte(text, '('); i < text.length; i++)
         depth += (text.start[i] == '(') - (text.start[i] == ')');
     return depth <= 0;
 }

@@ -276,6 +276,15 @@ static enum claim read_open(struct pytest *state, const struct line *line, struc
     return read_report(state, line);
 }
 
+/* Most lines of a log are a build's, and their last byte rules them out: it is that of a rule, a marker, a duration, a
+ * reason, a status word, "nodes..." or an id. */
+static bool may_open(struct span text)
+{
+    static const bool endings[256] = {['='] = true, [']'] = true, ['s'] = true, [')'] = true, ['D'] = true,
+                                      ['R'] = true, ['L'] = true, ['S'] = true, ['.'] = true, [' '] = true};
+    return endings[(unsigned char)span_last(text)] || span_starts(text, "[gw");
+}
+
 static bool opens(const struct pytest *state, const struct line *line, struct span title)
 {
     struct stats stats;
@@ -291,6 +300,8 @@ static bool opens(const struct pytest *state, const struct line *line, struct sp
 static enum claim read_line(void *opaque, const struct line *line)
 {
     struct pytest *state = opaque;
+    if (!state->is_open && !may_open(line->text))
+        return CLAIM_IDLE;
     const struct span title = rule_title(line->text, '=');
     if (state->is_open)
         return !state->nested && !state->nested_quiet && is_superseded(state, line->text)

@@ -40,7 +40,7 @@ static bool parse_distributed(struct span text, struct result_line *result)
 static bool closes_parameters(struct span reason)
 {
     ptrdiff_t depth = 0;
-    for (size_t i = 0; i < reason.length; i++) {
+    for (size_t i = span_contains(reason, ")]") ? 0 : NOT_FOUND; i < reason.length; i++) {
         depth += (reason.start[i] == '(') - (reason.start[i] == ')');
         if (reason.start[i] == ')' && depth == 0)
             return span_at(reason, i + 1) == ']';
@@ -101,8 +101,7 @@ bool results_recognise(struct span text)
     if (span_starts(text, "[gw"))
         return parse_distributed(text, &result) && span_contains(result.id, "::");
     const char last = span_last(text);
-    if (last != ']' && last != 'D' && last != ')' && last != 'R' && last != 'L' && last != 'S' && last != ' ')
-        return false;
+
     struct span path;
     return node_path(text, &path) && !span_contains(path, " ") && (span_ends(path, ".py") || span_ends(text, "%]")) &&
            parse_serial(text, false, &result) &&

@@ -17,12 +17,6 @@ struct progress progress_new(struct findings *findings, struct evidence *evidenc
     return (struct progress){.findings = findings, .evidence = evidence, .output = clip, .after = clip};
 }
 
-struct entry *progress_current(const struct progress *progress)
-{
-    const struct evidence *evidence = progress->evidence;
-    return evidence->entry_count ? &evidence->entries[evidence->entry_count - 1] : NULL;
-}
-
 static struct arena *arena_for(struct progress *progress, enum entry_kind kind)
 {
     return kind == ENTRY_BARE ? &progress->tentative : progress->findings->gleaning->arena;
@@ -374,14 +368,6 @@ static bool read_bare(struct progress *progress, const struct line *line, size_t
     return true;
 }
 
-/* Most of a log is neither a test's name nor within a run, and this is all that such a line costs. */
-static bool is_plain_noise(const struct progress *progress, struct span text, size_t dots)
-{
-    const char last = span_last(text);
-    return !progress->certain && !progress->evidence->entry_count && dots == NOT_FOUND && last != ')' && last != '\'' &&
-           last != '"';
-}
-
 enum progress_event progress_read(struct progress *progress, const struct line *line)
 {
     enum progress_event event = PROGRESS_NOTHING;
@@ -402,8 +388,7 @@ enum progress_event progress_read(struct progress *progress, const struct line *
         hold(progress, line->text, false, line);
         return PROGRESS_NOTHING;
     }
-    if (is_plain_noise(progress, line->text, dots))
-        return PROGRESS_NOTHING;
+
     const struct span rest = read_named(progress, line->text, line, &event);
     if (rest.start != line->text.start)
         return rest.start ? read_rest(progress, rest, line, event) : event;

@@ -40,7 +40,11 @@ enum progress_event {
 enum progress_event progress_read(struct progress *progress, const struct line *line);
 
 /* The last entry, or NULL. */
-struct entry *progress_current(const struct progress *progress);
+static inline struct entry *progress_current(const struct progress *progress)
+{
+    const struct evidence *evidence = progress->evidence;
+    return evidence->entry_count ? &evidence->entries[evidence->entry_count - 1] : NULL;
+}
 
 /* Stores the last entry's output, before the evidence is settled. `after` stays. */
 void progress_pause(struct progress *progress);

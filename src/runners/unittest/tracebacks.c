@@ -90,21 +90,25 @@ static void merge_blocks(struct gleaning *gleaning, const struct block *blocks, 
     struct clip output = gleaning_clip(gleaning);
     struct tg_test leader = *blocks[target->first_block].test;
     const bool has_many = target->landed[0] + target->landed[1] > 1;
-    const char *latest_output = NULL;
+    size_t longest = 0;
+    bool is_longest = false;
     for (size_t i = target->first_block; i != NOT_FOUND; i = blocks[i].next_of_test) {
         const struct block *block = &blocks[i];
         if (!block->is_nested && status_worse(leader.status, block->test->status) != leader.status)
             leader = *block->test;
-        struct clip *text = block->is_nested && latest_output ? &output : &details;
+        struct clip *text = block->is_nested && is_longest ? &output : &details;
         if (*block->heading && (has_many || block->is_subtest || block->is_nested))
             clip_add_line(text, span_of(block->heading));
         clip_add_line(text, span_of(block->test->details));
         clip_add(text, span_of("\n"));
-        /* Under -b each block repeats all the output so far. */
-        if (!block->is_nested && block->test->output)
+        /* Under -b each block holds all the output up to its failure, so the longest has it all. */
+        const size_t length = span_of(block->test->output).length;
+        if (!block->is_nested && length > longest)
             clip_clear(&output);
-        clip_add_line(&output, span_of(block->test->output));
-        latest_output = block->is_nested ? latest_output : block->test->output;
+        if (block->is_nested ? is_longest : length > longest)
+            clip_add_line(&output, span_of(block->test->output));
+        is_longest = block->is_nested ? is_longest : length > longest;
+        longest = is_longest && !block->is_nested ? length : longest;
     }
 
     struct tg_test *test = target->test;

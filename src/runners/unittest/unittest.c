@@ -254,9 +254,31 @@ static enum claim read_progress(struct unittest *state, const struct line *line)
     return progress_current(progress)->mirrors ? CLAIM_OWN : CLAIM_OUTPUT;
 }
 
+static bool is_at_rest(const struct unittest *state)
+{
+    return !state->evidence.entry_count && !state->progress.pending_line && !state->closing.line &&
+           !state->blocks.held_rule && state->blocks.place == BLOCK_NONE && !state->evidence.leading_skips;
+}
+
+/* Most lines of a log are a build's, and this is all that they cost. The rest hold " ...", or start like a hint,
+ * absltest's line, "Ran" or "Stdout:", or end like a rule, a description, a reason or the name of a file or case. */
+static bool may_matter(struct span text)
+{
+    static const bool starts[256] = {
+        ['F'] = true, ['P'] = true, ['T'] = true, ['R'] = true, ['S'] = true, ['['] = true};
+    static const bool endings[256] = {
+        ['='] = true, ['-'] = true, [')'] = true, ['\''] = true, ['"'] = true, [' '] = true};
+    const char first = span_at(text, 0);
+    const char last = span_last(text);
+    return starts[(unsigned char)first] || is_digit(first) || endings[(unsigned char)last] ||
+           span_contains(text, " ...") || may_name_a_file_or_case(text);
+}
+
 static enum claim read_line(void *opaque, const struct line *line)
 {
     struct unittest *state = opaque;
+    if (is_at_rest(state) && !may_matter(line->text))
+        return CLAIM_IDLE;
     struct gleaning *gleaning = state->findings->gleaning;
     const enum claim in_report = state->quoted.line ? CLAIM_OUTPUT : CLAIM_OWN;
     if (state->evidence.entry_count && !state->quoted.line)
