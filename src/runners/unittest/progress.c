@@ -43,11 +43,8 @@ struct entry *progress_begin(struct progress *progress, const struct description
                              const struct line *line)
 {
     struct evidence *evidence = progress->evidence;
-    struct entry *previous = progress_current(progress);
     progress_pause(progress);
     clip_clear(&progress->after);
-    if (previous && kind != ENTRY_BARE && span_equal(test_owner(previous->test), description->owner))
-        entry_claim_later_verdicts(previous);
 
     struct entry *entries = memory_grow(evidence->entries, evidence->entry_count, &progress->capacity, sizeof *entries);
     if (!entries)
@@ -353,7 +350,8 @@ static bool read_docstring(struct progress *progress, const struct line *line, e
 static bool read_bare(struct progress *progress, const struct line *line, size_t dots, enum progress_event *event)
 {
     const struct entry *previous = progress_current(progress);
-    if (!dots || verdict_read(line->text).fit == FIT_WHOLE ||
+    const struct verdict verdict = verdict_read(line->text);
+    if (!dots || (verdict.reason.length && verdict.before.length < dots) ||
         (previous && progress->certain && (!entry_has_verdict(previous) || previous->repeats_name)))
         return false;
     const struct span rest = after_free_text(line->text);

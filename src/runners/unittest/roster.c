@@ -2,6 +2,7 @@
 
 #include "base/table.h"
 #include "runners/unittest/description.h"
+#include "runners/unittest/entry.h"
 
 enum { MOST_IMITATIONS = 16 };
 
@@ -142,10 +143,15 @@ static void compact(struct evidence *evidence)
             merge_repeat(previous, entry);
         else if (entry->kind == ENTRY_TEST || entry->kind == ENTRY_FIXTURE)
             evidence->entries[kept++] = *entry;
-        else if (previous && entry->kind != ENTRY_GONE)
+        else if (previous && (entry->kind != ENTRY_GONE || entry->later_skips))
             return_verdicts(previous, entry);
     }
     evidence->entry_count = kept;
+    for (size_t i = 1; i < kept; i++) {
+        struct entry *earlier = &evidence->entries[i - 1];
+        if (earlier->later_skips && span_equal(test_owner(earlier->test), test_owner(earlier[1].test)))
+            entry_claim_later_verdicts(earlier);
+    }
 }
 
 /* Before a run is open, a name after other text is only bare: it may be a wrapper's echo of an earlier run. */

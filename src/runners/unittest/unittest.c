@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "runners/unittest/blocks.h"
 #include "runners/unittest/dialects.h"
+#include "runners/unittest/mirror.h"
 #include "runners/unittest/roster.h"
 #include "runners/unittest/settle.h"
 
@@ -17,6 +18,7 @@ struct unittest {
     struct evidence evidence;
     struct progress progress;
     struct blocks blocks;
+    struct mirror mirror;
     const char *next_module;
     struct closing closing; /* while it has a line, the result is awaited */
     bool ran_followed_rule;
@@ -48,6 +50,7 @@ static void destroy(void *opaque)
     struct unittest *state = opaque;
     progress_free(&state->progress);
     blocks_free(&state->blocks);
+    mirror_free(&state->mirror);
     free(state);
 }
 
@@ -209,6 +212,7 @@ static enum claim read_result(struct unittest *state)
     }
     state->evidence.starts_in_mirror = state->idle_mirror_line;
     forget_mirrored_runs(state);
+    mirror_expect(&state->mirror, &state->evidence, state->quotations);
     end_run(state);
     return CLAIM_CLOSED;
 }
@@ -277,6 +281,10 @@ static bool may_matter(struct span text)
 static enum claim read_line(void *opaque, const struct line *line)
 {
     struct unittest *state = opaque;
+    if (state->mirror.is_open)
+        return mirror_read(&state->mirror, line->text) ? CLAIM_OWN : CLAIM_OVER;
+    if (state->mirror.lines.count && is_at_rest(state) && mirror_read(&state->mirror, line->text))
+        return CLAIM_OWN;
     if (is_at_rest(state) && !may_matter(line->text))
         return CLAIM_IDLE;
     struct gleaning *gleaning = state->findings->gleaning;
