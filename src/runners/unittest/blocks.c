@@ -84,7 +84,7 @@ static struct description describe(struct span text)
 {
     struct description description;
     const bool has_owner = description_find(text, &description) && !description.before.length &&
-                           (span_contains(description.owner, ".") || description_is_fixture(&description) ||
+                           (description_has_owner(&description) || description_is_fixture(&description) ||
                             span_starts(description.after, " ["));
     return has_owner ? description : description_of_bare(text);
 }

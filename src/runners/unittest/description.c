@@ -20,8 +20,8 @@ static bool find_repeated_name(struct span lead, struct span inside, size_t plai
         const struct span tail = span_from(inside, dot + 1);
         const bool is_whole_lead = span_equal(span_head(tail, lead.length), lead) && closes(tail, lead.length);
         if (is_whole_lead) {
-            *found =
-                (struct description){NO_SPAN, lead, span_head(inside, dot), span_from(tail, lead.length + 1), true};
+            *found = (struct description){NO_SPAN, lead, span_head(inside, dot), span_from(tail, lead.length + 1),
+                                          .repeats_name = true};
             return true;
         }
     }
@@ -31,7 +31,7 @@ static bool find_repeated_name(struct span lead, struct span inside, size_t plai
     if (dot == NOT_FOUND || !closes(inside, plain) || !span_starts(name, "test") || !span_ends_span(lead, name))
         return false;
     *found = (struct description){span_head(lead, lead.length - name.length), name, span_head(owner, dot),
-                                  span_from(inside, plain + 1), true};
+                                  span_from(inside, plain + 1), .repeats_name = true};
     return true;
 }
 
@@ -48,7 +48,16 @@ static bool describe_at(struct span text, size_t bracket, struct description *fo
     if (!closes(inside, plain) || is_digit(span_at(inside, 0)))
         return false;
 
-    *found = (struct description){NO_SPAN, lead, span_head(inside, plain), span_from(inside, plain + 1), false};
+    *found = (struct description){NO_SPAN, lead, span_head(inside, plain), span_from(inside, plain + 1),
+                                  .repeats_name = false};
+    /* nose2 wraps a function in a class: "m.transplant_class.<locals>.C (test_a)". */
+    struct span module = lead;
+    if (span_chop(&module, ".transplant_class.<locals>.C")) {
+        found->name = found->owner;
+        found->owner = module;
+        found->is_function = true;
+        return true;
+    }
     static const char *const fixtures[] = {"setUpClass", "tearDownClass", "setUpModule", "tearDownModule"};
     for (size_t i = 0; !span_starts(lead, "test") && i < sizeof fixtures / sizeof *fixtures; i++) {
         found->before = lead;
@@ -96,8 +105,9 @@ struct description description_of_bare(struct span text)
     const bool is_dotted =
         dot != NOT_FOUND && dot > 0 && dot + 1 < plain && (!arguments.length || span_starts_among(arguments, "(:["));
     if (!is_dotted)
-        return (struct description){NO_SPAN, text, NO_SPAN, NO_SPAN, false};
-    return (struct description){NO_SPAN, span_from(text, dot + 1), span_head(text, dot), NO_SPAN, false};
+        return (struct description){NO_SPAN, text, NO_SPAN, NO_SPAN, .repeats_name = false};
+    return (struct description){NO_SPAN, span_from(text, dot + 1), span_head(text, dot), NO_SPAN,
+                                .repeats_name = false};
 }
 
 bool description_is_dotted_test(const struct description *description)
@@ -108,10 +118,15 @@ bool description_is_dotted_test(const struct description *description)
 bool description_is_fixture(const struct description *description)
 {
     struct span name = description->name;
-    if (span_starts(name, "test suite for <")) /* nose */
+    if (span_starts(name, "test suite for <") || span_is(name, "_ErrorHolder")) /* nose, nose2 */
         return true;
     return !description->repeats_name && (span_skip(&name, "setUp") || span_skip(&name, "tearDown")) &&
            (span_is(name, "Class") || span_is(name, "Module"));
+}
+
+bool description_has_owner(const struct description *description)
+{
+    return span_contains(description->owner, ".") || description->is_function;
 }
 
 bool description_is_convincing(const struct description *description)
@@ -119,7 +134,7 @@ bool description_is_convincing(const struct description *description)
     const struct span name = description->name;
     if (description_is_fixture(description))
         return description->owner.length;
-    return span_contains(description->owner, ".") &&
+    return description_has_owner(description) &&
            (description->repeats_name || span_starts(name, "test") || span_is(name, "runTest") ||
             span_starts(description->owner, "unittest.loader."));
 }
@@ -136,13 +151,8 @@ bool description_names(const struct description *description, const struct tg_te
 
 void description_apply(const struct description *description, struct tg_test *test, struct arena *arena)
 {
-    struct span owner = description->owner;
-    struct span name = description->name;
-    /* This class puts the function where the owner would be. */
-    if (span_is(name, "unittest.case.FunctionTestCase")) {
-        name = owner;
-        owner = NO_SPAN;
-    }
+    const struct span owner = description->owner;
+    const struct span name = description->name;
     const size_t offset = owner.length ? owner.length + 1 : 0;
     char *id = arena_new(arena, offset + name.length + 1, 1);
     if (!id) {

@@ -10,6 +10,7 @@ struct description {
     struct span owner; /* without the name; may be empty */
     struct span after; /* a subtest's parameters, " ... ", a verdict */
     bool repeats_name; /* the layout of 3.11 */
+    bool is_function;  /* so its owner is a module */
 };
 
 /* Finds the first "name (owner)" in a line. */
@@ -23,6 +24,9 @@ bool description_is_dotted_test(const struct description *description);
 
 /* setUpClass and its like, which "Ran N" leaves out. */
 bool description_is_fixture(const struct description *description);
+
+/* Whether what stands in the brackets could be a class, and is not just a remark. */
+bool description_has_owner(const struct description *description);
 
 /* Whether nothing but a test would be described so. */
 bool description_is_convincing(const struct description *description);

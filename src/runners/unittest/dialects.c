@@ -7,7 +7,8 @@ static struct description absl_description(struct gleaning *gleaning, struct spa
 {
     const struct span dotted = span_head(id, span_find_byte(id, ' '));
     const size_t dot = span_find_last_byte(dotted, '.');
-    struct description description = {NO_SPAN, span_from(id, dot + 1), span_head(id, dot), NO_SPAN, false};
+    struct description description = {NO_SPAN, span_from(id, dot + 1), span_head(id, dot), NO_SPAN,
+                                      .repeats_name = false};
     if (dot == NOT_FOUND) {
         description.owner = NO_SPAN;
     } else if (span_find_byte(dotted, '.') == dot) {
@@ -52,7 +53,10 @@ bool absl_read(struct progress *progress, const struct line *line, enum progress
                                                                               : TG_SKIPPED;
         if (entry) {
             entry->has_subtests = entry->repeats_name = true;
-            progress_judge(progress, &(struct verdict){.fit = FIT_WHOLE, .status = status}, line);
+            const size_t dash = status == TG_SKIPPED ? span_find(id, 0, " - ") : NOT_FOUND;
+            const struct verdict verdict = {
+                .fit = FIT_WHOLE, .status = status, .reason = span_from(span_from(id, dash), 3)};
+            progress_judge(progress, &verdict, line);
         }
         *event = PROGRESS_VERDICT;
     }
@@ -96,16 +100,14 @@ struct description doctest_description(struct span first_line, struct span docte
 {
     if (span_ends(span_trim_end(first_line), ")") || span_contains(first_line, ") ["))
         return description_of_bare(doctest_name);
-    return (struct description){NO_SPAN, span_trim(first_line), NO_SPAN, NO_SPAN, false};
+    return (struct description){NO_SPAN, span_trim(first_line), NO_SPAN, NO_SPAN, .repeats_name = false};
 }
 
 bool may_name_a_file_or_case(struct span text)
 {
-    const char last = span_last(text);
-    const bool has_ending =
-        (last == 't' && (span_ends(text, ".txt") || span_ends(text, ".rst") || span_ends(text, ".doctest"))) ||
-        span_ends(text, ".md") || (is_digit(last) && span_contains(span_head(text, 300), ".test"));
-    return has_ending && span_find_byte(text, ' ') == NOT_FOUND;
+    return span_find_byte(text, ' ') == NOT_FOUND &&
+           (span_ends(text, ".txt") || span_ends(text, ".rst") || span_ends(text, ".doctest") ||
+            span_ends(text, ".md") || span_contains(text, ".test"));
 }
 
 static const char regrtest_pattern[] =

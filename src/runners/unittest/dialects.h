@@ -16,7 +16,7 @@ void pytorch_end_attempt(struct gleaning *gleaning, struct entry *entry, struct 
 /* A doctest is described as "f (m)" or by its file's path, over the line "Doctest: m.f". */
 struct description doctest_description(struct span first_line, struct span doctest_name);
 
-/* Whether a line could be such a path, or the "m.test_a:1" that nose2 puts over a case's arguments. */
+/* Whether a line could be such a path, or the "m.test_a" that nose2 puts over a docstring or a case's arguments. */
 bool may_name_a_file_or_case(struct span text);
 
 /* Whether the line names the module whose tests follow, as regrtest and PyTorch do. *module is then that name, or NULL

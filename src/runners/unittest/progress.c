@@ -270,7 +270,7 @@ static struct span read_named(struct progress *progress, struct span text, const
     const enum entry_kind kind = kind_of(progress, &description, rest);
     if ((!span_starts(description.after, " ... ") && !span_is(description.after, " ...")) ||
         (kind == ENTRY_BARE &&
-         (!span_contains(description.owner, ".") || (progress->certain && !entry_has_verdict(previous)))))
+         (!description_has_owner(&description) || (progress->certain && !entry_has_verdict(previous)))))
         return text;
     if (kind != ENTRY_BARE && *event == PROGRESS_NOTHING && has_crashed(progress)) {
         *event = PROGRESS_RESTART;
@@ -329,7 +329,7 @@ static bool read_docstring(struct progress *progress, const struct line *line, e
         const struct entry *previous = progress_current(progress);
         description.repeats_name = previous && previous->repeats_name;
         kind = is_repeat(progress, &description, rest) ? ENTRY_REPEAT : ENTRY_TEST;
-    } else if (kind == ENTRY_BARE && !span_contains(description.owner, ".") &&
+    } else if (kind == ENTRY_BARE && !description_has_owner(&description) &&
                !description_is_dotted_test(&description)) {
         return false;
     }
@@ -352,7 +352,7 @@ static bool read_bare(struct progress *progress, const struct line *line, size_t
     const struct entry *previous = progress_current(progress);
     const struct verdict verdict = verdict_read(line->text);
     if (!dots || (verdict.reason.length && verdict.before.length < dots) ||
-        (previous && progress->certain && (!entry_has_verdict(previous) || previous->repeats_name)))
+        (previous && progress->certain && !entry_has_verdict(previous)))
         return false;
     const struct span rest = after_free_text(line->text);
     const size_t end = rest.length ? (size_t)(rest.start - line->text.start) - strlen(" ... ") : dots;
@@ -377,7 +377,7 @@ enum progress_event progress_read(struct progress *progress, const struct line *
         if (read_docstring(progress, line, &event))
             return event;
         progress->pending_line = 0;
-        add_output(progress, buffer_span(&progress->pending));
+        read_loose(progress, buffer_span(&progress->pending), line);
     }
     if (absl_read(progress, line, &event) || pytorch_read_retry(progress, line, &event))
         return event;

@@ -106,7 +106,8 @@ static bool is_named_by_block(const struct evidence *evidence, const struct entr
 static bool may_be_printing(const struct evidence *evidence, size_t index)
 {
     const struct entry *entry = &evidence->entries[index];
-    return entry->kind != ENTRY_BARE && !entry_has_whole_verdict(entry) && !is_named_by_block(evidence, entry);
+    return entry->kind != ENTRY_BARE && entry->fit < FIT_END && entry->bad_fit < FIT_END && !entry->is_retried &&
+           !is_named_by_block(evidence, entry);
 }
 
 static bool has_captured(const struct evidence *evidence)
@@ -224,6 +225,7 @@ static enum claim read_progress(struct unittest *state, const struct line *line)
     const bool was_pending = progress->pending_line && progress->pending_is_convincing;
     /* Once a whole run has passed without the running test's verdict, a stray "ok" proves nothing. */
     const struct entry *stranded = state->split_at == state->evidence.entry_count ? progress_current(progress) : NULL;
+    const struct entry unjudged = stranded ? *stranded : (struct entry){0};
     const enum progress_event event = progress_read(progress, line);
     const bool follows_split = state->has_just_split;
     state->has_just_split &= !line->text.length;
@@ -240,7 +242,7 @@ static enum claim read_progress(struct unittest *state, const struct line *line)
         return CLAIM_PERHAPS;
     case PROGRESS_VERDICT:
         if (stranded && !follows_split) {
-            progress_current(progress)->verdicts = 0;
+            *progress_current(progress) = unjudged;
             return CLAIM_OUTPUT;
         }
         if (stranded) {
