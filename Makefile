@@ -1,42 +1,153 @@
 VERSION := $(shell sed -n 's/.*TG_VERSION "\(.*\)"/\1/p' include/testglean.h)
-BUILD ?= build
-PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
-PKG_CONFIG ?= pkg-config
+SONAME = libtestglean.so.0
 
-LIBRARIES = libxml-2.0 libpcre2-8 libarchive icu-uc jansson
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+BUILD ?= build
 CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+OBJCOPY ?= objcopy
+FUZZ_SECONDS ?= 60
+# Debian's packages of pytest are for Debian's Python, which need not be first on PATH.
+PYTHON ?= $(shell command -v /usr/bin/python3 || echo python3)
+
+# Nothing here asks pkg-config before a recipe runs, so that `make deps demo` works on a bare machine.
+LIBRARIES = libxml-2.0 libpcre2-8 libarchive icu-uc jansson
+LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES))
+INCLUDES = -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc -I$(BUILD)/embed \
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wcast-qual -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wundef -Wvla
-INCLUDES := -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc -I$(BUILD)/embed \
-	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null))
-COMPILE = $(CC) -std=c11 $(INCLUDES) $(CPPFLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(CFLAGS) -MMD -MP
-LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES))
+FORTIFY = $(if $(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS)),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
+HARDENING = -fstack-protector-strong -fstack-clash-protection $(if $(filter -O -O1 -O2 -O3 -Os,$(CFLAGS)),$(FORTIFY))
+# objcopy cannot hide the static library's inner symbols in LTO objects.
+COMPILE = $(CC) -std=c11 $(INCLUDES) $(WARNINGS) $(HARDENING) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -fno-lto
+LINK = $(CC) $(CFLAGS) -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
+SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 SOURCES := $(sort $(shell find src -name '*.c'))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/%,$(SOURCES)))
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/cli/%,$(SOURCES)))
+UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard test/unit/*.c)) test/fuzz/laws.c)
 ASSETS := $(patsubst src/%,$(BUILD)/embed/%.inc,$(shell find src -name '*.html' -o -name '*.css' -o -name '*.js'))
-UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard test/unit/*.c))
+MANUALS := $(wildcard man/*.[1357])
+DIST = testglean-$(VERSION)
+DISTRIBUTED = Makefile README.md include man samples src test .ci .clang-format .clang-tidy .flake8 .gitignore
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-all: $(OBJECTS) $(if $(CLI_OBJECTS),$(BUILD)/testglean)
+all: $(BUILD)/testglean $(BUILD)/libtestglean.a $(BUILD)/libtestglean.so
 
-$(BUILD)/%.o: %.c | $(ASSETS)
+$(BUILD)/%.o: %.c | $(ASSETS) $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(COMPILE) -c -o $@ $<
+	$(COMPILE) -MMD -MP -c -o $@ $<
 
 $(BUILD)/embed/%.inc: src/% src/formats/embed.sh
 	@mkdir -p $(@D)
 	sh src/formats/embed.sh $< >$@
 
-$(BUILD)/testglean: $(CLI_OBJECTS) $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+$(BUILD)/libtestglean.a: $(OBJECTS)
+	$(LD) -r -o $(BUILD)/libtestglean.o $^
+	$(OBJCOPY) --localize-hidden $(BUILD)/libtestglean.o
+	$(AR) rcs $@ $(BUILD)/libtestglean.o
+
+$(BUILD)/libtestglean.so: $(OBJECTS)
+	$(LINK) -shared -Wl,-soname,$(SONAME) -o $(BUILD)/$(SONAME) $^ $(LIBS)
+	ln -sf $(SONAME) $@
+
+$(BUILD)/testglean: $(CLI_OBJECTS) $(BUILD)/libtestglean.a
+	$(LINK) -pie -o $@ $^ $(LIBS)
 
 $(BUILD)/unit: $(UNIT_OBJECTS) $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs check)
+	$(LINK) -Wl,--wrap=calloc,--wrap=realloc -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs check)
+
+$(BUILD)/fuzzer: $(BUILD)/test/fuzz/fuzz.o $(BUILD)/test/fuzz/laws.o $(OBJECTS)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+deps:
+	sh src/package/deps.sh
+
+demo: $(BUILD)/testglean
+	$(BUILD)/testglean samples/pytest.log -o $(BUILD)/demo.xml -o $(BUILD)/demo.html -o summary:-
+	@echo 'The same run is in $(BUILD)/demo.xml (JUnit) and $(BUILD)/demo.html.'
+
+test test-cli test-differential bench: export TESTGLEAN = $(abspath $(BUILD))/testglean
+test test-cli test-differential bench: export PYTHONDONTWRITEBYTECODE = 1
+
+test: test-unit test-cli test-differential
 
 test-unit: $(BUILD)/unit
 	$(BUILD)/unit
 
+test-cli: all
+	CC='$(CC)' CFLAGS='$(CFLAGS)' $(PYTHON) -m unittest discover -s test/cli
+
+test-differential: $(BUILD)/testglean
+	$(PYTHON) test/differential/run.py
+
+sanitize:
+	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test
+
+fuzz:
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer
+	mkdir -p $(BUILD)/fuzz/corpus
+	$(BUILD)/fuzz/fuzzer -dict=test/fuzz/dictionary -max_len=8192 -timeout=10 -max_total_time=$(FUZZ_SECONDS) \
+		-artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus samples
+
+bench: $(BUILD)/testglean
+	$(PYTHON) test/bench/bench.py
+
+lint: $(ASSETS)
+	sh test/lint.sh '-std=c11 $(INCLUDES) $(WARNINGS)'
+
+install: all
+	install -D -m 755 $(BUILD)/testglean '$(DESTDIR)$(BINDIR)/testglean'
+	install -D -m 644 include/testglean.h '$(DESTDIR)$(INCLUDEDIR)/testglean.h'
+	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(BUILD)/libtestglean.a $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libtestglean.so'
+	sed 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|; s|@LIBRARIES@|$(LIBRARIES)|' \
+		src/package/testglean.pc.in >$(BUILD)/testglean.pc
+	install -D -m 644 $(BUILD)/testglean.pc '$(DESTDIR)$(LIBDIR)/pkgconfig/testglean.pc'
+	for page in $(MANUALS); do install -D -m 644 -t '$(DESTDIR)$(DATADIR)'/man/man$${page##*.} $$page || exit; done
+	install -D -m 644 man/example.c '$(DESTDIR)$(DATADIR)/doc/testglean/example.c'
+	install -D -m 644 src/package/completion.bash '$(DESTDIR)$(DATADIR)/bash-completion/completions/testglean'
+	install -D -m 644 src/package/completion.zsh '$(DESTDIR)$(DATADIR)/zsh/site-functions/_testglean'
+	install -D -m 644 src/package/completion.fish '$(DESTDIR)$(DATADIR)/fish/vendor_completions.d/testglean.fish'
+
+uninstall:
+	rm -f '$(DESTDIR)$(BINDIR)/testglean' '$(DESTDIR)$(INCLUDEDIR)/testglean.h' \
+		$(foreach file,libtestglean.a libtestglean.so $(SONAME) pkgconfig/testglean.pc,'$(DESTDIR)$(LIBDIR)/$(file)') \
+		$(foreach file,doc/testglean/example.c bash-completion/completions/testglean zsh/site-functions/_testglean \
+			fish/vendor_completions.d/testglean.fish,'$(DESTDIR)$(DATADIR)/$(file)')
+	for page in $(notdir $(MANUALS)); do rm -f '$(DESTDIR)$(DATADIR)'/man/man$${page##*.}/$$page; done
+	rmdir '$(DESTDIR)$(DATADIR)/doc/testglean' 2>/dev/null || true
+
+dist:
+	@mkdir -p $(BUILD)
+	tar --sort=name --owner=0 --group=0 --numeric-owner --exclude=__pycache__ --transform='s|^|$(DIST)/|' \
+		-czf $(BUILD)/$(DIST).tar.gz $(DISTRIBUTED)
+
+distcheck: dist
+	rm -rf $(BUILD)/$(DIST) $(BUILD)/staged
+	tar -C $(BUILD) -xzf $(BUILD)/$(DIST).tar.gz
+	$(MAKE) -C $(BUILD)/$(DIST) BUILD=build DESTDIR='$(abspath $(BUILD))/staged' test install
+	$(MAKE) -C $(BUILD)/$(DIST) BUILD=build DESTDIR='$(abspath $(BUILD))/staged' uninstall
+	test -z "$$(find $(BUILD)/staged ! -type d)"
+	rm -rf $(BUILD)/$(DIST) $(BUILD)/staged
+
+deb: all
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR='$(abspath $(BUILD))/deb/debian/testglean' PREFIX=/usr \
+		LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH)
+	sh src/package/deb.sh $(BUILD)/deb $(VERSION)
+
+clean:
+	rm -rf $(BUILD)
+
+.PHONY: all deps demo test test-unit test-cli test-differential sanitize fuzz bench lint install uninstall dist \
+	distcheck deb clean
 .SECONDARY: $(ASSETS)
 .DELETE_ON_ERROR:
 -include $(OBJECTS:.o=.d) $(CLI_OBJECTS:.o=.d) $(UNIT_OBJECTS:.o=.d)
