@@ -91,10 +91,10 @@ sanitize:
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test
 
 fuzz:
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' $(BUILD)/fuzz/fuzzer
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link -DTG_NO_JIT' $(BUILD)/fuzz/fuzzer
 	mkdir -p $(BUILD)/fuzz/corpus
-	$(BUILD)/fuzz/fuzzer -dict=test/fuzz/dictionary -max_len=8192 -timeout=10 -max_total_time=$(FUZZ_SECONDS) \
-		-artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus samples
+	$(BUILD)/fuzz/fuzzer -dict=test/fuzz/dictionary -max_len=4096 -timeout=10 -max_total_time=$(FUZZ_SECONDS) \
+		-artifact_prefix=$(BUILD)/fuzz/ $(FUZZ_FLAGS) $(BUILD)/fuzz/corpus samples
 
 bench: $(BUILD)/testglean
 	$(PYTHON) test/bench/bench.py

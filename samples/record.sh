@@ -13,7 +13,7 @@ trap 'rm -rf "$work"' EXIT
 record() {
     name=$1
     shift
-    { "$@" 2>&1 || true; } | sed -E "s|$work|/src/library|g; s|\"/[^\"]*/lib/python|\"/usr/lib/python|" >"$here/$name.log"
+    { "$@" 2>&1 || true; } | sed -E "/^== (Linux|cwd)/d; s|$work|/src/library|g; s|\"/[^\"]*/lib/python|\"/usr/lib/python|" >"$here/$name.log"
 }
 
 record_all() {

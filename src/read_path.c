@@ -137,9 +137,7 @@ static void read_bytes(struct job *job, struct bytes *bytes, const struct place 
         return;
     }
     if (packing == PACKING_ARCHIVE ? place->archive != NULL : place->decompressed) {
-        diagnose(job->options, TG_SEVERITY_ERROR, place->source, 0,
-                 "archives nested too deeply: the limit is a compressed file inside an archive; unpack it first");
-        job->first_error = job->first_error == TG_OK ? TG_ERROR_LIMIT : job->first_error;
+        fail(job, place->source, NESTED_TOO_DEEPLY);
         return;
     }
     struct unpacker *unpacker = unpacker_new(bytes);

@@ -38,7 +38,7 @@ struct pattern *pattern_new(const char *source, enum pattern_kind kind, struct b
     PCRE2_SIZE offset = 0;
     pattern->code = pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, flags_of(kind), &error, &offset, NULL);
     if (pattern->code) {
-#ifndef TG_NO_JIT /* valgrind cannot follow JIT code */
+#ifndef TG_NO_JIT /* valgrind cannot follow JIT code, and a fuzzer would mostly be compiling it */
         pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
 #endif
         pattern->match = pcre2_match_data_create_from_pattern(pattern->code, NULL);

@@ -98,8 +98,14 @@ struct unpacker *unpacker_new(struct bytes *bytes)
     /* A stream whose header is damaged passes through untouched, as raw data. */
     unpacker->failed = archive_read_open(unpacker->archive, bytes, NULL, supply, NULL) != ARCHIVE_OK ||
                        (unpacker->layer->packing == PACKING_COMPRESSED && archive_filter_count(unpacker->archive) < 2);
-    if (unpacker->failed)
+    if (unpacker->failed) {
         describe_failure(unpacker);
+    } else if (archive_filter_count(unpacker->archive) > 2) {
+        /* libarchive repeats a filter for as long as it applies. */
+        buffer_add_text(&unpacker->problem, NESTED_TOO_DEEPLY);
+        buffer_text(&unpacker->problem);
+        unpacker->failed = true;
+    }
     return unpacker;
 }
 

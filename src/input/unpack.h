@@ -4,6 +4,9 @@
 
 #include "input/bytes.h"
 
+#define NESTED_TOO_DEEPLY                                                                                              \
+    "archives nested too deeply: the limit is a compressed file inside an archive; unpack it first"
+
 enum packing { PACKING_NONE, PACKING_COMPRESSED, PACKING_ARCHIVE };
 
 /* By magic number alone. Left to guess, libarchive takes some logs for archives and loses their text. */

@@ -3,7 +3,7 @@
 #define TEST_UNIT_H
 
 #include <check.h>
-#include <stddef.h>
+#include <stdio.h>
 
 void unit_register(const char *name, const TTest *const *tests, size_t count);
 

@@ -73,7 +73,7 @@ static struct finding read_section(struct gleaning *gleaning, const struct tg_te
             read_error_line(&found, line);
             continue;
         }
-        found.in_error_lines = false;
+        found.in_error_lines &= !line.length;
         if (read_location(gleaning, line, &frame, &found.last_location_text))
             culprit_consider(&found.culprit, &frame, NO_SPAN);
     }

@@ -75,6 +75,13 @@ void entry_add_subtest_verdict(struct entry *entry, const struct verdict *verdic
     }
 }
 
+void entry_doubt_verdict(struct entry *entry)
+{
+    entry->verdicts = 0;
+    entry->fit = entry->fit == FIT_NONE ? FIT_NONE : FIT_START;
+    entry->bad_fit = entry->bad_fit == FIT_NONE ? FIT_NONE : FIT_START;
+}
+
 void entry_claim_later_verdicts(struct entry *entry)
 {
     if (!entry->later_skips || entry->repeats_name)

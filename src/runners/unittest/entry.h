@@ -10,6 +10,9 @@ void entry_add_verdict(struct entry *entry, const struct verdict *verdict, struc
 
 void entry_add_subtest_verdict(struct entry *entry, const struct verdict *verdict, struct gleaning *gleaning);
 
+/* Leaves its verdict standing only if the closing counts bear it out. */
+void entry_doubt_verdict(struct entry *entry);
+
 /* The next test is of the same class, so no class or module fixture can have printed a verdict since. */
 void entry_claim_later_verdicts(struct entry *entry);
 

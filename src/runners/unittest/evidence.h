@@ -31,6 +31,7 @@ struct entry {
     bool repeats_name : 1;
     bool has_later_ok : 1; /* after a verdict that outranks it */
     bool ok_is_a_word : 1; /* "connecting ... ok" is more like output than "no line breakok" is */
+    bool may_quote_ok : 1; /* its verdict follows a second " ... ", which is its docstring's or its output's */
     bool has_subtests : 1;
     bool is_vague : 1;     /* absltest has one word for ok and expected failure, and one for all that is red */
     bool mirrors : 1;      /* under -b, its output follows its verdict */

@@ -342,6 +342,7 @@ static bool read_docstring(struct progress *progress, const struct line *line, e
     progress->evidence->watch.mark = progress->pending_begun;
     if (progress->certain == 1)
         progress->evidence->watch.before = progress->pending_begun;
+    progress_current(progress)->may_quote_ok = rest.start != after_dots(docstring, dots).start;
     *event = read_rest(progress, rest, line, kind == ENTRY_BARE ? PROGRESS_NOTHING : PROGRESS_TEST);
     return true;
 }

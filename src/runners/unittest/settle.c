@@ -201,8 +201,9 @@ static void conclude_without_closing(const struct settling *settling, struct tg_
     const bool was_running = last && !evidence->block_count && !settling->closing->line;
     const struct span cause = was_running ? crash_cause(last_words) : NO_SPAN;
     const bool in_subtests = last && last->has_subtests && !last->is_vague && cause.length;
-    if (was_running && (!entry_has_whole_verdict(last) || in_subtests)) {
-        const struct span text = in_subtests ? last_words : span_of(last->test->output);
+    const bool is_unsure = last && last->may_quote_ok && last->verdicts == 1 && last->last_verdict == TG_PASSED;
+    if (was_running && (!entry_has_whole_verdict(last) || in_subtests || is_unsure)) {
+        const struct span text = entry_has_whole_verdict(last) ? last_words : span_of(last->test->output);
         crash_blame(settling->gleaning, last->test, text, unittest_runner.harness);
         crash_conclude(settling->gleaning, run, last->test, crash_cause(text));
     } else if (cause.length) {

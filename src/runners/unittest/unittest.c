@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "runners/unittest/blocks.h"
 #include "runners/unittest/dialects.h"
+#include "runners/unittest/entry.h"
 #include "runners/unittest/mirror.h"
 #include "runners/unittest/roster.h"
 #include "runners/unittest/settle.h"
@@ -224,8 +225,8 @@ static enum claim read_progress(struct unittest *state, const struct line *line)
     const bool was_open = progress->certain;
     const bool was_pending = progress->pending_line && progress->pending_is_convincing;
     /* Once a whole run has passed without the running test's verdict, a stray "ok" proves nothing. */
-    const struct entry *stranded = state->split_at == state->evidence.entry_count ? progress_current(progress) : NULL;
-    const struct entry unjudged = stranded ? *stranded : (struct entry){0};
+    const bool stranded = state->split_at && state->split_at == state->evidence.entry_count;
+
     const enum progress_event event = progress_read(progress, line);
     const bool follows_split = state->has_just_split;
     state->has_just_split &= !line->text.length;
@@ -242,11 +243,11 @@ static enum claim read_progress(struct unittest *state, const struct line *line)
         return CLAIM_PERHAPS;
     case PROGRESS_VERDICT:
         if (stranded && !follows_split) {
-            *progress_current(progress) = unjudged;
+            entry_doubt_verdict(progress_current(progress));
             return CLAIM_OUTPUT;
         }
         if (stranded) {
-            state->findings->doubtful.count--;
+            state->findings->doubtful.count -= state->findings->doubtful.count > 0;
             state->split_at = 0;
         }
         return CLAIM_PROOF;

@@ -1,0 +1,30 @@
+#compdef testglean
+
+_arguments -s -S \
+    '(-f --format)'{-f+,--format=}'[output format]:format:(junit csv jsonl summary ids markdown html ctrf github)' \
+    '*'{-o+,--output=}'[write to a file]:file:_files' \
+    '(-s --summary)'{-s,--summary}'[also print the summary on standard error]' \
+    '--tee[copy the input to standard output]' \
+    '--capture=[whose output is kept]:whose:(failed all none)' \
+    '(-0 --null)'{-0,--null}'[end ids with NUL]' \
+    '--color=[when to use colour]:when:(auto always never)' \
+    '(-q --quiet)'{-q,--quiet}'[no warnings and no progress line]' \
+    '--status=[select by status]:status:_values -s , status passed failed error skipped xfailed xpassed flaky' \
+    '--match=[select by id]:regular expression:' \
+    '--slowest=[select the slowest tests]:count:' \
+    '--junit-family=[JUnit dialect]:family:(xunit2 xunit1)' \
+    '--suite-name=[name the test suites]:name:' \
+    '--prefix=[put before each classname]:text:' \
+    '*'{-p+,--property=}'[add a property to each suite]:KEY=VALUE:' \
+    '--split=[testcases in each JUnit file]:count:' \
+    '--fill-unnamed[add placeholders for unnamed tests]' \
+    '--strip-prefix=[remove a prefix from each line]:regular expression:' \
+    '--max-input=[refuse a larger input]:size:' \
+    '--max-output=[text kept for one test]:size:' \
+    '--check[exit 1 if a test or run failed]' \
+    '--strict[exit 4 if a run is not verified]' \
+    '--allow-empty[exit 0 if no run is found]' \
+    '(- *)'{-h,--help}'[show help]' \
+    '(- *)--version[show the version]' \
+    '1: :{_alternative "commands:command:(diff history)" "files:log:_files"}' \
+    '*:log:_files'

@@ -1,0 +1,21 @@
+#!/bin/sh
+# usage: deps.sh [PACKAGE]...
+# Installs what `make` and `make test` need, and any further packages named.
+set -eu
+set -- gcc libc6-dev binutils make pkg-config libxml2-dev libpcre2-dev libarchive-dev libicu-dev libjansson-dev check \
+    python3 python3-pytest python3-pytest-xdist python3-pytest-rerunfailures python3-pytest-subtests \
+    python3-pytest-timeout python3-xmlrunner parallel time zstd "$@"
+
+if ! command -v apt-get >/dev/null; then
+    echo "Install this system's equivalents of these Debian packages:"
+    echo "$*"
+    exit 0
+fi
+installed=$(dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>/dev/null | grep -c '^installed' || true)
+[ "$installed" -lt $# ] || exit 0
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+as_root apt-get update
+as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"

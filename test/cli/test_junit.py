@@ -1,0 +1,99 @@
+"""JUnit as dashboards need it, and as pytest itself writes it."""
+import subprocess
+import sys
+import xml.etree.ElementTree as ET
+
+from support import SAMPLES, FolderCase, testglean
+
+SUITE = """
+import pytest
+
+@pytest.fixture
+def broken():
+    raise OSError("no database")
+
+@pytest.mark.parametrize("text", ["a.b", "x::y", "[", "café", "a/b.py"])
+def test_odd(text):
+    assert text != "a.b"
+
+class TestOuter:
+    class TestInner:
+        def test_setup(self, broken):
+            pass
+
+    @pytest.mark.skip(reason="later")
+    def test_skip(self):
+        pass
+
+@pytest.mark.parametrize("passes", [True, False])
+@pytest.mark.xfail
+def test_xfail(passes):
+    assert passes
+
+@pytest.mark.xfail(strict=True)
+def test_strict():
+    pass
+"""
+
+
+def junit(*arguments, stdin=""):
+    return ET.fromstring(testglean(*arguments, stdin=stdin).stdout)
+
+
+def outcomes(root):
+    return [(case.get("classname"), case.get("name"),
+             [(child.tag, child.get("type") if child.tag == "skipped" else None) for child in case
+              if child.tag != "system-out"]) for case in root.iter("testcase")]
+
+
+class Junit(FolderCase):
+    def test_names_and_outcomes_are_pytests_own(self):
+        self.write("tests/unit/test_odd.py", SUITE)
+        self.write("tests/test_missing.py", "import not_installed")
+        log = subprocess.run([sys.executable, "-m", "pytest", "-v", "--continue-on-collection-errors",
+                              "--junitxml=native.xml"], cwd=self.folder, capture_output=True).stdout
+        # The one departure that shows here: a collection error's classname is not left empty.
+        native = [(classname or name, name, children)
+                  for classname, name, children in outcomes(ET.parse(self.folder / "native.xml"))]
+        self.assertEqual(len(native), 11)
+        self.assertEqual(outcomes(junit(stdin=log)), native)
+
+    def test_retries(self):
+        log = "a.py::test_a RERUN\na.py::test_a PASSED\na.py::test_b RERUN\na.py::test_b RERUN\na.py::test_b FAILED\n"
+        tags = [[child.tag for child in case] for case in junit(stdin="a.py::test_0 PASSED\n" + log).iter("testcase")]
+        self.assertEqual(tags, [[], ["flakyFailure"], ["failure", "rerunFailure", "rerunFailure"]])
+
+    def test_names_properties_and_family(self):
+        log = SAMPLES / "pytest.log"
+        root = junit(log, log, "--suite-name", "nightly", "--prefix", "py312", "-p", "os=a=<b>", "--junit-family=xunit1")
+        self.assertEqual([suite.get("name") for suite in root], ["nightly", "nightly (2)"])
+        properties = {item.get("name"): item.get("value") for item in root[1].iter("property")}
+        self.assertEqual((properties["os"], properties["state"], properties["unnamed"]), ("a=<b>", "verified", "0"))
+        case = root[1].find("testcase[@name='test_cap']")
+        self.assertEqual((case.get("classname"), case.get("file"), case.get("line")),
+                         ("py312.tests.test_loans.Fees", "tests/test_loans.py", "17"))
+
+    def test_names_are_unique_and_short(self):
+        names = ["test_a", "test_a", "test_a (2)", "test_" + "<" * 900 + "1", "test_" + "<" * 900 + "2"]
+        done = testglean(stdin="".join(f"{name} (m.T.{name}) ... ok\n" for name in names))
+        written = [case.get("name") for case in ET.fromstring(done.stdout).iter("testcase")]
+        self.assertEqual((written[:2], len(set(written))), (["test_a", "test_a (2)"], 5))
+        self.assertLess(max(map(len, done.stdout.splitlines())), 1050)
+
+    def test_placeholders_make_the_totals_right(self):
+        for name, totals in (("pytest-dots", ["18", "4", "2", "4"]), ("unittest-dots", ["9", "2", "2", "2"])):
+            suite = junit(SAMPLES / f"{name}.log", "--fill-unnamed")[0]
+            self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors", "skipped")], totals)
+
+    def test_never_greener_than_the_run(self):
+        for log in ("=== test session starts ===\n", "F [100%]\n1 failed in 0.1s\n"):
+            self.assertEqual([(classname, tags) for classname, _, tags in outcomes(junit(stdin=log))],
+                             [("testglean", [("error", None)])])
+
+    def test_split_files_hold_every_case_once(self):
+        logs = [SAMPLES / "pytest.log", SAMPLES / "unittest.log"]
+        testglean(*logs, "--split", 10, "-o", self.folder / "part.xml")
+        parts = [ET.parse(self.folder / f"part-{n}.xml").getroot() for n in (1, 2, 3)]
+        self.assertEqual(len(list(self.folder.iterdir())), 3)
+        self.assertEqual([(part.get("tests"), len(outcomes(part))) for part in parts], [("10", 10), ("10", 10), ("8", 8)])
+        self.assertEqual([case for part in parts for case in outcomes(part)], outcomes(junit(*logs)))

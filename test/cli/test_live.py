@@ -1,0 +1,85 @@
+"""`runner | testglean --tee -o report`, with real processes and real signals."""
+import os
+import pty
+import signal
+import subprocess
+import sys
+
+from support import BINARY, FolderCase, records
+
+SUITE = """
+import time, unittest
+
+class T(unittest.TestCase):
+    def test_a(self):
+        pass
+
+    def test_hangs(self):
+        print("waiting", flush=True)
+        time.sleep(300)
+"""
+
+
+class Live(FolderCase):
+    def start(self, *runner):
+        """Returns once the hanging test's output has come through, which shows that nothing is held back."""
+        self.write("test_x.py", SUITE)
+        self.producer = subprocess.Popen([sys.executable, "-m", *runner], cwd=self.folder, stdout=subprocess.PIPE,
+                                         stderr=subprocess.STDOUT, preexec_fn=self.hear_interrupts)
+        self.reader = subprocess.Popen([BINARY, "-q", "--tee", "-o", "report.jsonl"], cwd=self.folder,
+                                       stdin=self.producer.stdout, stdout=subprocess.PIPE,
+                                       preexec_fn=self.hear_interrupts)
+        self.producer.stdout.close()
+        self.addCleanup(self.stop, self.producer, self.reader)
+        self.assertTrue(any(b"waiting" in line for line in self.reader.stdout))
+
+    @staticmethod
+    def hear_interrupts():
+        for number in (signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, signal.SIG_DFL)
+
+    @staticmethod
+    def stop(*processes):
+        for process in processes:
+            process.kill()
+            process.wait()
+
+    def assert_reported(self, status):
+        rest = self.reader.communicate()[0]
+        runs, tests = records((self.folder / "report.jsonl").read_text())
+        (self.folder / "report.jsonl").unlink()
+        self.assertEqual((self.reader.returncode, [run["state"] for run in runs]), (status, ["incomplete"]))
+        self.assertEqual([(test["name"], test["status"]) for test in tests], [("test_a", "passed"), ("test_hangs", "error")])
+        return rest
+
+    def test_the_producer_is_killed(self):
+        self.start("pytest", "-v", "-s")
+        self.producer.kill()
+        self.assert_reported(0)
+
+    def test_testglean_is_signalled(self):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            with self.subTest(number):
+                self.start("unittest", "-v")
+                self.reader.send_signal(number)
+                self.assert_reported(-number)
+
+    def test_both_are_interrupted_and_the_last_words_come_through(self):
+        self.start("unittest", "-v")
+        self.producer.send_signal(signal.SIGINT)
+        self.reader.send_signal(signal.SIGINT)
+        self.assertIn(b"KeyboardInterrupt", self.assert_reported(-signal.SIGINT))
+
+    def test_long_work_shows_progress_on_a_terminal_and_clears_it(self):
+        ours, theirs = pty.openpty()
+        producer = subprocess.Popen(["yes", "output of a build"], stdout=subprocess.PIPE)
+        reader = subprocess.Popen([BINARY, "--allow-empty"], stdin=producer.stdout, stdout=subprocess.DEVNULL, stderr=theirs)
+        producer.stdout.close()
+        self.addCleanup(self.stop, producer, reader)
+        with os.fdopen(ours, "rb") as screen:
+            shown = screen.read1()
+            producer.kill()
+            self.assertEqual(reader.wait(), 0)
+            shown += screen.read1()
+        os.close(theirs)
+        self.assertRegex(shown, rb"(?s)^\rtestglean: reading log 1, \d+ MB.*\r\x1b\[K$")

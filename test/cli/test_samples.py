@@ -1,0 +1,80 @@
+"""Each log in samples/ gives the reports beside it, byte for byte, however it was saved or wrapped."""
+import textwrap
+
+from support import SAMPLES, FolderCase, read_log, testglean
+
+LOGS = sorted(SAMPLES.glob("*.log"))
+STAMP = "2025-03-04T10:11:12.1234567Z "
+
+
+def essentials(log, *arguments):
+    runs, tests = read_log(log, *arguments)
+    return ([(run["state"], run["unnamed"]) for run in runs],
+            [(test["id"], test["status"], test["exception"], test["message"]) for test in tests])
+
+
+def each_line(form, end="\n"):
+    return lambda text: "".join(form.format(line) + end for line in text.splitlines())
+
+
+def powershell(text, width):
+    first, *rest = ("python : " + text.lstrip("\n")).splitlines()
+    block = ["At line:1 char:1", "+ python -m unittest 2>&1", "+ ~~~~~~~~~~~~~~~~~~~~~~~",
+             "    + CategoryInfo          : NotSpecified: (test:String) [], RemoteException",
+             "    + FullyQualifiedErrorId : NativeCommandError", " "]
+
+    def wrapped(lines):
+        return [line[at:at + width] for line in lines for at in range(0, len(line) or 1, width)]
+    return "\r\n".join(wrapped([first]) + block + wrapped(rest) + [""]).encode("utf-16")
+
+
+FORMS = {
+    "crlf": each_line("{}", "\r\n"),
+    "cr": each_line("{}", "\r"),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "title": lambda text: "Nightly tests, saved by the build\n\n" + text,
+    "blank lines": each_line("{}", "\n\n"),
+    "no blank lines": lambda text: "".join(line for line in text.splitlines(True) if line.strip()),
+    "bad bytes": lambda text: b"\xff\xc3\x00\n" + text.encode().replace(b" ... ", b" ... \x00"),
+    "compose in GitHub": each_line(STAMP + "db-1     | ready ... ok\n" + STAMP + "tests-1  | {}"),
+    "pip": each_line("2025-03-04T10:11:12,123   {}"),
+    "mozharness": each_line("10:11:12     INFO -  {}"),
+    "flattened": lambda text: " ".join((STAMP + line.strip()).rstrip() for line in text.splitlines()),
+    "nix with its tail": lambda text: each_line("demo> {}")(text) + "error: builder failed; last 25 log lines:\n"
+    + textwrap.indent("".join(text.splitlines(True)[-25:]), "       > "),
+}
+
+
+class Samples(FolderCase):
+    def test_each_gives_its_expected_reports(self):
+        expected = [log.with_suffix(".jsonl") for log in LOGS] + [SAMPLES / f"pytest.{e}" for e in ("xml", "csv", "txt")]
+        self.assertGreater(len(expected), 15)
+        for report in expected:
+            with self.subTest(report.name):
+                testglean(report.with_suffix(".log").name, "-o", self.folder / report.name, cwd=SAMPLES)
+                self.assertEqual((self.folder / report.name).read_bytes().decode(), report.read_bytes().decode())
+
+    def test_the_way_a_log_was_saved_changes_nothing(self):
+        for log in LOGS:
+            text = log.read_text()
+            expected = essentials(text)
+            for name, form in FORMS.items():
+                with self.subTest(log=log.name, form=name):
+                    self.assertEqual(essentials(form(text)), expected)
+
+    def test_powershell_wraps_stderr_only(self):
+        for name in ("unittest", "unittest-3.10", "unittest-dots"):
+            text = (SAMPLES / f"{name}.log").read_text()
+            for width in (79, 119):
+                with self.subTest(log=name, width=width):
+                    self.assertEqual(essentials(powershell(text, width)), essentials(text))
+        stdout = (SAMPLES / "pytest.log").read_text()
+        log = powershell("a warning\n" + ("x" * 300 + "\n"), 80).decode("utf-16") + stdout
+        self.assertEqual(essentials(log), essentials(stdout))
+
+    def test_a_prefix_of_ones_own(self):
+        text = (SAMPLES / "unittest.log").read_text()
+        self.assertEqual(essentials(each_line(STAMP + "<a> {}")(text), "--strip-prefix", r"<\w+> ?"), essentials(text))
+        states, tests = essentials(each_line("<a> {0}\n<b> {0}")(text), "--strip-prefix", r"<(?<stream>\w+)> ?")
+        self.assertEqual((states, tests), tuple(part * 2 for part in essentials(text)))

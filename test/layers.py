@@ -1,0 +1,32 @@
+"""Checks that no #include goes against the arrows in src/README.md."""
+import re
+import sys
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parent.parent / "src"
+COMMON = {"testglean.h", "options.h", "base"}
+MAY_INCLUDE = {
+    "base": set(),
+    "model": COMMON,
+    "input": COMMON | {"model"},
+    "log": COMMON,
+    "runners": COMMON | {"model", "log/line.h"},
+    "analysis": COMMON | {"model"},
+    "formats": COMMON | {"model", "analysis"},
+    "cli": {"testglean.h"},
+}
+
+
+def main() -> int:
+    faults = 0
+    for path in sorted(SOURCE.glob("*/**/*.[ch]")):
+        folder = path.relative_to(SOURCE).parts[0]
+        for header in re.findall(r'^#include "(.*)"', path.read_text(), re.M):
+            if not {header, header.split("/")[0]} & (MAY_INCLUDE[folder] | {folder}):
+                print(f"{path.relative_to(SOURCE.parent)}: {folder}/ must not include {header}")
+                faults += 1
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

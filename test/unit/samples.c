@@ -1,0 +1,21 @@
+#include "samples.h"
+
+#include "unit.h"
+
+#include <glob.h>
+
+void samples_each(void (*visit)(const char *path, struct span log))
+{
+    static char bytes[1 << 16];
+    glob_t found;
+    ck_assert_int_eq(glob("samples/*.log", 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        FILE *file = fopen(found.gl_pathv[i], "rb");
+        ck_assert_ptr_nonnull(file);
+        const size_t length = fread(bytes, 1, sizeof bytes, file);
+        ck_assert(feof(file));
+        fclose(file);
+        visit(found.gl_pathv[i], (struct span){bytes, length});
+    }
+    globfree(&found);
+}

@@ -1,0 +1,10 @@
+/* The logs in samples/. The tests run from the top of the tree. */
+#ifndef TEST_SAMPLES_H
+#define TEST_SAMPLES_H
+
+#include "base/span.h"
+
+/* Fails the test if there are none. */
+void samples_each(void (*visit)(const char *path, struct span log));
+
+#endif
