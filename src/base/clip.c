@@ -1,7 +1,5 @@
 #include "base/clip.h"
 
-#include <stdio.h>
-
 static size_t head_size(const struct clip *clip)
 {
     return clip->limit / 2;
@@ -14,7 +12,7 @@ static void drop_middle(struct clip *clip)
     char *const middle = clip->kept.bytes + head_size(clip) + 1;
     memmove(middle, middle + excess, clip->limit - head_size(clip));
     clip->kept.length -= excess;
-    clip->dropped += excess;
+    clip->has_dropped = true;
 }
 
 void clip_add(struct clip *clip, struct span text)
@@ -42,8 +40,8 @@ static void mark_cut(struct clip *clip)
     while (is_utf8_continuation(span_at(all, tail)))
         tail++;
 
-    char mark[64];
-    const size_t length = (size_t)snprintf(mark, sizeof mark, " [... %zu bytes cut ...] ", clip->dropped + tail - head);
+    static const char mark[] = " [... cut ...] ";
+    const size_t length = sizeof mark - 1;
     if (!buffer_reserve(&clip->kept, length)) {
         clip->kept.length = head;
         return;
@@ -65,5 +63,5 @@ struct span clip_take(struct clip *clip)
 void clip_free(struct clip *clip)
 {
     buffer_free(&clip->kept);
-    clip->dropped = 0;
+    clip->has_dropped = false;
 }

@@ -7,7 +7,7 @@
 struct clip {
     struct buffer kept; /* the head, then the latest text */
     size_t limit;       /* bytes of original text to keep; set before use */
-    size_t dropped;     /* bytes already gone from between the two */
+    bool has_dropped;   /* text from between the two */
 };
 
 void clip_add(struct clip *clip, struct span text);
@@ -17,7 +17,7 @@ void clip_add_line(struct clip *clip, struct span text);
 
 static inline bool clip_is_cut(const struct clip *clip)
 {
-    return clip->dropped || clip->kept.length > clip->limit;
+    return clip->has_dropped || clip->kept.length > clip->limit;
 }
 
 /* Empties the clip and lends what it held, until the next addition. The result does not depend on how the text was
@@ -27,7 +27,7 @@ struct span clip_take(struct clip *clip);
 static inline void clip_clear(struct clip *clip)
 {
     clip->kept.length = 0;
-    clip->dropped = 0;
+    clip->has_dropped = false;
 }
 
 void clip_free(struct clip *clip);

@@ -166,13 +166,33 @@ static bool settle_output(const struct arguments *arguments, const struct draft 
     return false;
 }
 
+/* Only what a person or a CI runner reads can share standard output with the log. */
+static bool has_its_place_alone(const struct arguments *arguments, size_t index)
+{
+    const struct output *output = &arguments->outputs[index];
+    const bool is_shared = strcmp(output->path, "-") == 0 || strncmp(output->path, "/dev/", 5) == 0;
+    bool clashes = arguments->tee && strcmp(output->path, "-") == 0 && output->format != TG_FORMAT_SUMMARY &&
+                   output->format != TG_FORMAT_GITHUB;
+    for (size_t i = 0; i < index && !is_shared; i++)
+        clashes |= strcmp(arguments->outputs[i].path, output->path) == 0;
+    if (clashes)
+        console_usage_error("two outputs would go to '%s'; give each a file of its own", output->path);
+    return !clashes;
+}
+
 static bool check_split(const struct arguments *arguments)
 {
     size_t files = 0;
     size_t others = 0;
-    for (size_t i = 0; i < arguments->output_count; i++)
+    for (size_t i = 0; i < arguments->output_count; i++) {
+        const char *const path = arguments->outputs[i].path;
+        struct stat status;
         if (arguments->outputs[i].format == TG_FORMAT_JUNIT)
-            ++*(strcmp(arguments->outputs[i].path, "-") == 0 ? &others : &files);
+            ++*(strcmp(path, "-") == 0 || strncmp(path, "/dev/std", 8) == 0 ||
+                        (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+                    ? &others
+                    : &files);
+    }
     if (arguments->split && (!files || others))
         console_usage_error("--split writes numbered JUnit files, and needs their name: -o report.xml");
     return !arguments->split || (files && !others);
@@ -187,7 +207,7 @@ static bool settle_outputs(struct arguments *arguments, const struct draft *draf
     if (!arguments->output_count)
         arguments->outputs[arguments->output_count++].path = "-";
     for (size_t i = 0; i < arguments->output_count; i++)
-        if (!settle_output(arguments, draft, &arguments->outputs[i]))
+        if (!settle_output(arguments, draft, &arguments->outputs[i]) || !has_its_place_alone(arguments, i))
             return false;
     if (draft->summary)
         arguments->outputs[arguments->output_count++] =

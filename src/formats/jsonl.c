@@ -48,7 +48,7 @@ static void add_run(struct buffer *out, const struct tg_run *run)
     buffer_format(out, ",\"unnamed\":%zu,\"declared_failure\":%s", run->unnamed,
                   run->declared_failure ? "true" : "false");
     add_text_member(out, ",\"note\":", run->note);
-    buffer_add_text(out, "}\n");
+    buffer_format(out, ",\"records\":%zu}\n", run->test_count);
 }
 
 /* The keys that a test shares with its earlier attempts. */

@@ -17,6 +17,7 @@ struct jsonl {
     bool begun;            /* past the place where a title may stand */
     struct tg_run *run;    /* being filled, and not yet in the report; or NULL */
     size_t run_line;
+    size_t promised; /* test records, or NOT_FOUND */
     struct tg_test **tests;
     size_t test_capacity;
 };
@@ -93,11 +94,12 @@ static void end_run(struct jsonl *jsonl, bool damaged)
     for (size_t i = 0; i < run->test_count; i++)
         run->tests[i] = jsonl->tests[i];
     run_list_add(&report->runs, run);
-    if (run->state != TG_VERIFIED || !run_lacks_tests(run))
+    const bool is_counted = jsonl->promised != NOT_FOUND;
+    if (run->state != TG_VERIFIED || !(is_counted ? run->test_count < jsonl->promised : run_lacks_tests(run)))
         return;
-    if (damaged) {
+    if (damaged || is_counted) {
         run->state = TG_MISMATCH;
-        run->note = "the report breaks off before the run's last test";
+        run->note = "the report has lost some of the run's tests";
     } else {
         diagnose(jsonl->reading->options, TG_SEVERITY_WARNING, jsonl->reading->source, jsonl->run_line,
                  "run %zu of %s declares more tests than this report holds: they were selected, or lines are lost",
@@ -134,6 +136,7 @@ static enum tg_error begin_run(struct jsonl *jsonl, struct record *record, struc
     if (jsonl->run) {
         jsonl->run->source = known_source ? known_source : arena_text(arena, source);
         jsonl->run->number = number;
+        jsonl->promised = record_promised_tests(record);
         jsonl->run_line = record->type == RECORD_RUN ? jsonl->line : 0;
     }
     return TG_OK;

@@ -4,8 +4,7 @@
 
 #include <stdlib.h>
 
-/* "-1_unit.txt" gives "unit"; any other name gives nothing. */
-static struct span numbered_name(struct span file)
+struct span numbered_name(struct span file)
 {
     size_t number = 0;
     span_skip(&file, "-");

@@ -6,6 +6,9 @@
 #include "base/table.h"
 #include "model/report.h"
 
+/* "-1_unit.txt" gives "unit"; any other name gives nothing. */
+struct span numbered_name(struct span file);
+
 /* A zeroed one is empty. */
 struct job_archive {
     struct table jobs; /* those whose own file was read whole */

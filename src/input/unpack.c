@@ -1,5 +1,6 @@
 #include "input/unpack.h"
 
+#include "base/clip.h"
 #include "base/memory.h"
 
 #include <archive.h>
@@ -25,13 +26,15 @@ static const struct layer {
     {"tar", 257, {"ustar  \0", 8}, PACKING_ARCHIVE, archive_read_support_format_tar},
 };
 
-enum { LONGEST_MAGIC = 265 };
+enum { LONGEST_MAGIC = 265, ZIP_END = 22, LONGEST_ZIP_END = ZIP_END + 65535, LONGEST_ZIP_DIRECTORY = 1 << 30 };
 
 struct unpacker {
     struct archive *archive;
     struct bytes *packed;
     const struct layer *layer;
-    locale_t names; /* libarchive gives up on a UTF-8 member name in any other locale */
+    locale_t names;   /* libarchive gives up on a UTF-8 member name in any other locale */
+    struct clip ends; /* of a zip file, whose last record counts its members */
+    size_t members;
     struct buffer problem;
     bool member_failed;
     bool failed;
@@ -52,11 +55,19 @@ enum packing packing_of(struct bytes *bytes)
     return layer ? layer->packing : PACKING_NONE;
 }
 
+static bool is_zip(const struct unpacker *unpacker)
+{
+    return unpacker->layer->enable == archive_read_support_format_zip_streamable;
+}
+
 /* A failure below looks like the end, so that libarchive gives up all that it has. */
 static la_ssize_t supply(struct archive *archive, void *user, const void **block)
 {
     (void)archive;
-    const struct span next = bytes_next(user);
+    struct unpacker *unpacker = user;
+    const struct span next = bytes_next(unpacker->packed);
+    if (is_zip(unpacker))
+        clip_add(&unpacker->ends, next);
     *block = next.start;
     return (la_ssize_t)next.length;
 }
@@ -81,6 +92,7 @@ struct unpacker *unpacker_new(struct bytes *bytes)
     if (!unpacker)
         return NULL;
     unpacker->packed = bytes;
+    unpacker->ends.limit = 2 * (size_t)LONGEST_ZIP_END;
     unpacker->layer = layer_of(bytes);
     unpacker->archive = archive_read_new();
     if (!unpacker->archive) {
@@ -96,7 +108,7 @@ struct unpacker *unpacker_new(struct bytes *bytes)
         unpacker->names = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     }
     /* A stream whose header is damaged passes through untouched, as raw data. */
-    unpacker->failed = archive_read_open(unpacker->archive, bytes, NULL, supply, NULL) != ARCHIVE_OK ||
+    unpacker->failed = archive_read_open(unpacker->archive, unpacker, NULL, supply, NULL) != ARCHIVE_OK ||
                        (unpacker->layer->packing == PACKING_COMPRESSED && archive_filter_count(unpacker->archive) < 2);
     if (unpacker->failed) {
         describe_failure(unpacker);
@@ -128,6 +140,24 @@ static struct span produce(void *producer, const char **problem)
     return NO_SPAN;
 }
 
+/* Reading a zip file as a stream, libarchive passes in silence over a member whose header is damaged. */
+static bool met_every_member(struct unpacker *unpacker)
+{
+    const void *block = NULL;
+    size_t drained = 0;
+    for (la_ssize_t length; drained < LONGEST_ZIP_DIRECTORY && (length = supply(NULL, unpacker, &block)) > 0;)
+        drained += (size_t)length;
+    const struct span tail = buffer_span(&unpacker->ends.kept);
+    for (size_t size = ZIP_END; size <= tail.length && size <= LONGEST_ZIP_END; size++) {
+        const unsigned char *const end = (const unsigned char *)tail.start + tail.length - size;
+        if (memcmp(end, "PK\5\6", 4) != 0)
+            continue;
+        const size_t count = end[10] + 256U * end[11];
+        return count == UINT16_MAX || count == (unpacker->members & UINT16_MAX);
+    }
+    return false;
+}
+
 bool unpacker_next(struct unpacker *unpacker, const char **name, struct bytes *content)
 {
     while (!unpacker->failed && !unpacker->member_failed) {
@@ -139,11 +169,13 @@ bool unpacker_next(struct unpacker *unpacker, const char **name, struct bytes *c
         uselocale(callers);
 
         if (!has_entry) {
-            unpacker->failed = result != ARCHIVE_EOF || unpacker->packed->problem;
+            unpacker->failed =
+                result != ARCHIVE_EOF || (is_zip(unpacker) && !met_every_member(unpacker)) || unpacker->packed->problem;
             if (unpacker->failed)
                 describe_failure(unpacker);
             return false;
         }
+        unpacker->members++;
         if (archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry)) {
             *name = *name ? *name : "(unnamed)";
             *content = (struct bytes){.produce = produce, .producer = unpacker};
@@ -167,6 +199,7 @@ void unpacker_free(struct unpacker *unpacker)
     archive_read_free(unpacker->archive);
     if (unpacker->names)
         freelocale(unpacker->names);
+    clip_free(&unpacker->ends);
     buffer_free(&unpacker->problem);
     free(unpacker);
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/table.h"
+#include "input/job_archive.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -43,22 +44,23 @@ static bool enter_once(struct walker *walker, const struct stat *folder)
     return true;
 }
 
-static void walk_folder(struct walker *walker);
+static void walk_folder(struct walker *walker, bool repeats_a_job);
 
 /* A file that cannot be looked at is still visited, so that the failure to open it is reported. */
-static void walk_entry(struct walker *walker, bool named_by_user)
+static void walk_entry(struct walker *walker, bool named_by_user, bool repeats_a_job)
 {
     struct stat status;
     const bool known = stat(buffer_text(&walker->path), &status) == 0;
     if (known && S_ISDIR(status.st_mode)) {
         if (enter_once(walker, &status))
-            walk_folder(walker);
+            walk_folder(walker, repeats_a_job);
     } else if (named_by_user || (known ? S_ISREG(status.st_mode) : errno != ELOOP)) {
         walker->stopped = !walker->visit(walker->user, buffer_text(&walker->path));
     }
 }
 
-static void walk_folder(struct walker *walker)
+/* GitHub's archive of logs may have been unpacked; see job_archive.h. */
+static void walk_folder(struct walker *walker, bool repeats_a_job)
 {
     struct dirent **entries = NULL;
     const int count = scandir(buffer_text(&walker->path), &entries, is_child, by_bytes);
@@ -70,13 +72,20 @@ static void walk_folder(struct walker *walker)
     if (span_last(buffer_span(&walker->path)) != '/')
         buffer_add_byte(&walker->path, '/');
     const size_t length = walker->path.length;
-    for (int i = 0; i < count; i++) {
+    struct table jobs = {0};
+    for (int i = 0; i < count; i++)
+        if (numbered_name(span_of(entries[i]->d_name)).length)
+            table_put(&jobs, numbered_name(span_of(entries[i]->d_name)), 1);
+    for (int i = 0; i < count && !walker->stopped; i++) {
+        const struct span name = span_of(entries[i]->d_name);
         walker->path.length = length;
-        buffer_add_text(&walker->path, entries[i]->d_name);
-        if (!walker->stopped)
-            walk_entry(walker, false);
-        free(entries[i]);
+        buffer_add(&walker->path, name);
+        if (!repeats_a_job || !numbered_name(name).length)
+            walk_entry(walker, false, table_get(&jobs, name) != NOT_FOUND);
     }
+    table_free(&jobs);
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
     free(entries);
 }
 
@@ -84,7 +93,7 @@ bool walk(const char *path, const tg_options *options, walk_fn *visit, void *use
 {
     struct walker walker = {.options = options, .visit = visit, .user = user};
     buffer_add_text(&walker.path, path);
-    walk_entry(&walker, true);
+    walk_entry(&walker, true, false);
     buffer_free(&walker.path);
     table_free(&walker.entered);
     arena_free(&walker.identities);

@@ -21,6 +21,7 @@ static const struct envelope envelopes[] = {
     {"pip", "%T%, ", ENVELOPE_STRIP, ENVELOPE_INDENTS},
     {"GitHub, Azure, Docker", "%T ", ENVELOPE_STRIP, ENVELOPE_GAPS},
     {"Jenkins", "[%T] ", ENVELOPE_STRIP, ENVELOPE_GAPS},
+    {"Taskcluster", "[%w %T] ", ENVELOPE_STRIP, 0},
     {"mozharness", "%t %_%w -  ", ENVELOPE_STRIP, 0},
     {"Jenkins", "%t  ", ENVELOPE_STRIP, 0},
     {"Jenkins", "%t ", ENVELOPE_STRIP, 0},
@@ -29,6 +30,7 @@ static const struct envelope envelopes[] = {
     {"gh", "%a\t%a\t", ENVELOPE_STRIP, 0},
     {"compose", "%n %_| ", ENVELOPE_STRIP, 0},
     {"Nix", "%n> ", ENVELOPE_STRIP, 0},
+    {"Nix", "       > ", ENVELOPE_DROP, ENVELOPE_WHEN_IDLE},
 
     {"BuildKit", "#%d %e ", ENVELOPE_STRIP, ENVELOPE_EARLY},
     {"BuildKit", "#%d ...%$", ENVELOPE_PAUSE, 0},
@@ -39,6 +41,7 @@ static const struct envelope envelopes[] = {
 
     {"CTest", "%d: ", ENVELOPE_STRIP, 0},
     {"CTest", "%_%c/%c Test %_#%d: ", ENVELOPE_END_ECHO, 0},
+    {"CTest", "    %_Test %_#%d: ", ENVELOPE_END_ECHO, 0},
     {"CTest", "    %_Start %_%c: ", ENVELOPE_ECHO_OVER, 0},
     {"CTest", "%c%% tests passed", ENVELOPE_ECHO_OVER, 0},
 
@@ -58,7 +61,7 @@ static const struct envelope envelopes[] = {
 
 _Static_assert(COUNT_OF(envelopes) <= 64, "a set of rows is one uint64_t");
 
-enum { LONGEST_NAME = 200, DECIMAL_SIGN = sizeof "2025-03-04T10:11:12" - 1 };
+enum { LONGEST_NAME = 512, DECIMAL_SIGN = sizeof "2025-03-04T10:11:12" - 1 };
 
 /* Several rows start with a stamp, and it is read once for them all. */
 struct subject {
@@ -115,6 +118,16 @@ static bool is_alphanumeric(char c)
     return is_letter(c) || is_digit(c);
 }
 
+/* Services and derivations have a lower-case letter in their names; line numbers and "INTERNALERROR> " do not. */
+static bool take_name(struct envelope_match *match)
+{
+    const size_t length = count_while(match->rest, is_name_byte);
+    for (size_t i = 0; i < length; i++)
+        if (match->rest.start[i] >= 'a' && match->rest.start[i] <= 'z')
+            return take_stream(match, length);
+    return false;
+}
+
 /* GitLab's is two hexadecimal digits and O or E: "01O". */
 static bool is_gitlab_channel(struct span text)
 {
@@ -136,7 +149,7 @@ static bool take_field(const struct subject *subject, const char *field, struct 
     case ',':
         return true; /* the index has seen to it */
     case 'n':
-        return is_letter(span_at(*rest, 0)) && take_stream(match, count_while(*rest, is_name_byte));
+        return take_name(match);
     case 'd':
         return take_stream(match, count_while(*rest, is_digit));
     case 'a':
@@ -219,7 +232,7 @@ static bool may_start(const char *shape, char byte)
         return shape[0] == byte || !shape[0];
     switch (shape[1]) {
     case 'n':
-        return is_letter(byte);
+        return is_alphanumeric(byte);
     case 'a':
         return byte != ' ' && byte != '\0';
     case '_':
@@ -247,7 +260,10 @@ void envelope_index_build(struct envelope_index *index)
         index->stamped |= is_stamped ? bit : 0;
         index->with_comma |= strstr(shape, "%,") ? bit : 0;
         index->tabbed |= strchr(shape, '\t') ? bit : 0;
-        index->prefixes |= envelopes[row].action == ENVELOPE_STRIP || strstr(shape, "%d") ? bit : 0;
+        index->prefixes |=
+            envelopes[row].action == ENVELOPE_STRIP || strstr(shape, "%d") || envelopes[row].traits & ENVELOPE_WHEN_IDLE
+                ? bit
+                : 0;
         index->joining |= envelopes[row].traits & ENVELOPE_JOINS ? bit : 0;
     }
 }

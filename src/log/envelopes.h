@@ -10,18 +10,19 @@ enum envelope_action {
     ENVELOPE_DROP,       /* the whole line is the CI system's */
     ENVELOPE_END,        /* likewise, and whatever was printing has ended */
     ENVELOPE_END_FAILED, /* likewise, and its tail will be repeated between two rules */
-    ENVELOPE_END_ECHO,   /* likewise, and all of it may be repeated next */
+    ENVELOPE_END_ECHO,   /* likewise, and if it failed ("***") all of it may be repeated next */
     ENVELOPE_ECHO_RULE,
     ENVELOPE_ECHO_OVER,
     ENVELOPE_PAUSE, /* the stream's last line, if unfinished, will be printed again */
 };
 
 enum envelope_trait {
-    ENVELOPE_EARLY = 1,   /* see line_clock */
-    ENVELOPE_GAPS = 2,    /* some lines go without it */
-    ENVELOPE_INDENTS = 4, /* an indent follows it */
-    ENVELOPE_STAMPED = 8, /* it counts only after a stamp */
-    ENVELOPE_JOINS = 16,  /* it can break a line in two */
+    ENVELOPE_EARLY = 1,      /* see line_clock */
+    ENVELOPE_GAPS = 2,       /* some lines go without it */
+    ENVELOPE_INDENTS = 4,    /* an indent follows it */
+    ENVELOPE_STAMPED = 8,    /* it counts only after a stamp */
+    ENVELOPE_JOINS = 16,     /* it can break a line in two */
+    ENVELOPE_WHEN_IDLE = 32, /* like a prefix, it is mere text within a run */
 };
 
 struct envelope {
@@ -51,7 +52,7 @@ struct envelope_index {
     uint64_t named; /* likewise */
     uint64_t tabbed;
     uint64_t with_comma;
-    uint64_t prefixes; /* ENVELOPE_STRIP, and every row that names a stream */
+    uint64_t prefixes; /* the rows that a busy stream does not take up anew */
     uint64_t joining;
 };
 

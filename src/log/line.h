@@ -17,8 +17,12 @@ struct line {
     struct span text; /* valid UTF-8, without envelope, escapes, NULs or line end */
     size_t number;    /* from 1 */
     struct line_clock clock;
+    const struct envelope_index *envelopes;
     bool unfinished; /* the log ends here, without a line break */
 };
+
+/* The text without whatever looks like an envelope, where a busy stream has left that in place. */
+struct span line_unwrapped(const struct line *line);
 
 /* Whether a stream is in the middle of something. The envelope of a busy stream is fixed, so that what merely looks
  * like a prefix stays text. */

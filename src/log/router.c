@@ -10,7 +10,7 @@ struct descent {
     struct stream *stream;
     struct layers layers; /* taken off within that stream */
     uint64_t rows_with_gaps;
-    bool indents;
+
     bool may_repeat;
     bool has_envelope;
     bool own_prefix_taken;
@@ -58,11 +58,20 @@ static bool strip_own_prefix(struct router *router, struct descent *descent)
     return !name.length || enter(router, descent, "", name);
 }
 
+static void remove_indent(struct stream *stream, struct line *line)
+{
+    const size_t indent = line->text.length - span_trim_start(line->text).length;
+    if (stream->activity == ACTIVITY_IDLE)
+        stream->indent = indent;
+    line->text = span_from(line->text, indent < stream->indent ? indent : stream->indent);
+}
+
 static void strip(struct descent *descent, const struct envelope_match *match)
 {
     descent->line.text = match->rest;
     descent->has_envelope = true;
-    descent->indents |= (match->envelope->traits & ENVELOPE_INDENTS) != 0;
+    if (match->envelope->traits & ENVELOPE_INDENTS)
+        remove_indent(descent->stream, &descent->line);
     descent->may_repeat |= match->clock.early;
     if (match->clock.time >= 0) {
         const double wall = match->clock.wall >= 0 ? match->clock.wall : descent->line.clock.wall;
@@ -78,15 +87,17 @@ static void strip(struct descent *descent, const struct envelope_match *match)
 
 enum step { STEP_DEEPER, STEP_ARRIVED, STEP_CONSUMED };
 
-static void end_stream(struct router *router, struct stream *parent, struct stream *stream, enum envelope_action action)
+static void end_stream(struct router *router, struct stream *parent, struct stream *stream,
+                       const struct envelope_match *match)
 {
+    const enum envelope_action action = match->envelope->action;
     const bool was_busy = stream->was_busy;
     stream_end(&router->streams, stream);
     router->latest = NULL;
     if (action == ENVELOPE_END_FAILED)
         parent->echo = ECHO_AWAITED;
     else if (action == ENVELOPE_END_ECHO)
-        parent->echo = was_busy ? ECHO_UNPREFIXED : ECHO_NONE;
+        parent->echo = was_busy && span_contains(match->rest, "***") ? ECHO_UNPREFIXED : ECHO_NONE;
 }
 
 static enum step obey(struct router *router, struct descent *descent, const struct envelope_match *match)
@@ -106,12 +117,12 @@ static enum step obey(struct router *router, struct descent *descent, const stru
     case ENVELOPE_END:
     case ENVELOPE_END_FAILED:
     case ENVELOPE_END_ECHO:
-        end_stream(router, parent, descent->stream, action);
+        end_stream(router, parent, descent->stream, match);
         break;
     case ENVELOPE_ECHO_RULE:
         if (parent->echo != ECHO_AWAITED && parent->echo != ECHO_BETWEEN_RULES)
             return STEP_ARRIVED;
-        parent->echo = parent->echo == ECHO_AWAITED ? ECHO_BETWEEN_RULES : ECHO_NONE;
+        parent->echo = parent->echo == ECHO_AWAITED ? ECHO_AFTER_RULE : ECHO_AWAITED;
         break;
     case ENVELOPE_ECHO_OVER:
         if (parent->echo == ECHO_UNPREFIXED)
@@ -137,14 +148,6 @@ static enum step descend(struct router *router, struct descent *descent)
     return obey(router, descent, &match);
 }
 
-static void remove_indent(struct stream *stream, struct line *line)
-{
-    const size_t indent = line->text.length - span_trim_start(line->text).length;
-    if (stream->activity == ACTIVITY_IDLE)
-        stream->indent = indent;
-    line->text = span_from(line->text, indent < stream->indent ? indent : stream->indent);
-}
-
 /* After a pause, an unfinished line comes again with its old stamp. Only what it has gained is new. */
 static bool remove_repetition(struct stream *stream, struct line *line)
 {
@@ -163,10 +166,11 @@ static bool remove_repetition(struct stream *stream, struct line *line)
 static void deliver(struct router *router, struct descent *descent)
 {
     struct stream *stream = descent->stream;
+    if (stream->echo == ECHO_AFTER_RULE)
+        stream->echo = span_starts(span_trim_start(descent->line.text), "> ") ? ECHO_BETWEEN_RULES : ECHO_AWAITED;
     if (stream->echo == ECHO_BETWEEN_RULES || stream->echo == ECHO_UNPREFIXED)
         return;
-    if (descent->indents)
-        remove_indent(stream, &descent->line);
+
     if (descent->may_repeat && !remove_repetition(stream, &descent->line))
         return;
     stream_deliver(&router->streams, stream, &descent->line);
@@ -178,7 +182,7 @@ static void deliver(struct router *router, struct descent *descent)
 void router_read(void *stage, const struct piece *piece)
 {
     struct router *router = stage;
-    struct descent descent = {.line = {piece->text, piece->number, NO_CLOCK, piece->unfinished},
+    struct descent descent = {.line = {piece->text, piece->number, NO_CLOCK, router->envelopes, piece->unfinished},
                               .stream = &router->streams.root};
     if (piece->has_escapes) {
         escapes_strip(&router->clean, piece->text, &descent.line.clock);
@@ -199,6 +203,18 @@ void router_read(void *stage, const struct piece *piece)
         remember_layers(&descent);
     }
     deliver(router, &descent);
+}
+
+struct span line_unwrapped(const struct line *line)
+{
+    struct span text = line->text;
+    struct envelope_match match;
+    for (size_t depth = 0;
+         depth < DEEPEST_NESTING && envelope_find(line->envelopes, line->envelopes->prefixes, text, &match) &&
+         match.envelope->action == ENVELOPE_STRIP;
+         depth++)
+        text = match.rest;
+    return text;
 }
 
 void router_free(struct router *router)

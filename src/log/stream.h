@@ -12,7 +12,7 @@ struct layers {
     size_t count;
 };
 
-enum echo { ECHO_NONE, ECHO_AWAITED, ECHO_BETWEEN_RULES, ECHO_UNPREFIXED };
+enum echo { ECHO_NONE, ECHO_AWAITED, ECHO_AFTER_RULE, ECHO_BETWEEN_RULES, ECHO_UNPREFIXED };
 
 /* A zeroed stream is an empty root. */
 struct stream {

@@ -7,7 +7,8 @@ enum { LONGEST_CAUSE = 200, LONGEST_DOTS = 128 };
 /* Each may follow other text on its line, since the runner was waiting to print a verdict there. */
 static struct span cause_in(struct span line)
 {
-    static const char *const announcements[] = {"Fatal Python error: ", "Windows fatal exception: "};
+    static const char *const announcements[] = {
+        "Fatal Python error: ", "Windows fatal exception: ", "_pytest.outcomes.Exit: "};
     static const char *const from_the_shell[] = {"Segmentation fault", "Killed", "Terminated",          "Aborted",
                                                  "Bus error",          "Hangup", "Illegal instruction", "Alarm clock",
                                                  "KeyboardInterrupt"};

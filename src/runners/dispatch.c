@@ -105,15 +105,25 @@ static void offer(struct dispatcher *dispatcher, const struct line *line)
     }
 }
 
+static void dispatch(struct dispatcher *dispatcher, const struct line *line);
+
+/* A later run may come in an envelope that the dead one did not have. */
+static void overhear(struct dispatcher *dispatcher, const struct line *line)
+{
+    if (!dispatcher->listener)
+        dispatcher->listener = create(dispatcher->findings.gleaning);
+    struct line unwrapped = *line;
+    unwrapped.text = line_unwrapped(line);
+    if (dispatcher->listener)
+        dispatch(dispatcher->listener, &unwrapped);
+}
+
 static void dispatch(struct dispatcher *dispatcher, const struct line *line)
 {
     const size_t active = dispatcher->active;
     switch (active == NO_RUNNER ? CLAIM_OVER : runners[active]->read(dispatcher->states[active], line)) {
     case CLAIM_OUTPUT:
-        if (!dispatcher->listener)
-            dispatcher->listener = create(dispatcher->findings.gleaning);
-        if (dispatcher->listener)
-            dispatch(dispatcher->listener, line);
+        overhear(dispatcher, line);
         break;
     case CLAIM_OWN:
         break;

@@ -1,6 +1,6 @@
 #include "runners/gleaning.h"
 
-enum { SMALLEST_CLIP = 65536, CUT_MARK_ROOM = 64 };
+enum { SMALLEST_CLIP = 65536 };
 
 struct gleaning gleaning_new(struct reading *reading)
 {
@@ -52,9 +52,7 @@ const char *gleaning_keep(struct gleaning *gleaning, struct span text)
 {
     text = span_trim_end(span_from(text, span_count_leading(text, "\n")));
     struct clip clip = {.limit = gleaning->reading->options->max_output};
-    const bool is_cut_already = text.length <= clip.limit + CUT_MARK_ROOM && text.length > clip.limit &&
-                                span_contains(text, " bytes cut ...] ");
-    if (text.length <= clip.limit || is_cut_already)
+    if (text.length <= clip.limit)
         return arena_text_or_null(gleaning->arena, text);
     clip_add(&clip, text);
     const char *kept = arena_text(gleaning->arena, clip_take(&clip));

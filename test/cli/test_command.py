@@ -39,6 +39,8 @@ class Statuses(FolderCase):
                 (["--match", "("], "parenthesis"), (["--status", "red"], "flaky"), (["-p", "a"], "KEY=VALUE"),
                 (["--max-input", "1X"], "size"), (["--color", "red"], "auto"), (["--capture", "x"], "none"),
                 (["--junit-family", "x"], "xunit1"), (["--slowest", "-1"], "number"), (["-o", "csv:"], "file name"),
+                (["--tee", "-o", "-"], "two outputs"), (["-o", "a", "-o", "csv:a"], "two outputs"),
+                (["--split", "9", "-o", "."], "numbered"),
                 (["diff", "a"], "OLD NEW"), (["diff", "-", "-"], "one side"), (["history", "-f", "junit"], "'junit'")]:
             with self.subTest(arguments):
                 done = testglean(*arguments)

@@ -57,6 +57,17 @@ class Archives(FolderCase):
                    "docs/2_Test.txt": LOG}
         self.assertEqual(sources(zipped(members)), ["-/-1_unit.txt", "-/0_lint.txt", "-/docs/2_Test.txt"])
 
+    def test_so_does_an_unpacked_one(self):
+        for name in ("unit/3_Test.txt", "unit/other.log", "0_unit.txt", "docs/2_Test.txt"):
+            self.write(name, LOG)
+        runs, _ = records(testglean("-f", "jsonl", ".", cwd=self.folder).stdout)
+        self.assertEqual([run["source"] for run in runs], ["./0_unit.txt", "./docs/2_Test.txt", "./unit/other.log"])
+
+    def test_a_member_with_a_damaged_header_is_missed(self):
+        head, _, tail = zipped({"a": LOG, "b": LOG}).rpartition(b"PK\3\4")
+        done = testglean("-f", "jsonl", stdin=head + b"PK\3\7" + tail)
+        self.assertEqual((done.returncode, len(records(done.stdout)[1])), (2, TESTS))
+
     def test_a_log_is_not_taken_for_an_archive(self):
         for content in (b"\0" * 2048 + LOG, LOG + zipped({"a": b"x"}), gzip.compress(b"\0" * 2048 + LOG), b"+/v8\n" + LOG):
             self.assertEqual(sources(content), ["-"])

@@ -36,7 +36,7 @@ class Limits(FolderCase):
         log = "test_a (m.T) ... head\n" + "é\n" * 100_000 + "tail\nFAIL\n"
         for arguments, size in (([], 65536), (["--max-output", "1K"], 1024)):
             output = read_log(log, *arguments)[1][0]["output"]
-            self.assertRegex(output, r"(?s)^head\n.* \[\.\.\. \d+ bytes cut \.\.\.\] .*\ntail$")
+            self.assertRegex(output, r"(?s)^head\n.* \[\.\.\. cut \.\.\.\] .*\ntail$")
             self.assertAlmostEqual(len(output.encode()), size, delta=64)
 
     @unittest.skipIf(HAS_SANITIZER, "the sanitizer's own memory is past the cap")

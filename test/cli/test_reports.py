@@ -218,7 +218,7 @@ class NativeJunit(SuiteCase):
 
     def test_long_text_is_cut_or_refused(self):
         report = '<testsuite tests="1"><testcase name="t"><failure>{}</failure></testcase></testsuite>'
-        self.assertIn("bytes cut", read_log(report.format("x" * 100_000))[1][0]["details"])
+        self.assertIn("[... cut ...]", read_log(report.format("x" * 100_000))[1][0]["details"])
         done = testglean(stdin=report.format("x" * 10_100_000))
         self.assertEqual(done.returncode, 2)
         self.assertIn("10 MB", done.stderr)

@@ -38,7 +38,7 @@ START_TEST(clips_the_same_however_text_arrives)
         struct clip clip = {.limit = 10};
         for (struct span rest = text; rest.length; rest = span_from(rest, step))
             clip_add(&clip, span_head(rest, step));
-        ck_assert(span_is(clip_take(&clip), "abcd [... 35 bytes cut ...] wxyz"));
+        ck_assert(span_is(clip_take(&clip), "abcd [... cut ...] wxyz"));
         clip_free(&clip);
     }
 }

@@ -82,6 +82,9 @@ START_TEST(strips_each_envelope)
                                            "python3.12-demo> ",
                                            "2025-03-04T10:11:12,123     ",
                                            "7: ",
+                                           "2nd-1  | ",
+                                           "[task 2025-03-04T10:11:12.123Z] 10:11:12     INFO -  ",
+                                           "2025-03-04T10:11:12,123   web | ",
                                            "[   26s] ",
                                            "2025-03-04 10:11:12.123456 | ",
                                            "10:11:12     INFO -  ",
@@ -124,6 +127,10 @@ START_TEST(drops_what_a_wrapper_repeats)
     expect_lines("#9 1.5 name \n#9 ...\n#8 0.1 other\n#9 1.5 name ok\n#9 ERROR: failed\n"
                  "------\n > [5/5] RUN test:\n#9 1.5 name ok\n------\nafter\n",
                  "1:name |2:other|1:ok|3:after|");
+    expect_lines("#8 ERROR: a\n#9 ERROR: b\n------\n > a:\none\n------\n------\n > b:\ntwo\n------\n------\nafter\n    "
+                 "   > Nix\n",
+                 "1:after|");
+    expect_lines("7: begin\n1/2 Test #7: python ....   Passed\nafter\n", "1:begin|2:after|");
     expect_lines("7: begin\n1/1 Test #7: python ....***Failed\nbegin\n0% tests passed\n", "1:begin|2:0% tests passed|");
 }
 END_TEST

@@ -143,6 +143,28 @@ START_TEST(blames_the_test_in_flight_and_invents_none)
 }
 END_TEST
 
+START_TEST(is_never_greener_than_quiet_dots)
+{
+    ck_assert_str_eq(glean(".\n!!! KeyboardInterrupt !!!\n1 passed in 0.1s\n"), "incomplete+1");
+    ck_assert_str_eq(glean(".\n!!! _pytest.outcomes.Exit: db down !!!\n1 passed in 0.1s\n"), "incomplete+1");
+    ck_assert_str_eq(glean("..INTERNALERROR> Traceback\nINTERNALERROR> KeyError\n2 passed in 0.1s\n"), "incomplete+2");
+    ck_assert_str_eq(glean(".F. [100%]\n"), "unverified");
+    ck_assert(tg_run_failed(gleaned_run(0)));
+}
+END_TEST
+
+START_TEST(leaves_later_runs_alone_when_it_has_no_end)
+{
+#define DEAD_DOTS START "collected 3 items\na.py ..\n"
+    ck_assert_str_eq(glean(DEAD_DOTS "test_a (m.T) ... ok\n\n" RULE_2 "Ran 1 test in 1s\n\nOK\n"),
+                     "incomplete; verified m.T.test_a=passed");
+    ck_assert_str_eq(glean(DEAD_DOTS "F [100%]\n" SUMMARY "FAILED b.py::test_b\n1 failed in 0.1s\n"),
+                     "incomplete; verified b.py::test_b=failed");
+    ck_assert_str_eq(glean(".. [100%]\nweb | " START "web | b.py::test_b FAILED\nweb | " END("1 failed")),
+                     "unverified; verified b.py::test_b=failed");
+}
+END_TEST
+
 START_TEST(keeps_output_as_asked)
 {
     const char *const log =
@@ -161,4 +183,5 @@ SUITE("pytest", finds_where_an_id_ends, mends_wrapped_and_truncated_reasons,
       lands_tracebacks_of_one_title_in_the_order_reported, reports_counts_that_do_not_agree,
       folds_further_reports_into_their_test, adds_up_printed_durations, names_failures_by_their_titles_alone,
       steps_over_a_session_that_a_test_prints, keeps_the_sessions_that_follow_a_dead_one,
-      blames_the_test_in_flight_and_invents_none, keeps_output_as_asked)
+      blames_the_test_in_flight_and_invents_none, is_never_greener_than_quiet_dots,
+      leaves_later_runs_alone_when_it_has_no_end, keeps_output_as_asked)

@@ -115,6 +115,9 @@ END_TEST
 
 START_TEST(blames_the_test_in_flight)
 {
+    ck_assert_str_eq(
+        glean("test_b (m.T) ... \nweb | test_a (m.T) ... ok\nweb | " RULE_2 "web | Ran 1 test in 1s\nweb | OK\n"),
+        "incomplete m.T.test_b=error; verified m.T.test_a=passed");
     ck_assert_str_eq(glean("test_a (m.T) ... connecting ... ok\n"), "incomplete m.T.test_a=error");
     ck_assert_str_eq(glean("test_a (m.T) ... ok\nSegmentation fault (core dumped)\n"), "incomplete m.T.test_a=passed");
     ck_assert_str_eq(glean("..Traceback (most recent call last):\n  File \"/lib/unittest/case.py\", line 1, in run\n"
@@ -143,6 +146,19 @@ START_TEST(reads_pytorch)
                                RAN(2, "FAILED (failures=1, unexpected successes=1)")),
                      "verified m.T.test_a=passed*1");
     ck_assert(gleaned_run(0)->declared_failure);
+}
+END_TEST
+
+START_TEST(reads_regrtest)
+{
+#define MODULE "0:00:00 load avg: 0.50 [1/2] test_m\n"
+    ck_assert_str_eq(glean(MODULE "test_a (m.T) ... ok\n" RAN(1, "OK") "test test_n crashed\nResult: FAILURE\n"),
+                     "verified m.T.test_a=passed; unverified");
+    ck_assert(tg_run_failed(gleaned_run(1)));
+    ck_assert_str_eq(glean(MODULE "0:00:01 Re-running test_n in verbose mode\ntest_a (n.T) ... FAIL\n" RAN(
+                         1, "FAILED (failures=1)") "Result: FAILURE\n"),
+                     "verified n.T.test_a=failed");
+    ck_assert_str_eq(gleaned_run(0)->name, "test_n");
 }
 END_TEST
 
@@ -177,4 +193,5 @@ END_TEST
 SUITE("unittest", reads_both_layouts_and_any_name, explains_a_failure_by_the_last_of_its_chain,
       reports_counts_that_do_not_agree, counts_as_each_version_does, gives_each_execution_of_one_test_its_own_traceback,
       takes_output_for_output, steps_over_a_run_that_a_test_prints, keeps_the_runs_that_follow_a_dead_one,
-      blames_the_test_in_flight, reads_pytorch, reads_nose_functions, times_tests_by_stamps_only_if_they_agree)
+      blames_the_test_in_flight, reads_pytorch, reads_regrtest, reads_nose_functions,
+      times_tests_by_stamps_only_if_they_agree)

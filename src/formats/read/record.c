@@ -197,6 +197,11 @@ struct tg_run *record_run(struct record *record, struct arena *arena)
     return record->problem[0] ? NULL : run;
 }
 
+size_t record_promised_tests(struct record *record)
+{
+    return member(record->object, "records") ? count_at(record, record->object, "records") : NOT_FOUND;
+}
+
 /* The keys that a test shares with its earlier attempts. */
 static void read_outcome(struct record *record, const json_t *object, struct tg_test *test, struct arena *arena,
                          bool keep_output)

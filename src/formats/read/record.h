@@ -23,6 +23,9 @@ bool record_place(struct record *record, struct span *source, size_t *number);
 /* Whether it has the keys that tell it from the JSON that other programs log. */
 bool record_is_ours(const struct record *record);
 
+/* How many test records a run record says follow it, or NOT_FOUND. */
+size_t record_promised_tests(struct record *record);
+
 /* Both return NULL after a problem, or when memory runs out. A run comes without its source and number. */
 struct tg_run *record_run(struct record *record, struct arena *arena);
 struct tg_test *record_test(struct record *record, struct arena *arena, bool keep_output);

@@ -43,16 +43,21 @@ bool dots_read(struct session *session, struct span text)
         session->style = STYLE_DOTS;
     }
     if (!is_clean || (!marker.is_present && session->style != STYLE_DOTS)) {
+        session->is_mid_line &= !names_file && span_trim(text).length == 0;
         const bool is_preamble = session->style != STYLE_DOTS && !span_count_leading(text, LETTERS);
         session->dots_are_clean &= is_preamble || !text.length || span_starts(text, "scheduling ");
         session->dots_are_clean &= !marker.is_present;
         return false;
     }
     session->style = STYLE_DOTS;
+    session->is_mid_line = file.length && !marker.is_present && letters.length;
     session->percent = marker.is_present ? marker.percent : session->percent;
     for (size_t i = 0; i < letters.length; i++)
         session->dots += letters.start[i] == '.';
-    return true;
+    /* Letters alone may as well be a later run of unittest's. */
+    const bool is_certain = marker.is_present || file.length;
+    session->dots_show_failure |= is_certain && (span_contains(letters, "F") || span_contains(letters, "E"));
+    return is_certain;
 }
 
 static const char collected_pattern[] = "^(?:collecting \\.\\.\\. )?collected (?<items>\\d++) items?"

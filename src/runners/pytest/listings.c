@@ -16,7 +16,7 @@ bool listing_read_summary(struct session *session, const struct line *line)
     struct span text = outcome.after;
     if (outcome.kind == OUTCOME_SUBTEST && span_at(text, 0) != ' ')
         text = node_after_subtest(text);
-    if (!span_skip(&text, " "))
+    if (!span_skip(&text, " ") || span_starts(text, "("))
         return false;
     struct listing listing = {.line = line->number, .status = outcome.status, .duration = outcome.duration};
     listing.kind = outcome.kind == OUTCOME_SUBTEST ? LISTING_SUBTEST

@@ -81,14 +81,14 @@ static void finish(void *opaque)
 }
 
 /* It may follow the id of the test that printed it, or that a dead session was running. */
-static bool is_header(struct span text)
+static bool is_header(const struct line *line)
 {
-    text = span_trim_end(text);
+    struct span text = span_trim_end(line->text);
     if (span_last(text) != '=')
         return false;
     while (span_last(text) == '=')
         text.length--;
-    return span_ends(text, "= test session starts ");
+    return span_ends(text, "= test session starts ") && line_unwrapped(line).start == line->text.start;
 }
 
 static bool is_in_section(const struct pytest *state)
@@ -102,7 +102,7 @@ static enum claim pass_over(struct pytest *state, struct span text)
 {
     if (state->session.has_report)
         chapters_add_text(&state->chapters, text);
-    else
+    else if (state->session.style == STYLE_VERBOSE && !state->session.is_distributed)
         results_add_output(&state->results, text);
     return is_in_section(state) && !state->fallback.line ? CLAIM_OWN : CLAIM_OUTPUT;
 }
@@ -171,19 +171,35 @@ static enum claim turn_to(struct pytest *state, enum chapter chapter, const stru
     return CLAIM_PROOF;
 }
 
+static bool is_interruption(struct span title)
+{
+    return span_starts(title, "KeyboardInterrupt") || span_contains(title, "Interrupted: ") ||
+           span_contains(title, "Exit: ");
+}
+
 /* "!!!! KeyboardInterrupt !!!!" and its like. */
 static bool read_alarm(struct pytest *state, struct span title)
 {
     struct session *session = &state->session;
     if (span_contains(title, "stopping after ") || span_contains(title, " during collection"))
         session->is_stopped = true;
-    else if (span_starts(title, "KeyboardInterrupt") || span_contains(title, "Interrupted: ") ||
-             span_contains(title, "Exit: "))
+    else if (is_interruption(title))
         session->cut_short = gleaning_keep_line(session->gleaning, title);
     else
         return false;
     session->is_stopped = true;
     return true;
+}
+
+/* Dots without a file go on from a full line. After a crash, a line left unfinished, or at a lower
+ * percentage, they are a later run's under -q. */
+static bool is_from_another_session(const struct pytest *state, struct span text, size_t percent)
+{
+    const struct session *session = &state->session;
+    const bool has_crashed =
+        !session->is_distributed && span_contains(buffer_span(&state->results.output.kept), "Fatal Python error: ");
+    return session->file && !span_contains(text, ".py ") &&
+           (has_crashed || session->is_mid_line || (session->percent != NOT_FOUND && percent < session->percent));
 }
 
 static enum claim read_progress(struct pytest *state, const struct line *line)
@@ -197,8 +213,8 @@ static enum claim read_progress(struct pytest *state, const struct line *line)
         struct span unread;
         const enum result_event event = results_read(&state->results, session, line, &unread);
         const bool is_running = !session->is_distributed && results_in_flight(&state->results, session);
-        if (is_header(unread) || (is_running && dots_recognise(unread, &percent))) {
-            begin_nested(state, !is_header(unread));
+        if (is_header(line) || (is_running && dots_recognise(unread, &percent))) {
+            begin_nested(state, !is_header(line));
             return CLAIM_OUTPUT;
         }
         if (event == RESULT_OWN)
@@ -208,12 +224,16 @@ static enum claim read_progress(struct pytest *state, const struct line *line)
     } else {
         results_add_output(&state->results, line->text);
     }
-    if (dots_read(session, line->text)) {
+    size_t later = 0;
+    if (session->style == STYLE_DOTS && dots_recognise(line->text, &later) &&
+        is_from_another_session(state, line->text, later)) {
+        begin_nested(state, true);
+    } else if (dots_read(session, line->text)) {
         clip_clear(&state->results.output);
         return CLAIM_PROOF;
-    }
-    if (is_header(line->text))
+    } else if (is_header(line)) {
         begin_nested(state, false);
+    }
     return CLAIM_OUTPUT;
 }
 
@@ -221,7 +241,7 @@ static enum claim read_report(struct pytest *state, const struct line *line)
 {
     size_t percent = 0;
     const bool is_quiet_start = state->chapters.place == TEXT_CAPTURED && dots_recognise(line->text, &percent);
-    if (is_header(line->text) || is_quiet_start) {
+    if (is_header(line) || is_quiet_start) {
         begin_nested(state, is_quiet_start);
         return pass_over(state, line->text);
     }
@@ -231,8 +251,9 @@ static enum claim read_report(struct pytest *state, const struct line *line)
 }
 
 /* A session without a header may have no closing line either (-qq), and then ends where another begins. */
-static bool is_superseded(const struct pytest *state, struct span text)
+static bool is_superseded(const struct pytest *state, const struct line *line)
 {
+    const struct span text = line->text;
     const struct session *session = &state->session;
     size_t percent = 0;
     if (session->has_header || is_in_section(state) || results_in_flight(&state->results, session))
@@ -240,7 +261,7 @@ static bool is_superseded(const struct pytest *state, struct span text)
     if (dots_recognise(text, &percent))
         return session->has_report || session->style == STYLE_VERBOSE ||
                (session->percent != NOT_FOUND && (percent < session->percent || session->percent == 100));
-    return is_header(text) || ((session->has_report || session->style == STYLE_DOTS) && results_recognise(text) &&
+    return is_header(line) || ((session->has_report || session->style == STYLE_DOTS) && results_recognise(text) &&
                                session->percent == 100);
 }
 
@@ -253,7 +274,7 @@ static enum claim read_open(struct pytest *state, const struct line *line, struc
     struct stats stats;
     if (stats_read(session->gleaning, title.length ? title : span_trim_end(line->text), line->number, &stats))
         return read_closing(state, line, &stats, title.length);
-    if (state->nested && is_header(line->text))
+    if (state->nested && is_header(line))
         begin_nested(state, false);
     /* pytest prints each of these chapters once, and in this order. */
     if (state->chapters.place == TEXT_CAPTURED && !state->nested && chapter >= CHAPTER_ERRORS &&
@@ -270,7 +291,7 @@ static enum claim read_open(struct pytest *state, const struct line *line, struc
         session->cut_short = "INTERNALERROR";
     if (!session->has_report)
         return read_progress(state, line);
-    if (title.length && !is_header(line->text) && state->chapters.place != TEXT_CAPTURED &&
+    if (title.length && !is_header(line) && state->chapters.place != TEXT_CAPTURED &&
         line->text.length == state->chapters.width)
         return turn_to(state, CHAPTER_OTHER, line);
     return read_report(state, line);
@@ -280,9 +301,10 @@ static enum claim read_open(struct pytest *state, const struct line *line, struc
  * reason, a status word, "nodes..." or an id. */
 static bool may_open(struct span text)
 {
-    static const bool endings[256] = {['='] = true, [']'] = true, ['s'] = true, [')'] = true, ['D'] = true,
-                                      ['R'] = true, ['L'] = true, ['S'] = true, ['.'] = true, [' '] = true};
-    return endings[(unsigned char)span_last(text)] || span_starts(text, "[gw");
+    static const bool endings[256] = {
+        ['='] = true, [']'] = true, ['s'] = true, [')'] = true, ['D'] = true, ['R'] = true,
+        ['L'] = true, ['S'] = true, ['.'] = true, ['!'] = true, [' '] = true};
+    return endings[(unsigned char)span_last(text)] || span_starts(text, "[gw") || span_starts(text, "INTERNALERROR>");
 }
 
 static bool opens(const struct pytest *state, const struct line *line, struct span title)
@@ -290,8 +312,9 @@ static bool opens(const struct pytest *state, const struct line *line, struct sp
     struct stats stats;
     size_t percent = 0;
     const enum chapter chapter = title.length ? chapter_of(title) : CHAPTER_NONE;
-    return chapter == CHAPTER_ERRORS || chapter == CHAPTER_FAILURES || chapter == CHAPTER_SUMMARY ||
-           is_header(line->text) || dots_recognise(line->text, &percent) || dots_is_workers_start(line->text) ||
+    return chapter == CHAPTER_ERRORS || chapter == CHAPTER_FAILURES || chapter == CHAPTER_SUMMARY || is_header(line) ||
+           dots_recognise(line->text, &percent) || dots_is_workers_start(line->text) ||
+           is_interruption(rule_title(line->text, '!')) || span_starts(line->text, "INTERNALERROR>") ||
            results_recognise(line->text) ||
            stats_read(state->findings->gleaning, title.length ? title : span_trim_end(line->text), line->number,
                       &stats);
@@ -304,16 +327,15 @@ static enum claim read_line(void *opaque, const struct line *line)
         return CLAIM_IDLE;
     const struct span title = rule_title(line->text, '=');
     if (state->is_open)
-        return !state->nested && !state->nested_quiet && is_superseded(state, line->text)
-                   ? CLAIM_OVER
-                   : read_open(state, line, title);
+        return !state->nested && !state->nested_quiet && is_superseded(state, line) ? CLAIM_OVER
+                                                                                    : read_open(state, line, title);
     if (!opens(state, line, title))
         return CLAIM_IDLE;
     state->is_open = true;
     state->session = session_new(state->findings, line);
     state->results = results_new(state->findings->gleaning);
     state->chapters = chapters_new(state->findings->gleaning);
-    state->session.has_header = is_header(line->text);
+    state->session.has_header = is_header(line);
     return state->session.has_header ? CLAIM_OWN : read_open(state, line, title);
 }
 

@@ -84,6 +84,8 @@ struct session {
     const char *file; /* whose dots came last, or NULL */
     size_t file_count;
     size_t dots;
+    bool is_mid_line; /* the latest dots had no marker after them */
+    bool dots_show_failure;
     bool dots_are_clean; /* no other text came between them */
 
     size_t subtest_counts[STATUS_COUNT];

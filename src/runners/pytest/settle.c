@@ -112,6 +112,7 @@ static void conclude_without_closing(struct session *session, struct tg_run *run
     const struct span cause = session->cut_short    ? span_of(session->cut_short)
                               : session->has_report ? NO_SPAN
                                                     : crash_cause(last_words->text);
+    run->declared_failure |= session->dots_show_failure;
     const bool dots_stop_short = session->style == STYLE_DOTS && session->percent < 100 && !session->has_report;
     if (blamed || cause.length || session->has_header || dots_stop_short)
         crash_conclude(session->gleaning, run, blamed, span_head(cause, span_find_byte(cause, '\n')));
@@ -168,7 +169,7 @@ struct tg_run *pytest_settle(struct session *session, const struct stats *stats,
     }
     sections_land(session);
     skips_complete(session);
-    if (!session->has_header && !has_results && !stats->line && session->style != STYLE_DOTS)
+    if (!session->has_header && !has_results && !stats->line && !session->cut_short && session->style != STYLE_DOTS)
         return NULL;
 
     struct tg_run *run = run_new(gleaning->arena, RUNNER_PYTEST, gleaning->source, session->line);

@@ -110,10 +110,26 @@ bool may_name_a_file_or_case(struct span text)
             span_ends(text, ".md") || span_contains(text, ".test"));
 }
 
-static const char regrtest_pattern[] =
-    "^\\d++:\\d\\d:\\d\\d (?:load avg: [\\d.]++ )?(?:mem: [^\\[]++)?\\[[ \\d/]++\\] (?<module>[\\w.]++)";
+static const char regrtest_pattern[] = "^(?:\\d++:\\d\\d:\\d\\d (?:load avg: [\\d.]++ )?(?:mem: [^\\[]++)?)?"
+                                       "(?:\\[[ \\d/]++\\] |Re-running (?=\\S++ in verbose mode))(?<module>[\\w.]++)";
 static const char pytorch_pattern[] =
     "^(?:PRINTING LOG FILE of |Test results will be stored in .*?python-unittest[\\\\/])(?<module>[\\w./\\\\]++)";
+
+void regrtest_read_result(struct findings *findings, const struct line *line, size_t since)
+{
+    if (!span_is(line->text, "Result: FAILURE") && !span_is(line->text, "Tests result: FAILURE"))
+        return;
+    for (size_t i = findings->runs.count; i-- > 0 && findings->runs.items[i]->line >= since;)
+        if (tg_run_failed(findings->runs.items[i]))
+            return;
+    struct tg_run *run = run_new(findings->gleaning->arena, RUNNER_UNITTEST, findings->gleaning->source, line->number);
+    if (!run)
+        return;
+    run->name = "regrtest";
+    run->note = "regrtest failed, and the log shows no failing run; use -v or -W";
+    run->declared_failure = true;
+    run_list_add(&findings->runs, run);
+}
 
 bool module_hint_read(struct gleaning *gleaning, struct span text, const char **module)
 {
@@ -124,7 +140,7 @@ bool module_hint_read(struct gleaning *gleaning, struct span text, const char **
     }
     if (span_starts(text, "PRINTING LOG FILE") || span_starts(text, "Test results will be stored"))
         match = gleaning_match(gleaning, pytorch_pattern, text);
-    else if (span_at(text, 1) == ':' && is_digit(text.start[0]))
+    else if ((span_at(text, 1) == ':' && is_digit(text.start[0])) || span_starts(text, "Re-running "))
         match = gleaning_match(gleaning, regrtest_pattern, text);
     if (!match)
         return false;

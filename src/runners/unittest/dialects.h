@@ -19,6 +19,10 @@ struct description doctest_description(struct span first_line, struct span docte
 /* Whether a line could be such a path, or the "m.test_a" that nose2 puts over a docstring or a case's arguments. */
 bool may_name_a_file_or_case(struct span text);
 
+/* regrtest also fails for what no runner reports, such as a module that cannot be imported. At its last line, adds a
+ * run that says so, unless one of the runs from line `since` on has failed. */
+void regrtest_read_result(struct findings *findings, const struct line *line, size_t since);
+
 /* Whether the line names the module whose tests follow, as regrtest and PyTorch do. *module is then that name, or NULL
  * if the module's output has ended. */
 bool module_hint_read(struct gleaning *gleaning, struct span text, const char **module);

@@ -33,7 +33,8 @@ void progress_pause(struct progress *progress)
         clip_add(&progress->output, clip_take(&progress->after));
     const bool is_calm = entry->fit == FIT_WHOLE && entry->bad_fit == FIT_NONE && entry->test->status != TG_XPASSED;
     const struct span output = clip_take(&progress->output);
-    if (output.length && (!is_calm || gleaning->reading->options->capture == CAPTURE_ALL) && progress->certain)
+    if (output.length && !entry->test->output && (!is_calm || gleaning->reading->options->capture == CAPTURE_ALL) &&
+        progress->certain)
         entry->test->output = gleaning_keep(gleaning, output);
     if (entry->is_retried)
         pytorch_end_attempt(gleaning, entry, clip_take(&progress->after));
@@ -249,7 +250,8 @@ static struct span read_named(struct progress *progress, struct span text, const
                               enum progress_event *event)
 {
     struct description description;
-    if (!description_find(text, &description))
+    if (!description_find(text, &description) ||
+        (description.before.length && line_unwrapped(line).start != line->text.start))
         return text;
     if (is_subtest(progress, &description)) {
         if (find_dots(description.after, 0) == NOT_FOUND)
@@ -352,7 +354,8 @@ static bool read_bare(struct progress *progress, const struct line *line, size_t
 {
     const struct entry *previous = progress_current(progress);
     const struct verdict verdict = verdict_read(line->text);
-    if (!dots || (verdict.reason.length && verdict.before.length < dots) ||
+    if (!dots || line_unwrapped(line).start != line->text.start ||
+        (verdict.reason.length && verdict.before.length < dots) ||
         (previous && progress->certain && !entry_has_verdict(previous)))
         return false;
     const struct span rest = after_free_text(line->text);
@@ -406,9 +409,6 @@ void progress_resume(struct progress *progress, size_t count)
     }
     clip_clear(&progress->after);
     clip_clear(&progress->output);
-    const struct entry *entry = progress_current(progress);
-    if (entry && entry->test->output)
-        clip_add_line(&progress->output, span_of(entry->test->output));
 }
 
 void progress_clear(struct progress *progress)

@@ -46,7 +46,7 @@ static inline struct entry *progress_current(const struct progress *progress)
     return evidence->entry_count ? &evidence->entries[evidence->entry_count - 1] : NULL;
 }
 
-/* Stores the last entry's output, before the evidence is settled. `after` stays. */
+/* Stores the last entry's output, if it has none yet, before the evidence is settled. `after` stays. */
 void progress_pause(struct progress *progress);
 
 /* Forgets the entries from `count` on, and goes on with the one before. */

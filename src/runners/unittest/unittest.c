@@ -21,6 +21,7 @@ struct unittest {
     struct blocks blocks;
     struct mirror mirror;
     const char *next_module;
+    size_t first_hint_line; /* 0 until a module has been named */
     struct closing closing; /* while it has a line, the result is awaited */
     bool ran_followed_rule;
 
@@ -327,7 +328,10 @@ static enum claim read_line(void *opaque, const struct line *line)
     }
     if (state->blocks.held_rule && span_count_leading(line->text, "=- ") == line->text.length)
         return state->progress.certain ? CLAIM_OUTPUT : CLAIM_IDLE;
-    module_hint_read(gleaning, line->text, &state->next_module);
+    if (module_hint_read(gleaning, line->text, &state->next_module) && !state->first_hint_line)
+        state->first_hint_line = line->number;
+    if (state->first_hint_line && !state->progress.certain)
+        regrtest_read_result(state->findings, line, state->first_hint_line);
     if (!state->progress.certain && !state->idle_mirror_line && starts_captured_output(line->text))
         state->idle_mirror_line = line->number;
     return read_progress(state, line);
