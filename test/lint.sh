@@ -19,7 +19,8 @@ for compiler in gcc clang; do
     files '*.c' man src test | xargs -n 1 -P "$jobs" $compiler $flags -O2 -Werror -S -o /dev/null
 done
 echo clang-tidy
-files '*.c' man src test | xargs -P "$jobs" -I FILE sh -c "out=\$(clang-tidy --quiet FILE -- $flags 2>&1) || { echo \"\$out\"; exit 1; }"
+files '*.c' man src test |
+    xargs -P "$jobs" -I '{}' sh -c "out=\$(clang-tidy --quiet {} -- $flags 2>&1) || { echo \"\$out\"; exit 1; }"
 echo cppcheck
 cppcheck --quiet -j "$jobs" --error-exitcode=1 --std=c11 --inline-suppr --enable=warning,style,performance,portability \
     -Iinclude -Isrc src man

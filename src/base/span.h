@@ -81,8 +81,8 @@ static inline bool span_is(struct span text, const char *word)
 
 static inline bool span_starts(struct span text, const char *prefix)
 {
-    const struct span start = span_of(prefix);
-    return text.length >= start.length && (!start.length || memcmp(text.start, start.start, start.length) == 0);
+    const struct span head = span_of(prefix);
+    return text.length >= head.length && (!head.length || memcmp(text.start, head.start, head.length) == 0);
 }
 
 static inline bool span_ends_span(struct span text, struct span suffix)

@@ -7,7 +7,7 @@ static unsigned pair(const char *at)
 {
     const unsigned tens = (unsigned)at[0] - '0';
     const unsigned ones = (unsigned)at[1] - '0';
-    return (tens < 10) & (ones < 10) ? tens * 10 + ones : 100000;
+    return tens < 10 && ones < 10 ? tens * 10 + ones : 100000;
 }
 
 bool stamp_take_time(struct span *text, double *seconds)
@@ -24,8 +24,7 @@ bool stamp_take_time(struct span *text, double *seconds)
     unsigned microseconds = 0;
     if (text->length > 9 && (at[8] == '.' || at[8] == ',') && is_digit(at[9])) {
         static const unsigned worth[] = {1000000, 100000, 10000, 1000, 100, 10, 1};
-        const size_t last = text->length < 15 ? text->length : 15;
-        for (end = 9; end < last && is_digit(at[end]); end++)
+        for (end = 9; end < 15 && is_digit(span_at(*text, end)); end++)
             microseconds = microseconds * 10 + (unsigned)(at[end] - '0');
         microseconds *= worth[end - 9];
         while (is_digit(span_at(*text, end)))

@@ -143,7 +143,7 @@ static bool settle_output(const struct arguments *arguments, const struct draft 
         [COMMAND_CONVERT] = TG_USE_REPORT, [COMMAND_DIFF] = TG_USE_DIFF, [COMMAND_HISTORY] = TG_USE_HISTORY};
     char prefix[16] = "";
     const size_t length = strcspn(output->path, ":");
-    if (output->path[length] && length < sizeof prefix)
+    if (length < sizeof prefix && output->path[length])
         memcpy(prefix, output->path, length);
     const char *const extension = strrchr(output->path, '.');
     const char *chosen = NULL;
@@ -180,22 +180,26 @@ static bool has_its_place_alone(const struct arguments *arguments, size_t index)
     return !clashes;
 }
 
+static bool is_regular_or_new(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && strncmp(path, "/dev/std", 8) != 0 &&
+           (stat(path, &status) != 0 || S_ISREG(status.st_mode));
+}
+
 static bool check_split(const struct arguments *arguments)
 {
-    size_t files = 0;
-    size_t others = 0;
+    bool has_junit = false;
+    bool are_files = true;
     for (size_t i = 0; i < arguments->output_count; i++) {
-        const char *const path = arguments->outputs[i].path;
-        struct stat status;
-        if (arguments->outputs[i].format == TG_FORMAT_JUNIT)
-            ++*(strcmp(path, "-") == 0 || strncmp(path, "/dev/std", 8) == 0 ||
-                        (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-                    ? &others
-                    : &files);
+        const struct output *output = &arguments->outputs[i];
+        has_junit |= output->format == TG_FORMAT_JUNIT;
+        are_files &= output->format != TG_FORMAT_JUNIT || is_regular_or_new(output->path);
     }
-    if (arguments->split && (!files || others))
-        console_usage_error("--split writes numbered JUnit files, and needs their name: -o report.xml");
-    return !arguments->split || (files && !others);
+    if (!arguments->split || (has_junit && are_files))
+        return true;
+    console_usage_error("--split writes numbered JUnit files, and needs their name: -o report.xml");
+    return false;
 }
 
 static bool settle_outputs(struct arguments *arguments, const struct draft *draft)

@@ -54,7 +54,7 @@ static bool next_slice(const struct junit *junit, struct cursor *cursor, size_t 
     *slice = (struct slice){cursor->suite, cursor->index, cursor->index + count};
     *room -= count;
     cursor->index += count;
-    if (count == left)
+    if (cursor->index == cursor->suite.case_count)
         *cursor = cursor_at(junit, cursor->run + 1);
     return true;
 }

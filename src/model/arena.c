@@ -14,13 +14,18 @@ struct arena_block {
     alignas(ALIGNMENT) char bytes[];
 };
 
+static size_t next_block_size(const struct arena *arena, size_t needed)
+{
+    const size_t doubled = arena->newest ? arena->newest->size * 2 : FIRST_BLOCK;
+    const size_t usual = doubled < LARGEST_BLOCK ? doubled : LARGEST_BLOCK;
+    return needed > usual ? needed : usual;
+}
+
 static char *take(struct arena *arena, size_t size, size_t alignment)
 {
     size_t offset = (arena->used + alignment - 1) & ~(alignment - 1);
     if (!arena->newest || offset > arena->newest->size || size > arena->newest->size - offset) {
-        size_t room = arena->newest ? arena->newest->size * 2 : FIRST_BLOCK;
-        room = room < LARGEST_BLOCK ? room : LARGEST_BLOCK;
-        room = room > size ? room : size;
+        const size_t room = next_block_size(arena, size);
         struct arena_block *block = memory_resize(NULL, sizeof *block + room, 1);
         if (!block)
             return NULL;

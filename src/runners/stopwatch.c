@@ -33,7 +33,8 @@ void stopwatch_stop(struct stopwatch *watch, struct tg_test *test, const struct 
 /* To the millisecond: a stamp's further digits are noise. */
 static double rounded(double seconds)
 {
-    return seconds > 0 && seconds < 1e12 ? (double)((uint64_t)(seconds * 2000 + 1) / 2) / 1000 : 0;
+    const uint64_t milliseconds = seconds > 0 && seconds < 1e12 ? (uint64_t)(seconds * 2000 + 1) / 2 : 0;
+    return (double)milliseconds / 1000;
 }
 
 void test_set_clock_time(struct tg_test *test, double begun, double ended)

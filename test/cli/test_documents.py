@@ -35,7 +35,8 @@ class Examples(FolderCase):
             archive.writestr("0_unit.txt", log)
 
     def run_example(self, script):
-        return subprocess.run(["sh", "-ec", script], cwd=self.folder, env=self.environment, capture_output=True, text=True)
+        return subprocess.run(["sh", "-ec", script], cwd=self.folder, env=self.environment,
+                              capture_output=True, text=True)
 
     def test_the_readme_shows_a_real_summary(self):
         command, shown = re.search(r"```console\n\$ (.*?)\n(.*?)```", README, re.S).groups()

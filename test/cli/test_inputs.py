@@ -69,7 +69,8 @@ class Archives(FolderCase):
         self.assertEqual((done.returncode, len(records(done.stdout)[1])), (2, TESTS))
 
     def test_a_log_is_not_taken_for_an_archive(self):
-        for content in (b"\0" * 2048 + LOG, LOG + zipped({"a": b"x"}), gzip.compress(b"\0" * 2048 + LOG), b"+/v8\n" + LOG):
+        for content in (b"\0" * 2048 + LOG, LOG + zipped({"a": b"x"}), gzip.compress(b"\0" * 2048 + LOG),
+                        b"+/v8\n" + LOG):
             self.assertEqual(sources(content), ["-"])
 
     def test_a_truncated_one_keeps_what_was_read(self):

@@ -65,7 +65,8 @@ class Junit(FolderCase):
 
     def test_names_properties_and_family(self):
         log = SAMPLES / "pytest.log"
-        root = junit(log, log, "--suite-name", "nightly", "--prefix", "py312", "-p", "os=a=<b>", "--junit-family=xunit1")
+        root = junit(log, log, "--suite-name", "nightly", "--prefix", "py312", "-p", "os=a=<b>",
+                     "--junit-family=xunit1")
         self.assertEqual([suite.get("name") for suite in root], ["nightly", "nightly (2)"])
         properties = {item.get("name"): item.get("value") for item in root[1].iter("property")}
         self.assertEqual((properties["os"], properties["state"], properties["unnamed"]), ("a=<b>", "verified", "0"))
@@ -95,5 +96,6 @@ class Junit(FolderCase):
         testglean(*logs, "--split", 10, "-o", self.folder / "part.xml")
         parts = [ET.parse(self.folder / f"part-{n}.xml").getroot() for n in (1, 2, 3)]
         self.assertEqual(len(list(self.folder.iterdir())), 3)
-        self.assertEqual([(part.get("tests"), len(outcomes(part))) for part in parts], [("10", 10), ("10", 10), ("8", 8)])
+        self.assertEqual([(part.get("tests"), len(outcomes(part))) for part in parts],
+                         [("10", 10), ("10", 10), ("8", 8)])
         self.assertEqual([case for part in parts for case in outcomes(part)], outcomes(junit(*logs)))

@@ -24,7 +24,8 @@ def output_of(*command, **options):
 class Library(FolderCase):
     def test_only_the_headers_functions_are_exported(self):
         for listing in (["-D", BUILD / "libtestglean.so"], ["-g", BUILD / "libtestglean.a"]):
-            names = [line.split()[2] for line in output_of("nm", "--defined-only", *listing).splitlines() if " " in line]
+            lines = output_of("nm", "--defined-only", *listing).splitlines()
+            names = [line.split()[2] for line in lines if " " in line]
             self.assertEqual(sorted(name for name in names if not name.startswith("__")), EXPORTED)
 
     def test_each_is_in_the_manual(self):
@@ -32,7 +33,7 @@ class Library(FolderCase):
         self.assertEqual([name for name in EXPORTED if f".Fn {name}" not in manual], [])
 
     def test_the_example_works_with_either_library(self):
-        needed = output_of("pkg-config", "--libs", "libxml-2.0", "libpcre2-8", "libarchive", "icu-uc", "jansson").split()
+        needed = output_of(*"pkg-config --libs libxml-2.0 libpcre2-8 libarchive icu-uc jansson".split()).split()
         compiler = shlex.split(f"{os.environ.get('CC', 'cc')} {os.environ.get('CFLAGS', '')}")
         for library in ([BUILD / "libtestglean.a", *needed], [f"-L{BUILD}", "-ltestglean", f"-Wl,-rpath,{BUILD}"]):
             output_of(*compiler, f"-I{ROOT}/include", ROOT / "man/example.c", *library, "-o", self.folder / "example")

@@ -90,4 +90,5 @@ class Pathological(FolderCase):
 
     def test_many_verdicts_and_attempts_for_one_test(self):
         self.assertEqual(self.count("test_a (m.T) ... " + "some output\nERROR\n" * self.N), 1)
-        self.assertEqual(self.count(START + "a.py::test_a RERUN\n" * self.N + "a.py::test_a PASSED\n", "<flaky"), self.N)
+        attempts = "a.py::test_a RERUN\n" * self.N + "a.py::test_a PASSED\n"
+        self.assertEqual(self.count(START + attempts, "<flaky"), self.N)

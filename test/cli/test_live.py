@@ -49,7 +49,8 @@ class Live(FolderCase):
         runs, tests = records((self.folder / "report.jsonl").read_text())
         (self.folder / "report.jsonl").unlink()
         self.assertEqual((self.reader.returncode, [run["state"] for run in runs]), (status, ["incomplete"]))
-        self.assertEqual([(test["name"], test["status"]) for test in tests], [("test_a", "passed"), ("test_hangs", "error")])
+        self.assertEqual([(test["name"], test["status"]) for test in tests],
+                         [("test_a", "passed"), ("test_hangs", "error")])
         return rest
 
     def test_the_producer_is_killed(self):
@@ -73,7 +74,8 @@ class Live(FolderCase):
     def test_long_work_shows_progress_on_a_terminal_and_clears_it(self):
         ours, theirs = pty.openpty()
         producer = subprocess.Popen(["yes", "output of a build"], stdout=subprocess.PIPE)
-        reader = subprocess.Popen([BINARY, "--allow-empty"], stdin=producer.stdout, stdout=subprocess.DEVNULL, stderr=theirs)
+        reader = subprocess.Popen([BINARY, "--allow-empty"], stdin=producer.stdout, stdout=subprocess.DEVNULL,
+                                  stderr=theirs)
         producer.stdout.close()
         self.addCleanup(self.stop, producer, reader)
         with os.fdopen(ours, "rb") as screen:

@@ -92,10 +92,14 @@ class JsonLines(FolderCase):
         self.assertEqual((done.returncode, runs[0]["state"], len(tests)), (2, "mismatch", 8))
         self.assertRegex(done.stderr, r":10: .*malformed report")
 
-    def test_missing_tests_are_pointed_out_and_the_run_stays_red(self):
+    def test_a_selection_stays_red_and_verified(self):
         done = testglean("--check", stdin=jsonl("--status", "passed", AFTER / "unittest-3.13.log").stdout)
-        self.assertEqual(done.returncode, 1)
-        self.assertIn("declares more tests than this report holds", done.stderr)
+        self.assertEqual((done.returncode, done.stderr), (1, ""))
+
+    def test_a_file_cut_between_records_is_a_mismatch(self):
+        lines = jsonl(AFTER / "pytest.log").stdout.splitlines(True)
+        self.assertEqual(pick(read_log("".join(lines[:-1]))[0], "state", "note"),
+                         [("mismatch", "the report has lost some of the run's tests")])
 
     def test_tests_without_their_run_are_unverified(self):
         report = jsonl(AFTER / "pytest.log").stdout

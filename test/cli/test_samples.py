@@ -48,7 +48,8 @@ FORMS = {
 
 class Samples(FolderCase):
     def test_each_gives_its_expected_reports(self):
-        expected = [log.with_suffix(".jsonl") for log in LOGS] + [SAMPLES / f"pytest.{e}" for e in ("xml", "csv", "txt")]
+        expected = [log.with_suffix(".jsonl") for log in LOGS]
+        expected += [SAMPLES / f"pytest.{e}" for e in ("xml", "csv", "txt")]
         self.assertGreater(len(expected), 15)
         for report in expected:
             with self.subTest(report.name):

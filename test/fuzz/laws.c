@@ -44,7 +44,9 @@ static const char *check_junit(const tg_report *report, const tg_options *option
     for (size_t i = 0; i < tg_report_run_count(report); i++)
         has_failed |= tg_run_failed(tg_report_run(report, i));
     const bool is_red = strstr(text, "<failure ") || strstr(text, "<error ");
-    const char *const broken = !document ? "JUnit is not well-formed" : has_failed && !is_red ? "JUnit is greener than the run" : NULL;
+    const char *const broken = !document               ? "JUnit is not well-formed"
+                               : has_failed && !is_red ? "JUnit is greener than the run"
+                                                       : NULL;
     xmlFreeDoc(document);
     free(text);
     return broken;

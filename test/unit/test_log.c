@@ -68,14 +68,14 @@ END_TEST
 START_TEST(strips_each_envelope)
 {
     static const char *const prefixes[] = {AT,
-                                           "unit (3.12)\tRun tests\t" AT,
+                                           ("unit (3.12)\tRun tests\t" AT),
                                            "2025-03-04T10:11:12.123456Z 01O ",
                                            "[2025-03-04T10:11:12.123Z] ",
                                            "10:11:12  ",
                                            "10:11:12 ",
                                            "web-1    | ",
                                            "web-1  | 2025-03-04T10:11:12.123456789Z ",
-                                           AT "web-1  | ",
+                                           (AT "web-1  | "),
                                            "#9 12.34 ",
                                            "[pod/t-1/main] ",
                                            "2025-03-04T10:11:12.123456789Z stderr F ",

@@ -120,12 +120,12 @@ struct span section_test_file(struct gleaning *gleaning, struct span text)
     struct span line;
     while (span_split(&text, '\n', &line)) {
         struct frame frame;
-        struct span ignored;
-        if (!read_location(gleaning, line, &frame, &ignored) && !frame_parse(gleaning, line, &frame))
+        struct span said = NO_SPAN;
+        if (!read_location(gleaning, line, &frame, &said) && !frame_parse(gleaning, line, &frame))
             continue;
         struct span base = span_from(frame.file, span_find_last_byte(frame.file, '/') + 1);
         base = span_from(base, span_find_last_byte(base, '\\') + 1);
-        if (span_starts(base, "test") || span_ends(base, "_test.py") || span_is(ignored, "DocTestFailure"))
+        if (span_starts(base, "test") || span_ends(base, "_test.py") || span_is(said, "DocTestFailure"))
             return frame.file;
     }
     return NO_SPAN;

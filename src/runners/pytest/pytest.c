@@ -181,12 +181,11 @@ static bool is_interruption(struct span title)
 static bool read_alarm(struct pytest *state, struct span title)
 {
     struct session *session = &state->session;
-    if (span_contains(title, "stopping after ") || span_contains(title, " during collection"))
-        session->is_stopped = true;
-    else if (is_interruption(title))
-        session->cut_short = gleaning_keep_line(session->gleaning, title);
-    else
+    const bool is_orderly = span_contains(title, "stopping after ") || span_contains(title, " during collection");
+    if (!is_orderly && !is_interruption(title))
         return false;
+    if (!is_orderly)
+        session->cut_short = gleaning_keep_line(session->gleaning, title);
     session->is_stopped = true;
     return true;
 }

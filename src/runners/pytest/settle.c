@@ -87,11 +87,12 @@ static const struct tg_test *blame(struct session *session, const struct last_wo
     buffer_add(&text, last_words->text);
     if (session->cut_short)
         buffer_format(&text, "\n%s", session->cut_short);
-    const struct item *from_dump =
-        session->style != STYLE_VERBOSE && !session->has_report ? item_from_dump(session, last_words->text) : NULL;
+    const bool last_is_from_dump =
+        session->style != STYLE_VERBOSE && !session->has_report && item_from_dump(session, last_words->text);
     for (size_t i = 0; i < session->item_count; i++) {
         struct item *item = &session->items[i];
-        if (item != from_dump && (session->style != STYLE_VERBOSE || !was_running(session, item, last_words)))
+        if (session->style == STYLE_VERBOSE ? !was_running(session, item, last_words)
+                                            : !last_is_from_dump || i + 1 < session->item_count)
             continue;
         const bool had_failed =
             item->test->status == TG_FAILED && item_standing(item) >= STANDING_ALONE && !last_words->is_unsure;

@@ -166,9 +166,10 @@ static void add_text(struct blocks *blocks, struct span text)
 
 static void release_rule(struct blocks *blocks)
 {
-    char rule[RULE_LENGTH];
-    if (blocks->held_rule && (blocks->place == BLOCK_TRACEBACK || blocks->place == BLOCK_OUTPUT))
+    if (blocks->held_rule && (blocks->place == BLOCK_TRACEBACK || blocks->place == BLOCK_OUTPUT)) {
+        char rule[RULE_LENGTH];
         add_text(blocks, (struct span){memset(rule, blocks->held_rule, sizeof rule), sizeof rule});
+    }
     blocks->held_rule = '\0';
 }
 

@@ -19,6 +19,7 @@ struct tally {
     size_t nameless_skips;
     size_t undecided; /* tests that printed no verdict and have no traceback */
     size_t vague_passes;
+    size_t successes_set_aside;
     bool has_repeated_names;
 };
 
@@ -81,6 +82,7 @@ static void count_entry(struct settling *settling, const struct entry *entry)
     tally->skipped_tests += status == TG_SKIPPED && entry->kind != ENTRY_FIXTURE;
     tally->counts[TG_SKIPPED] += entry->skips + entry->later_skips;
     tally->nameless_skips += entry->later_skips;
+    tally->successes_set_aside += entry->is_set_aside && !status_is_bad(status);
     tally->has_repeated_names |= entry->repeats_name;
     tally->vague_passes += entry->is_vague && status == TG_PASSED;
     if (entry->is_set_aside)
@@ -143,6 +145,9 @@ static void verify_verbose(struct settling *settling, struct tg_run *run, struct
     }
     if (closing->counts[TG_XFAILED] <= tally->vague_passes && tally->vague_passes)
         tally->counts[TG_XFAILED] = closing->counts[TG_XFAILED];
+    /* PyTorch turns a later success into an unexpected one only in its report-only mode. */
+    if (closing->counts[TG_XPASSED] + tally->successes_set_aside == tally->counts[TG_XPASSED])
+        tally->counts[TG_XPASSED] = closing->counts[TG_XPASSED];
     run->unnamed = tally->nameless_skips;
     verify_count(verification, "tests", closing->tests, tally->executions);
     verify_count(verification, "skipped", closing->counts[TG_SKIPPED], tally->counts[TG_SKIPPED]);
