@@ -24,6 +24,11 @@ struct line {
 /* The text without whatever looks like an envelope, where a busy stream has left that in place. */
 struct span line_unwrapped(const struct line *line);
 
+static inline bool line_looks_wrapped(const struct line *line)
+{
+    return line_unwrapped(line).start != line->text.start;
+}
+
 /* Whether a stream is in the middle of something. The envelope of a busy stream is fixed, so that what merely looks
  * like a prefix stays text. */
 enum activity {

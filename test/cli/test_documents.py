@@ -20,7 +20,8 @@ def manual_examples(page):
 class Examples(FolderCase):
     def setUp(self):
         super().setUp()
-        self.write("bin/pytest", f'#!/bin/sh\nexec "{sys.executable}" -m pytest "$@"\n').chmod(0o755)
+        self.write("bin/python3", f'#!/bin/sh\nexec "{sys.executable}" "$@"\n').chmod(0o755)
+        self.write("bin/pytest", '#!/bin/sh\nexec python3 -m pytest "$@"\n').chmod(0o755)
         (self.folder / "bin/testglean").symlink_to(BINARY)
         self.environment = {**os.environ, "PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
         shutil.copytree(SAMPLES / "suite", self.folder, dirs_exist_ok=True)

@@ -7,6 +7,7 @@
 #include "runners/pytest/counting.h"
 #include "runners/pytest/dots.h"
 #include "runners/pytest/node.h"
+#include "runners/pytest/result_line.h"
 #include "runners/pytest/results.h"
 #include "runners/pytest/settle.h"
 
@@ -88,7 +89,7 @@ static bool is_header(const struct line *line)
         return false;
     while (span_last(text) == '=')
         text.length--;
-    return span_ends(text, "= test session starts ") && line_unwrapped(line).start == line->text.start;
+    return span_ends(text, "= test session starts ") && !line_looks_wrapped(line);
 }
 
 static bool is_in_section(const struct pytest *state)
@@ -260,7 +261,7 @@ static bool is_superseded(const struct pytest *state, const struct line *line)
     if (dots_recognise(text, &percent))
         return session->has_report || session->style == STYLE_VERBOSE ||
                (session->percent != NOT_FOUND && (percent < session->percent || session->percent == 100));
-    return is_header(line) || ((session->has_report || session->style == STYLE_DOTS) && results_recognise(text) &&
+    return is_header(line) || ((session->has_report || session->style == STYLE_DOTS) && result_line_opens_run(text) &&
                                session->percent == 100);
 }
 
@@ -314,7 +315,7 @@ static bool opens(const struct pytest *state, const struct line *line, struct sp
     return chapter == CHAPTER_ERRORS || chapter == CHAPTER_FAILURES || chapter == CHAPTER_SUMMARY || is_header(line) ||
            dots_recognise(line->text, &percent) || dots_is_workers_start(line->text) ||
            is_interruption(rule_title(line->text, '!')) || span_starts(line->text, "INTERNALERROR>") ||
-           results_recognise(line->text) ||
+           result_line_opens_run(line->text) ||
            stats_read(state->findings->gleaning, title.length ? title : span_trim_end(line->text), line->number,
                       &stats);
 }

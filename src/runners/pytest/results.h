@@ -1,4 +1,4 @@
-/* The lines of a verbose run: "id PASSED [ 50%]", or under xdist "id" and later "[gw0] [ 50%] PASSED id". */
+/* Follows a verbose run: which test each result line, wrapped reason and line of output belongs to. */
 #ifndef RUNNERS_PYTEST_RESULTS_H
 #define RUNNERS_PYTEST_RESULTS_H
 
@@ -15,9 +15,6 @@ struct results {
 };
 
 struct results results_new(const struct gleaning *gleaning);
-
-/* Whether the line is a result, or an id that waits for one, which is enough to open a run. */
-bool results_recognise(struct span text);
 
 enum result_event { RESULT_OUTPUT, RESULT_OWN };
 

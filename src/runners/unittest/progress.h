@@ -1,4 +1,4 @@
-/* The lines of a verbose run: "test_a (m.T) ... ok", with docstrings, subtests and output in between. */
+/* The entries and output of a run so far, as verbose.h and dialects.h report them. */
 #ifndef RUNNERS_UNITTEST_PROGRESS_H
 #define RUNNERS_UNITTEST_PROGRESS_H
 
@@ -37,8 +37,6 @@ enum progress_event {
     PROGRESS_RESTART, /* not read: a test begins although the run has crashed */
 };
 
-enum progress_event progress_read(struct progress *progress, const struct line *line);
-
 /* The last entry, or NULL. */
 static inline struct entry *progress_current(const struct progress *progress)
 {
@@ -57,9 +55,12 @@ void progress_clear(struct progress *progress);
 
 void progress_free(struct progress *progress);
 
-/* For the dialects. */
+/* Starts the next entry. NULL if memory ran out. */
 struct entry *progress_begin(struct progress *progress, const struct description *description, enum entry_kind kind,
                              const struct line *line);
+
+/* These two add to the last entry. */
 void progress_judge(struct progress *progress, const struct verdict *verdict, const struct line *line);
+void progress_add_output(struct progress *progress, struct span text);
 
 #endif

@@ -1,13 +1,14 @@
-/* Follows a run from its progress lines through its report to its closing lines, and decides whose those are. */
+/* Follows a run from its progress lines through its report to its closing lines. */
 #include "runners/unittest/unittest.h"
 
 #include "base/memory.h"
 #include "runners/unittest/blocks.h"
 #include "runners/unittest/dialects.h"
 #include "runners/unittest/entry.h"
+#include "runners/unittest/later_run.h"
 #include "runners/unittest/mirror.h"
-#include "runners/unittest/roster.h"
 #include "runners/unittest/settle.h"
+#include "runners/unittest/verbose.h"
 
 #include <stdlib.h>
 
@@ -97,70 +98,6 @@ static void finish(void *opaque)
     blocks_clear(&state->blocks);
 }
 
-static bool is_named_by_block(const struct evidence *evidence, const struct entry *entry)
-{
-    for (size_t i = 0; i < evidence->block_count; i++)
-        if (strcmp(evidence->blocks[i].test->id, entry->test->id) == 0)
-            return true;
-    return false;
-}
-
-static bool may_be_printing(const struct evidence *evidence, size_t index)
-{
-    const struct entry *entry = &evidence->entries[index];
-    return entry->kind != ENTRY_BARE && entry->fit < FIT_END && entry->bad_fit < FIT_END && !entry->is_retried &&
-           !is_named_by_block(evidence, entry);
-}
-
-static bool has_captured(const struct evidence *evidence)
-{
-    for (size_t i = 0; i < evidence->block_count; i++)
-        if (evidence->blocks[i].test->output)
-            return true;
-    return false;
-}
-
-/* The run's own report repeats what -b has shown, so a closing that comes before any such block is part of it. */
-static bool is_mirrored(const struct unittest *state)
-{
-    const struct entry *entry =
-        state->progress.mirror_end ? &state->evidence.entries[state->progress.mirror_end - 1] : NULL;
-    return entry && !has_captured(&state->evidence) &&
-           (state->progress.executions > state->closing.tests ||
-            (entry->fit != FIT_WHOLE && !is_named_by_block(&state->evidence, entry)));
-}
-
-/* The closing may be that of a later run: one that a test printed, or one that followed this run's death. Returns how
- * many entries come before that run, or 0 if the closing is this run's own. */
-static size_t find_later_run(const struct unittest *state)
-{
-    const struct evidence *evidence = &state->evidence;
-    const size_t count = evidence->entry_count;
-    const size_t executions = state->progress.executions;
-    if (!state->progress.certain)
-        return 0;
-    if (is_mirrored(state))
-        return state->progress.mirror_end;
-    const bool may_end_here = executions == state->closing.tests && entry_has_verdict(&evidence->entries[count - 1]);
-    if (!may_end_here && may_be_printing(evidence, count - 1) &&
-        (executions != state->closing.tests + state->split_at || state->split_at == count || !state->split_at))
-        return count;
-    if (executions <= state->closing.tests)
-        return 0;
-
-    size_t start = count;
-    for (size_t wanted = state->closing.tests; wanted;) {
-        const enum entry_kind kind = evidence->entries[--start].kind;
-        wanted -= kind == ENTRY_TEST || kind == ENTRY_GLUED;
-    }
-    while (evidence->entries[start - 1].kind == ENTRY_FIXTURE || evidence->entries[start - 1].kind == ENTRY_BARE)
-        start--;
-    if (may_be_printing(evidence, start - 1) &&
-        !roster_imitations_after(evidence, start - 1, executions - state->closing.tests))
-        return start;
-    return state->split_at;
-}
-
 static void split_off(struct unittest *state, size_t start)
 {
     struct evidence later = state->evidence;
@@ -185,7 +122,7 @@ static void split_off(struct unittest *state, size_t start)
 static void forget_mirrored_runs(struct unittest *state)
 {
     struct run_list *runs = &state->findings->runs;
-    if (!has_captured(&state->evidence))
+    if (!evidence_has_captured(&state->evidence))
         return;
     for (size_t left = state->quotations;
          left && runs->count && state->idle_mirror_line && runs->items[runs->count - 1]->line > state->idle_mirror_line;
@@ -208,7 +145,7 @@ static enum claim read_result(struct unittest *state)
         state->closing = (struct closing){0};
         return is_first ? CLAIM_OWN : CLAIM_OUTPUT;
     }
-    const size_t start = state->quoted.line ? 0 : find_later_run(state);
+    const size_t start = state->quoted.line ? 0 : find_later_run(&state->progress, &state->closing, state->split_at);
     if (start) {
         split_off(state, start);
         return CLAIM_PERHAPS;
@@ -228,7 +165,7 @@ static enum claim read_progress(struct unittest *state, const struct line *line)
     /* Once a whole run has passed without the running test's verdict, a stray "ok" proves nothing. */
     const bool stranded = state->split_at && state->split_at == state->evidence.entry_count;
 
-    const enum progress_event event = progress_read(progress, line);
+    const enum progress_event event = verbose_read(progress, line);
     const bool follows_split = state->has_just_split;
     state->has_just_split &= !line->text.length;
     if (!progress->certain) {

@@ -1,0 +1,94 @@
+#include "runners/pytest/result_line.h"
+
+#include "runners/pytest/node.h"
+
+enum { MOST_SPLITS_TRIED = 64 };
+
+bool result_line_from_worker(struct span text, struct result_line *result)
+{
+    size_t worker = 0;
+    if (!span_skip(&text, "[gw") || !span_take_count(&text, &worker) || !span_skip(&text, "] "))
+        return false;
+    text = span_trim_start(text);
+    result->marker = marker_take(&text);
+    if (!outcome_take_word(text, &result->outcome) && outcome_find_plugin_word(text, &result->outcome) == NOT_FOUND)
+        return false;
+    struct span id = span_trim_end(result->outcome.after);
+    if (result->outcome.kind == OUTCOME_SUBTEST && span_at(id, 0) != ' ')
+        id = node_after_subtest(id);
+    result->outcome.after = NO_SPAN;
+    result->outcome.standing = STANDING_MARKED;
+    result->id = node_without_origin(span_from(id, 1));
+    return span_at(id, 0) == ' ' && result->id.length;
+}
+
+/* Whether what looks like a reason ends within the id, as in "test_a[] SKIPPED (x)] PASSED". */
+static bool closes_parameters(struct span reason)
+{
+    ptrdiff_t depth = 0;
+    for (size_t i = span_contains(reason, ")]") ? 0 : NOT_FOUND; i < reason.length; i++) {
+        depth += (reason.start[i] == '(') - (reason.start[i] == ')');
+        if (reason.start[i] == ')' && depth == 0)
+            return span_at(reason, i + 1) == ']';
+    }
+    return false;
+}
+
+/* The first place where a whole id is followed by a lone status word, or NOT_FOUND. */
+static size_t find_clean_split(struct span text, size_t from)
+{
+    for (size_t at = from, tries = 0; tries < MOST_SPLITS_TRIED && (at = span_find(text, at, " ")) != NOT_FOUND; at++) {
+        struct outcome ignored;
+        if (!outcome_take_word(span_from(text, at + 1), &ignored))
+            continue;
+        tries++;
+        if (ignored.kind != OUTCOME_SUBTEST && outcome_is_alone(span_from(text, at + 1)) &&
+            !closes_parameters(ignored.after) && node_is_whole(node_without_origin(span_head(text, at))))
+            return at;
+    }
+    return NOT_FOUND;
+}
+
+bool result_line_from_id(struct span line, bool is_distributed, struct result_line *result)
+{
+    struct span path;
+    const bool has_names = node_path(line, &path);
+    if (!has_names)
+        path = span_head(line, span_find_byte(line, ' '));
+    if (!has_names && !span_ends(path, ".py"))
+        return false;
+    struct span text = line;
+    result->marker = marker_chop(&text);
+    size_t end = find_clean_split(text, path.length);
+    if (!has_names && end != path.length)
+        return false;
+    if (end == NOT_FOUND) {
+        if (span_contains(path, " ") && (!span_ends(path, ".py") || span_last(line) != ' '))
+            return false;
+        const struct span whole = node_without_origin(span_trim_end(line));
+        const bool is_all_id = node_is_whole(whole) && !span_contains(line, " Fatal Python error: ") &&
+                               (is_distributed || (span_last(line) == ' ' && !result->marker.is_present));
+        end = is_all_id ? span_trim_end(line).length : node_length(text);
+        if (is_all_id)
+            result->marker.is_present = false;
+        else if (span_starts(span_from(text, end), " <- "))
+            end = span_head(text, span_find(text, end + strlen(" <- "), " ")).length;
+    }
+    result->id = node_without_origin(span_head(line, end));
+    result->rest = span_from(line, end + 1);
+    result->outcome = outcome_read(span_from(text, end + 1));
+    return true;
+}
+
+bool result_line_opens_run(struct span text)
+{
+    struct result_line result;
+    if (span_starts(text, "[gw"))
+        return result_line_from_worker(text, &result) && span_contains(result.id, "::");
+    const char last = span_last(text);
+
+    struct span path;
+    return node_path(text, &path) && !span_contains(path, " ") && (span_ends(path, ".py") || span_ends(text, "%]")) &&
+           result_line_from_id(text, false, &result) &&
+           (result.outcome.standing == STANDING_ALONE || (last == ' ' && !result.rest.length));
+}
