@@ -28,7 +28,9 @@ void clip_add(struct clip *clip, struct span text)
 void clip_add_line(struct clip *clip, struct span text)
 {
     clip_add(clip, text);
-    clip_add(clip, span_of("\n"));
+    buffer_add_byte(&clip->kept, '\n');
+    if (clip->kept.length / 2 > clip->limit)
+        drop_middle(clip);
 }
 
 static void mark_cut(struct clip *clip)

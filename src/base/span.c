@@ -1,27 +1,13 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for memrchr */
 #include "base/span.h"
 
+__extension__ const bool word_bytes[256] = {
+    ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['_'] = true, ['a' ... 'z'] = true, [0x80 ... 0xFF] = true};
+
 size_t span_find_last_byte(struct span text, char byte)
 {
     const char *found = text.length ? memrchr(text.start, byte, text.length) : NULL;
     return found ? (size_t)(found - text.start) : NOT_FOUND;
-}
-
-size_t span_find_span(struct span text, size_t from, struct span needle)
-{
-    if (from > text.length || text.length - from < needle.length)
-        return NOT_FOUND;
-    /* Spaces are everywhere in a log, so the scan is for the needle's first other byte. */
-    const size_t anchor = needle.start[0] == ' ' && needle.length > 1;
-    const size_t last = needle.length - 1;
-    const char *const end = text.start + text.length - last + anchor;
-    for (const char *at = text.start + from + anchor; (at = memchr(at, needle.start[anchor], (size_t)(end - at)));
-         at++) {
-        const char *const start = at - anchor;
-        if (start[last] == needle.start[last] && start[0] == needle.start[0] && memcmp(start, needle.start, last) == 0)
-            return (size_t)(start - text.start);
-    }
-    return NOT_FOUND;
 }
 
 size_t span_count_leading(struct span text, const char *set)

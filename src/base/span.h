@@ -25,12 +25,13 @@ static inline bool is_letter(char c)
     return (unsigned char)((c | ' ') - 'a') < 26;
 }
 
+/* A table, since a chain of comparisons mispredicts all along a name. */
+extern const bool word_bytes[256];
+
 /* Whether a Python identifier may hold this byte. */
 static inline bool is_word(char c)
 {
-    /* A bit for each byte, since a chain of comparisons mispredicts all along a name. */
-    static const uint64_t bits[] = {0x03FF000000000000U, 0x07FFFFFE87FFFFFEU, UINT64_MAX, UINT64_MAX};
-    return bits[(unsigned char)c / 64] >> (unsigned char)c % 64 & 1;
+    return word_bytes[(unsigned char)c];
 }
 
 static inline bool is_utf8_continuation(char c)
@@ -142,12 +143,20 @@ static inline size_t span_find_byte(struct span text, char byte)
 
 size_t span_find_last_byte(struct span text, char byte);
 
-/* Searches from offset `from`. Meant for short, fixed needles, and not for an empty one. */
-size_t span_find_span(struct span text, size_t from, struct span needle);
-
-static inline size_t span_find(struct span text, size_t from, const char *needle)
+/* Searches from offset `from`. Meant for short, fixed needles, which the compiler then compares without a call, and not
+ * for an empty one. */
+static inline __attribute__((always_inline)) size_t span_find(struct span text, size_t from, const char *sought)
 {
-    return span_find_span(text, from, span_of(needle));
+    const struct span needle = span_of(sought);
+    if (from > text.length || text.length - from < needle.length)
+        return NOT_FOUND;
+    /* Spaces are everywhere in a log, so the scan is for the needle's first other byte. */
+    const size_t anchor = needle.start[0] == ' ' && needle.length > 1;
+    const char *const end = text.start + text.length - (needle.length - 1) + anchor;
+    for (const char *at = text.start + from + anchor; (at = memchr(at, needle.start[anchor], (size_t)(end - at))); at++)
+        if (memcmp(at - anchor, needle.start, needle.length) == 0)
+            return (size_t)(at - anchor - text.start);
+    return NOT_FOUND;
 }
 
 /* Whether the first byte is among `set`. */
@@ -159,7 +168,7 @@ static inline bool span_starts_among(struct span text, const char *set)
     return false;
 }
 
-static inline bool span_contains(struct span text, const char *needle)
+static inline __attribute__((always_inline)) bool span_contains(struct span text, const char *needle)
 {
     return span_find(text, 0, needle) != NOT_FOUND;
 }

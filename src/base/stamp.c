@@ -2,6 +2,8 @@
 
 #include <time.h>
 
+enum { TIME_LENGTH = sizeof "10:11:12" - 1 };
+
 /* The two digits at `at`, or a number too large for any field. */
 static unsigned pair(const char *at)
 {
@@ -10,28 +12,44 @@ static unsigned pair(const char *at)
     return tens < 10 && ones < 10 ? tens * 10 + ones : 100000;
 }
 
-bool stamp_take_time(struct span *text, double *seconds)
+/* Reads "10:11:12". */
+static bool read_time(struct span text, unsigned *seconds)
 {
-    const char *const at = text->start;
-    if (text->length < 8 || at[2] != ':' || at[5] != ':')
+    const char *const at = text.start;
+    if (text.length < TIME_LENGTH || at[2] != ':' || at[5] != ':')
         return false;
     const unsigned hour = pair(at);
     const unsigned minute = pair(at + 3);
     const unsigned second = pair(at + 6);
-    if (hour > 23 || minute > 59 || second > 60)
-        return false;
-    size_t end = 8;
+    *seconds = hour * 3600 + minute * 60 + second;
+    return hour < 24 && minute < 60 && second <= 60;
+}
+
+static inline double take_fraction(struct span *text)
+{
+    static const unsigned worth[] = {1000000, 100000, 10000, 1000, 100, 10, 1};
+    if (text->length < 2 || (text->start[0] != '.' && text->start[0] != ',') || !is_digit(text->start[1]))
+        return 0;
+    const struct span digits = span_from(*text, 1);
+    const size_t most = span_head(digits, 6).length;
     unsigned microseconds = 0;
-    if (text->length > 9 && (at[8] == '.' || at[8] == ',') && is_digit(at[9])) {
-        static const unsigned worth[] = {1000000, 100000, 10000, 1000, 100, 10, 1};
-        for (end = 9; end < 15 && is_digit(span_at(*text, end)); end++)
-            microseconds = microseconds * 10 + (unsigned)(at[end] - '0');
-        microseconds *= worth[end - 9];
-        while (is_digit(span_at(*text, end)))
-            end++;
-    }
-    *seconds = hour * 3600 + minute * 60 + second + microseconds * 1e-6;
-    *text = span_from(*text, end);
+    size_t count = 0;
+    for (; count < most && is_digit(digits.start[count]); count++)
+        microseconds = microseconds * 10 + (unsigned)(digits.start[count] - '0');
+    microseconds *= worth[count];
+    while (is_digit(span_at(digits, count)))
+        count++;
+    *text = span_from(digits, count);
+    return microseconds * 1e-6;
+}
+
+bool stamp_take_time(struct span *text, double *seconds)
+{
+    unsigned whole = 0;
+    if (!read_time(*text, &whole))
+        return false;
+    *text = span_from(*text, TIME_LENGTH);
+    *seconds = whole + take_fraction(text);
     return true;
 }
 
@@ -56,22 +74,39 @@ static double take_zone(struct span *text)
     return (hours * 3600 + minutes * 60) * (sign == '+' ? 1.0 : -1.0);
 }
 
-bool stamp_take(struct span *text, double *seconds)
+static bool memorise(struct stamp_memo *memo, struct span text)
 {
-    const char *const at = text->start;
-    if (text->length < 19 || at[4] != '-' || at[7] != '-' || (at[10] != 'T' && at[10] != ' '))
+    const char *const at = text.start;
+    if (at[4] != '-' || at[7] != '-' || (at[10] != 'T' && at[10] != ' '))
         return false;
     const unsigned year = pair(at) * 100 + pair(at + 2);
     const unsigned month = pair(at + 5);
     const unsigned day = pair(at + 8);
-    struct span rest = span_from(*text, 11);
-    double time_of_day = 0;
+    unsigned time_of_day = 0;
     if (year < 1970 || year > 9999 || month < 1 || month > 12 || day < 1 || day > 31 ||
-        !stamp_take_time(&rest, &time_of_day))
+        !read_time(span_from(text, sizeof memo->text - TIME_LENGTH), &time_of_day))
         return false;
-    *seconds = days_since_1970(year, month, day) * 86400.0 + time_of_day - take_zone(&rest);
+    memcpy(memo->text, at, sizeof memo->text);
+    memo->days = days_since_1970(year, month, day);
+    memo->time_of_day = time_of_day;
+    return true;
+}
+
+bool stamp_take_next(struct stamp_memo *memo, struct span *text, double *seconds)
+{
+    if (text->length < sizeof memo->text || !is_digit(text->start[0]) ||
+        (memcmp(text->start, memo->text, sizeof memo->text) != 0 && !memorise(memo, *text)))
+        return false;
+    struct span rest = span_from(*text, sizeof memo->text);
+    const double time_of_day = memo->time_of_day + take_fraction(&rest);
+    *seconds = memo->days * 86400.0 + time_of_day - take_zone(&rest);
     *text = rest;
     return true;
+}
+
+bool stamp_take(struct span *text, double *seconds)
+{
+    return stamp_take_next(&(struct stamp_memo){0}, text, seconds);
 }
 
 void stamp_add(struct buffer *buffer, double seconds)

@@ -11,6 +11,16 @@ bool stamp_take_time(struct span *text, double *seconds);
  * offset, or absent for UTC. */
 bool stamp_take(struct span *text, double *seconds);
 
+/* The latest stamp up to its second, which the next line's mostly repeats. A zeroed memo is empty. */
+struct stamp_memo {
+    char text[sizeof "2025-03-04T10:11:12" - 1];
+    unsigned days;
+    unsigned time_of_day;
+};
+
+/* As stamp_take, for one stamp of many. */
+bool stamp_take_next(struct stamp_memo *memo, struct span *text, double *seconds);
+
 /* Adds "2025-03-04T10:11:12Z". */
 void stamp_add(struct buffer *buffer, double seconds);
 

@@ -23,16 +23,21 @@ uint64_t table_hash(struct span key)
 {
     /* Address space randomisation moves this byte, which makes its address a seed that costs nothing. */
     static const char seed;
-    uint64_t state = mix((uintptr_t)&seed) ^ key.length;
-    for (; key.length >= sizeof state; key = span_from(key, sizeof state)) {
-        uint64_t word = 0;
-        memcpy(&word, key.start, sizeof word);
+    uint64_t state = mix((uintptr_t)&seed ^ key.length);
+    uint64_t word = 0;
+    if (key.length < sizeof word) {
+        for (size_t i = 0; i < key.length; i++)
+            word = word << 8 | (unsigned char)key.start[i];
+        return mix(state ^ word);
+    }
+    /* The last word overlaps the one before it. */
+    const size_t last = key.length - sizeof word;
+    for (size_t at = 0; at < last; at += sizeof word) {
+        memcpy(&word, key.start + at, sizeof word);
         state = mix(state ^ word);
     }
-    uint64_t rest = 0;
-    for (size_t i = 0; i < key.length; i++)
-        rest = rest << 8 | (unsigned char)key.start[i];
-    return mix(state ^ rest);
+    memcpy(&word, key.start + last, sizeof word);
+    return mix(state ^ word);
 }
 
 /* The slot that holds `key`, or the free one where it belongs. */
@@ -45,9 +50,13 @@ static struct table_slot *find(const struct table *table, struct span key, uint3
     }
 }
 
-static bool grow(struct table *table)
+bool table_reserve(struct table *table, size_t count)
 {
-    struct table larger = {.capacity = table->capacity ? table->capacity * 2 : 16, .count = table->count};
+    if (count <= table->capacity / 4 * 3)
+        return true;
+    struct table larger = {.capacity = 16, .count = table->count};
+    while (count > larger.capacity / 4 * 3)
+        larger.capacity *= 2;
     larger.slots = memory_new(larger.capacity, sizeof *larger.slots);
     if (!larger.slots)
         return false;
@@ -71,7 +80,7 @@ size_t table_get(const struct table *table, struct span key)
 
 size_t *table_at(struct table *table, struct span key)
 {
-    if (table->count >= table->capacity / 4 * 3 && !grow(table))
+    if (!table_reserve(table, table->count + 1))
         return NULL;
     const uint32_t hash = (uint32_t)table_hash(key);
     struct table_slot *slot = find(table, key, hash);

@@ -12,6 +12,9 @@ struct table {
     size_t count;
 };
 
+/* Makes room for `count` keys in all. */
+bool table_reserve(struct table *table, size_t count);
+
 /* The value stored under `key`, or NOT_FOUND. */
 size_t table_get(const struct table *table, struct span key);
 

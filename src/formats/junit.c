@@ -124,6 +124,7 @@ static void start_suite(struct xml *xml, struct junit *junit, const struct slice
         const char *const chosen = junit->options->suite_name;
         junit_names_choose(&junit->suite_names, NULL, "", chosen ? chosen : own_name);
         junit_names_free(&junit->test_names);
+        table_reserve(&junit->test_names.used, run->test_count);
     }
     struct counters counters = {0};
     count_slice(slice, &counters);
@@ -155,7 +156,7 @@ static void write_suite(struct xml *xml, struct junit *junit, const struct slice
         junit_write_case(xml, names, slice->suite.run, test);
     }
     /* libxml2 leaves out the indent after raw markup, so it is always given that way. */
-    xml_markup(xml, span_of(" "));
+    buffer_add_byte(xml_markup(xml), ' ');
     xml_end(xml);
 }
 

@@ -107,11 +107,10 @@ static bool write_plain(struct xml *xml, const struct junit_names *names, const 
     const enum junit_outcome outcome = junit_outcome_of(run, test);
     const struct span message = outcome == JUNIT_SKIPPED ? span_of(message_of(test)) : NO_SPAN;
     if (test_is_red(run, test) || test->retry || test->details || test->output ||
-        xml->writer->options->junit_family != JUNIT_XUNIT2 || !xml_is_plain(buffer_span(&names->classname)) ||
-        !xml_is_plain(buffer_span(&names->name)) || !xml_is_plain(message))
+        xml->writer->options->junit_family != JUNIT_XUNIT2 || !names->is_plain || !xml_is_plain(message))
         return false;
-    struct buffer *markup = &xml->scratch;
-    buffer_set(markup, span_of("  <testcase classname=\""));
+    struct buffer *markup = xml_markup(xml);
+    buffer_add_text(markup, "  <testcase classname=\"");
     buffer_add(markup, buffer_span(&names->classname));
     buffer_add_text(markup, "\" name=\"");
     buffer_add(markup, buffer_span(&names->name));
@@ -128,7 +127,6 @@ static bool write_plain(struct xml *xml, const struct junit_names *names, const 
         buffer_add(markup, message);
         buffer_add_text(markup, "</skipped>\n  </testcase>\n");
     }
-    xml_markup(xml, buffer_span(markup));
     return true;
 }
 

@@ -46,7 +46,7 @@ static size_t count_use(struct junit_names *names)
     uint64_t *key = arena_new(&names->digests, 1, sizeof *key);
     if (!key)
         return 1;
-    *key = table_hash(buffer_span(&names->classname)) * 3 + table_hash(buffer_span(&names->name));
+    *key = names->classname_hash * 3 + table_hash(buffer_span(&names->name));
     size_t *uses = table_at(&names->used, (struct span){(const char *)key, sizeof *key});
     if (!uses)
         return 1;
@@ -54,17 +54,30 @@ static size_t count_use(struct junit_names *names)
     return *uses;
 }
 
+static void note_classname(struct junit_names *names, const char *given)
+{
+    names->given_classname = given;
+    names->classname_hash = table_hash(buffer_span(&names->classname));
+    names->classname_is_plain = xml_is_plain(buffer_span(&names->classname));
+}
+
 void junit_names_choose(struct junit_names *names, const char *prefix, const char *classname, const char *name)
 {
-    buffer_set(&names->classname, span_of(prefix));
-    if (prefix)
-        buffer_add_byte(&names->classname, '.');
-    buffer_add_text(&names->classname, *classname ? classname : "unknown");
+    if (classname != names->given_classname) {
+        buffer_set(&names->classname, span_of(prefix));
+        if (prefix)
+            buffer_add_byte(&names->classname, '.');
+        buffer_add_text(&names->classname, *classname ? classname : "unknown");
+        note_classname(names, classname);
+    }
     buffer_set(&names->name, span_of(*name ? name : "unknown"));
 
     if ((names->classname.length + names->name.length) * xml_escaped_size('"') > LONGEST_PAIR &&
-        escaped_size(&names->classname) + escaped_size(&names->name) > LONGEST_PAIR)
+        escaped_size(&names->classname) + escaped_size(&names->name) > LONGEST_PAIR) {
         shorten(&names->name, LONGEST_PAIR - shorten(&names->classname, LONGEST_CLASSNAME));
+        note_classname(names, NULL);
+    }
+    names->is_plain = names->classname_is_plain && xml_is_plain(buffer_span(&names->name));
 
     /* A test may really be called "name (2)", so the numbered name is counted too. */
     const size_t length = names->name.length;
@@ -82,4 +95,5 @@ void junit_names_free(struct junit_names *names)
     buffer_free(&names->name);
     table_free(&names->used);
     arena_free(&names->digests);
+    names->given_classname = NULL;
 }

@@ -10,12 +10,17 @@
 struct junit_names {
     struct buffer classname;
     struct buffer name;
+    bool is_plain;     /* neither needs escaping */
     struct table used; /* from a pair's digest to the number of its uses */
     struct arena digests;
+    /* Neighbours mostly share a classname, so what follows from it is worked out once. */
+    const char *given_classname;
+    uint64_t classname_hash;
+    bool classname_is_plain;
 };
 
 /* Leaves in `names` a pair that it has not given before: a repeat ends in " (2)", and a pair too long for Codecov is
- * cut and ends in a digest of the whole. `prefix` may be NULL. */
+ * cut and ends in a digest of the whole. `prefix` may be NULL; it and the text of `classname` never change. */
 void junit_names_choose(struct junit_names *names, const char *prefix, const char *classname, const char *name);
 
 /* Leaves the set empty and usable. */

@@ -6,7 +6,7 @@
 /* Readers refuse a text node or attribute of 10,000,000 bytes, and filtering can make text four times as long. */
 enum { LONGEST_TEXT = 2000000 };
 
-#define EACH_BYTE UINT64_C(0x0101010101010101)
+enum { BLOCK = 16, MOST_GATHERED = 3000 };
 
 /* Always claims success, or libxml2 would print; the writer remembers what went wrong. */
 static int receive(void *user, const char *bytes, int length)
@@ -41,27 +41,30 @@ void xml_open(struct xml *xml, struct writer *writer)
     check(xml, xmlTextWriterStartDocument(xml->document, NULL, "UTF-8", NULL));
 }
 
-/* Nonzero if a byte of `word`, all of which are ASCII, is less than `bound`. */
-static uint64_t has_byte_below(uint64_t word, unsigned char bound)
+/* With a fixed length and no branch, this compiles to a few vector instructions. */
+static inline bool is_plain_block(const char *block)
 {
-    return (word - EACH_BYTE * bound) & ~word & EACH_BYTE * 0x80;
+    unsigned char odd = 0;
+    for (size_t i = 0; i < BLOCK; i++) {
+        const unsigned char byte = (unsigned char)block[i];
+        odd |= (unsigned char)((byte < ' ') | (byte > '~') | (byte == '"') | (byte == '&') | (byte == '<') |
+                               (byte == '>'));
+    }
+    return !odd;
 }
 
 bool xml_is_plain(struct span text)
 {
-    uint64_t odd = 0;
-    for (size_t i = 0; i < text.length; i += sizeof odd) {
-        uint64_t word = EACH_BYTE * ' ';
-        if (text.length >= sizeof word)
-            memcpy(&word, text.start + (text.length - i < sizeof word ? text.length - sizeof word : i), sizeof word);
+    bool is_plain = text.length <= LONGEST_TEXT;
+    for (size_t at = 0; at < text.length; at += BLOCK) {
+        char padded[BLOCK];
+        /* The last block overlaps the one before it, if there is one. */
+        if (text.length >= BLOCK)
+            is_plain &= is_plain_block(text.start + (text.length - at < BLOCK ? text.length - BLOCK : at));
         else
-            memcpy(&word, text.start, text.length);
-        /* '"' and '&' differ in one bit, and so do '<' and '>'. */
-        odd |= ((word | (word + EACH_BYTE)) & EACH_BYTE * 0x80) | has_byte_below(word, ' ') |
-               has_byte_below((word | EACH_BYTE * 4) ^ EACH_BYTE * '&', 1) |
-               has_byte_below((word | EACH_BYTE * 2) ^ EACH_BYTE * '>', 1);
+            is_plain &= is_plain_block(memcpy(memset(padded, ' ', BLOCK), text.start, text.length));
     }
-    return !odd && text.length <= LONGEST_TEXT;
+    return is_plain;
 }
 
 /* The length of a character that must not stand in the XML, at the start of `text`, or 0. The C1 controls are legal,
@@ -115,15 +118,25 @@ size_t xml_escaped_size(char byte)
     return code < 0x20 || code == 0x7F || strchr("<>&\"'", byte) ? sizeof "&quot;" - 1 : 1;
 }
 
+/* Passes on the markup that has gathered. False if the document has failed. */
+static bool is_ready(struct xml *xml)
+{
+    const struct span markup = buffer_span(&xml->markup);
+    if (xml->document && markup.length)
+        check(xml, xmlTextWriterWriteRawLen(xml->document, (const xmlChar *)markup.start, (int)markup.length));
+    xml->markup.length = 0;
+    return xml->document != NULL;
+}
+
 void xml_start(struct xml *xml, const char *element)
 {
-    if (xml->document)
+    if (is_ready(xml))
         check(xml, xmlTextWriterStartElement(xml->document, (const xmlChar *)element));
 }
 
 static void add_attribute(struct xml *xml, const char *name, const xmlChar *value)
 {
-    if (xml->document)
+    if (is_ready(xml))
         check(xml, xmlTextWriterWriteAttribute(xml->document, (const xmlChar *)name, value));
 }
 
@@ -148,26 +161,28 @@ void xml_seconds(struct xml *xml, const char *name, double seconds)
 
 void xml_text(struct xml *xml, const char *text)
 {
-    if (xml->document)
+    if (is_ready(xml))
         check(xml, xmlTextWriterWriteString(xml->document, filtered(xml, text)));
 }
 
-void xml_markup(struct xml *xml, struct span markup)
+struct buffer *xml_markup(struct xml *xml)
 {
-    if (xml->document)
-        check(xml, xmlTextWriterWriteRawLen(xml->document, (const xmlChar *)markup.start, (int)markup.length));
+    if (xml->markup.length >= MOST_GATHERED)
+        is_ready(xml);
+    return &xml->markup;
 }
 
 void xml_end(struct xml *xml)
 {
-    if (xml->document)
+    if (is_ready(xml))
         check(xml, xmlTextWriterEndElement(xml->document));
 }
 
 void xml_close(struct xml *xml)
 {
-    if (xml->document)
+    if (is_ready(xml))
         check(xml, xmlTextWriterEndDocument(xml->document));
     xmlFreeTextWriter(xml->document);
     buffer_free(&xml->scratch);
+    buffer_free(&xml->markup);
 }

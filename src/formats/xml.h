@@ -10,6 +10,7 @@ struct xml {
     xmlTextWriterPtr document; /* NULL after a failure, which writer_close reports */
     struct writer *writer;
     struct buffer scratch;
+    struct buffer markup; /* not yet passed to the document */
 };
 
 void xml_open(struct xml *xml, struct writer *writer);
@@ -19,8 +20,8 @@ void xml_count(struct xml *xml, const char *name, size_t count);
 /* With three decimals; 0.000 when unknown. */
 void xml_seconds(struct xml *xml, const char *name, double seconds);
 void xml_text(struct xml *xml, const char *text);
-/* Whole elements, written as they stand. Any text within them has passed xml_is_plain. */
-void xml_markup(struct xml *xml, struct span markup);
+/* Where to add whole elements, which are written as they stand. Any text within them has passed xml_is_plain. */
+struct buffer *xml_markup(struct xml *xml);
 void xml_end(struct xml *xml);
 void xml_close(struct xml *xml);
 

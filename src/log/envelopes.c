@@ -1,7 +1,6 @@
 #include "log/envelopes.h"
 
 #include "base/memory.h"
-#include "base/stamp.h"
 
 /* A shape is literal text and these fields. Its last space may be missing from an otherwise empty line.
  *
@@ -193,13 +192,13 @@ static bool fits(const struct subject *subject, const char *shape, struct envelo
     return true;
 }
 
-bool envelope_find(const struct envelope_index *index, uint64_t rows, struct span text, struct envelope_match *match)
+bool envelope_find(struct envelope_index *index, uint64_t rows, struct span text, struct envelope_match *match)
 {
     struct subject subject = {.text = text, .after_stamp = text};
     rows &= index->by_first_byte[(unsigned char)span_at(text, 0)];
     if (!rows)
         return false;
-    if (rows & index->stamped && stamp_take(&subject.after_stamp, &subject.stamp))
+    if (rows & index->stamped && stamp_take_next(&index->latest_stamp, &subject.after_stamp, &subject.stamp))
         rows &= ~index->stamped | index->by_byte_after_stamp[(unsigned char)span_at(subject.after_stamp, 1)];
     else
         rows &= ~index->stamped;

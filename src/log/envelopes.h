@@ -2,6 +2,7 @@
 #ifndef LOG_ENVELOPES_H
 #define LOG_ENVELOPES_H
 
+#include "base/stamp.h"
 #include "log/line.h"
 
 enum envelope_action {
@@ -54,11 +55,12 @@ struct envelope_index {
     uint64_t with_comma;
     uint64_t prefixes; /* the rows that a busy stream does not take up anew */
     uint64_t joining;
+    struct stamp_memo latest_stamp;
 };
 
 void envelope_index_build(struct envelope_index *index);
 
 /* Finds the first of `rows` that `text` starts with. */
-bool envelope_find(const struct envelope_index *index, uint64_t rows, struct span text, struct envelope_match *match);
+bool envelope_find(struct envelope_index *index, uint64_t rows, struct span text, struct envelope_match *match);
 
 #endif

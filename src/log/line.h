@@ -17,7 +17,7 @@ struct line {
     struct span text; /* valid UTF-8, without envelope, escapes, NULs or line end */
     size_t number;    /* from 1 */
     struct line_clock clock;
-    const struct envelope_index *envelopes;
+    struct envelope_index *envelopes;
     bool unfinished; /* the log ends here, without a line break */
 };
 

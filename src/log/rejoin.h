@@ -10,7 +10,7 @@ enum { REJOIN_WINDOW = 32 };
 
 struct rejoin {
     struct piece_sink next;
-    const struct envelope_index *envelopes;
+    struct envelope_index *envelopes;
     struct fragment {
         struct held_piece held;
         size_t channel_start; /* within the text */

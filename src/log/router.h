@@ -8,7 +8,7 @@
 #include "log/stream.h"
 
 struct router {
-    const struct envelope_index *envelopes;
+    struct envelope_index *envelopes;
     struct pattern *own_prefix; /* the user's, or NULL */
     struct stream_tree streams;
     struct stream *latest; /* had the latest line; may be NULL */

@@ -14,7 +14,11 @@ struct gleaning {
     struct arena *arena; /* the report's */
     const char *source;
     const char *latest_classname;
-    const char *latest_file;
+    struct {
+        struct span parent; /* a pytest id up to its name; empty if it has none */
+        const char *classname;
+        const char *file;
+    } latest_node;
     struct buffer scratch;
     struct {
         const char *source;

@@ -81,6 +81,17 @@ class Junit(FolderCase):
         self.assertEqual((written[:2], len(set(written))), (["test_a", "test_a (2)"], 5))
         self.assertLess(max(map(len, done.stdout.splitlines())), 1050)
 
+    def test_a_cut_classname_is_whole_again_for_a_shorter_name(self):
+        owner = "m." + "T" * 500
+        log = "".join(f"{name} ({owner}) ... ok\n" for name in ("test_a", "test_" + "b" * 600, "test_c"))
+        self.assertEqual([classname == owner for classname, _, _ in outcomes(junit(stdin=log))], [True, False, True])
+
+    def test_markup_is_escaped_wherever_it_stands_in_a_name(self):
+        names = [f"t[{'x' * before}{mark}{'y' * after}]"
+                 for mark in '<>&"é' for before in range(34) for after in (0, 7, 20)]
+        log = "=== test session starts ===\n" + "".join(f"a.py::{name} PASSED\n" for name in names)
+        self.assertEqual([name for _, name, _ in outcomes(junit(stdin=log))][:len(names)], names)
+
     def test_placeholders_make_the_totals_right(self):
         for name, totals in (("pytest-dots", ["18", "4", "2", "4"]), ("unittest-dots", ["9", "2", "2", "2"])):
             suite = junit(SAMPLES / f"{name}.log", "--fill-unnamed")[0]

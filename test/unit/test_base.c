@@ -1,4 +1,5 @@
 #include "base/clip.h"
+#include "base/memory.h"
 #include "base/pattern.h"
 #include "base/stamp.h"
 #include "base/table.h"
@@ -75,6 +76,22 @@ START_TEST(reads_stamps_in_any_zone)
 }
 END_TEST
 
+START_TEST(reads_a_stamp_the_same_after_any_other)
+{
+    const char *const stamps[] = {"1970-01-02T00:00:01.5Z", "1970-01-02T00:00:01.2500009Z", "1970-01-02T00:00:01+01:00",
+                                  "1970-01-02T00:60:01Z",   "1970-01-03T00:00:01Z",         "1970-01-02T00:00:02"};
+    const double expected[] = {86401.5, 86401.25, 82801, -1, 172801, 86402};
+    struct stamp_memo memo = {0};
+    for (size_t pair = 0; pair < COUNT_OF(stamps) * COUNT_OF(stamps) * 2; pair++) {
+        const size_t which = pair % 2 ? pair / 2 % COUNT_OF(stamps) : pair / 2 / COUNT_OF(stamps);
+        struct span text = span_of(stamps[which]);
+        double seconds = -1;
+        ck_assert(stamp_take_next(&memo, &text, &seconds) == !text.length);
+        ck_assert_double_eq(seconds, expected[which]);
+    }
+}
+END_TEST
+
 START_TEST(repairs_a_name_that_is_not_utf8)
 {
     struct buffer out = {0};
@@ -96,5 +113,5 @@ START_TEST(says_when_a_pattern_gives_up)
 END_TEST
 
 SUITE("base", finds_text_at_either_end, reads_and_writes_decimals_exactly, clips_the_same_however_text_arrives,
-      keeps_every_key_as_the_table_grows, reads_stamps_in_any_zone, repairs_a_name_that_is_not_utf8,
-      says_when_a_pattern_gives_up)
+      keeps_every_key_as_the_table_grows, reads_stamps_in_any_zone, reads_a_stamp_the_same_after_any_other,
+      repairs_a_name_that_is_not_utf8, says_when_a_pattern_gives_up)

@@ -18,6 +18,23 @@ START_TEST(finds_where_an_id_ends)
 }
 END_TEST
 
+START_TEST(names_a_test_the_same_after_any_neighbour)
+{
+    glean(START "a.py::test_a PASSED\na.py::T::test_b PASSED\na.py::T::test_c[x::y] PASSED\na.py::test_d PASSED\n"
+                "b.py::test_d PASSED\n" END("5 passed"));
+    const char *const names[][3] = {{"a", "test_a", "a.py"},
+                                    {"a.T", "test_b", "a.py"},
+                                    {"a.T", "test_c[x::y]", "a.py"},
+                                    {"a", "test_d", "a.py"},
+                                    {"b", "test_d", "b.py"}};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        ck_assert_str_eq(gleaned_test(0, i)->classname, names[i][0]);
+        ck_assert_str_eq(gleaned_test(0, i)->name, names[i][1]);
+        ck_assert_str_eq(gleaned_test(0, i)->file, names[i][2]);
+    }
+}
+END_TEST
+
 START_TEST(mends_wrapped_and_truncated_reasons)
 {
     glean(START
@@ -179,7 +196,7 @@ START_TEST(keeps_output_as_asked)
 }
 END_TEST
 
-SUITE("pytest", finds_where_an_id_ends, mends_wrapped_and_truncated_reasons,
+SUITE("pytest", finds_where_an_id_ends, names_a_test_the_same_after_any_neighbour, mends_wrapped_and_truncated_reasons,
       lands_tracebacks_of_one_title_in_the_order_reported, reports_counts_that_do_not_agree,
       folds_further_reports_into_their_test, adds_up_printed_durations, names_failures_by_their_titles_alone,
       steps_over_a_session_that_a_test_prints, keeps_the_sessions_that_follow_a_dead_one,

@@ -2,7 +2,7 @@
 
 #include "formats/json.h"
 
-static const unsigned char head[] = {
+static const unsigned char page_head[] = {
 #include "formats/html/head.html.inc"
 };
 
@@ -12,9 +12,10 @@ static const unsigned char base_style[] = {
 
 void page_begin(struct writer *writer, const struct page *page)
 {
-    buffer_format(
-        &writer->text, "%s<title>%s</title>\n<style>\n%s%s</style>\n%s<script type=\"application/json\" id=\"data\">",
-        (const char *)head, page->title, (const char *)base_style, (const char *)page->style, (const char *)page->body);
+    buffer_format(&writer->text,
+                  "%s<title>%s</title>\n<style>\n%s%s</style>\n%s<script type=\"application/json\" id=\"data\">",
+                  (const char *)page_head, page->title, (const char *)base_style, (const char *)page->style,
+                  (const char *)page->body);
 }
 
 void page_end(struct writer *writer, const struct page *page)

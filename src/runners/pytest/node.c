@@ -109,11 +109,26 @@ void node_from_title(struct buffer *out, struct span file, struct span title)
     buffer_add(out, span_from(title, bracket));
 }
 
+/* Neighbours mostly differ only after the last "::", and then they share a classname and a file. */
+static bool apply_as_sibling(const struct gleaning *gleaning, struct tg_test *test, struct span plain)
+{
+    const struct span parent = gleaning->latest_node.parent;
+    if (!parent.length || !span_equal(span_head(plain, parent.length), parent) ||
+        span_find_byte(span_from(plain, parent.length), ':') != NOT_FOUND)
+        return false;
+    test->classname = gleaning->latest_node.classname;
+    test->name = test->id + parent.length;
+    test->file = gleaning->latest_node.file;
+    return true;
+}
+
 void node_apply(struct gleaning *gleaning, struct tg_test *test, struct span id)
 {
     test->id = arena_text(gleaning->arena, id);
     id = span_of(test->id);
     const struct span plain = span_head(id, span_find_byte(id, '['));
+    if (apply_as_sibling(gleaning, test, plain))
+        return;
     const struct span path = span_head(plain, span_find(plain, 0, "::"));
     size_t last = path.length;
     for (size_t at = last; at != NOT_FOUND; at = span_find(plain, at + 2, "::"))
@@ -133,9 +148,10 @@ void node_apply(struct gleaning *gleaning, struct tg_test *test, struct span id)
     else
         test->name = plain.length < id.length ? test->id : test->classname;
 
-    if (span_contains(path, ".") || span_contains(path, "/")) {
-        if (!gleaning->latest_file || !span_is(path, gleaning->latest_file))
-            gleaning->latest_file = arena_text(gleaning->arena, path);
-        test->file = gleaning->latest_file;
-    }
+    const char *const latest_file = gleaning->latest_node.file;
+    if (span_contains(path, ".") || span_contains(path, "/"))
+        test->file = latest_file && span_is(path, latest_file) ? latest_file : arena_text(gleaning->arena, path);
+    gleaning->latest_node.parent = span_head(id, path.length < plain.length ? last + 2 : 0);
+    gleaning->latest_node.classname = test->classname;
+    gleaning->latest_node.file = test->file;
 }

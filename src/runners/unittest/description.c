@@ -16,7 +16,8 @@ static bool closes(struct span text, size_t close)
 /* Since 3.11 the name stands twice, which shows where it starts whatever it holds. `inside` follows the bracket. */
 static bool find_repeated_name(struct span lead, struct span inside, size_t plain, struct description *found)
 {
-    for (size_t dot = plain; (dot = span_find_last_byte(span_head(inside, dot), '.')) != NOT_FOUND && dot;) {
+    const size_t last_dot = span_find_last_byte(span_head(inside, plain), '.');
+    for (size_t dot = last_dot; dot != NOT_FOUND && dot; dot = span_find_last_byte(span_head(inside, dot), '.')) {
         const struct span tail = span_from(inside, dot + 1);
         const bool is_whole_lead = span_equal(span_head(tail, lead.length), lead) && closes(tail, lead.length);
         if (is_whole_lead) {
@@ -26,11 +27,10 @@ static bool find_repeated_name(struct span lead, struct span inside, size_t plai
         }
     }
     const struct span owner = span_head(inside, plain);
-    const size_t dot = span_find_last_byte(owner, '.');
-    const struct span name = span_from(owner, dot + 1);
-    if (dot == NOT_FOUND || !closes(inside, plain) || !span_starts(name, "test") || !span_ends_span(lead, name))
+    const struct span name = span_from(owner, last_dot + 1);
+    if (last_dot == NOT_FOUND || !closes(inside, plain) || !span_starts(name, "test") || !span_ends_span(lead, name))
         return false;
-    *found = (struct description){span_head(lead, lead.length - name.length), name, span_head(owner, dot),
+    *found = (struct description){span_head(lead, lead.length - name.length), name, span_head(owner, last_dot),
                                   span_from(inside, plain + 1), .repeats_name = true};
     return true;
 }

@@ -69,7 +69,7 @@ static bool find_plain_skip(struct span text, struct verdict *verdict)
 static const struct word *word_at_end(struct span text)
 {
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (span_ends_span(text, words[i].text))
+        if (span_last(text) == span_last(words[i].text) && span_ends_span(text, words[i].text))
             return &words[i];
     return NULL;
 }
