@@ -55,15 +55,17 @@ static inline bool is_plain_block(const char *block)
 
 bool xml_is_plain(struct span text)
 {
-    bool is_plain = text.length <= LONGEST_TEXT;
-    for (size_t at = 0; at < text.length; at += BLOCK) {
+    if (!text.length)
+        return true;
+    if (text.length < BLOCK) {
         char padded[BLOCK];
-        /* The last block overlaps the one before it, if there is one. */
-        if (text.length >= BLOCK)
-            is_plain &= is_plain_block(text.start + (text.length - at < BLOCK ? text.length - BLOCK : at));
-        else
-            is_plain &= is_plain_block(memcpy(memset(padded, ' ', BLOCK), text.start, text.length));
+        return is_plain_block(memcpy(memset(padded, ' ', BLOCK), text.start, text.length));
     }
+    /* The last block overlaps the one before it. */
+    const size_t last = text.length - BLOCK;
+    bool is_plain = text.length <= LONGEST_TEXT && is_plain_block(text.start + last);
+    for (size_t at = 0; is_plain && at < last; at += BLOCK)
+        is_plain = is_plain_block(text.start + at);
     return is_plain;
 }
 
