@@ -72,6 +72,22 @@ static size_t hidden_length(struct span text, struct line_clock *clock)
     return text.start[0] == '\0';
 }
 
+static void restore_spaces(struct buffer *line)
+{
+    if (span_find_byte(buffer_span(line), ' ') != NOT_FOUND)
+        return;
+    size_t kept = 0;
+    for (struct span rest = buffer_span(line); rest.length; kept++) {
+        if (span_skip(&rest, "\xC2\xA0")) {
+            line->bytes[kept] = ' ';
+        } else {
+            line->bytes[kept] = rest.start[0];
+            rest = span_from(rest, 1);
+        }
+    }
+    line->length = kept;
+}
+
 void escapes_strip(struct buffer *out, struct span text, struct line_clock *clock)
 {
     out->length = 0;
@@ -87,4 +103,5 @@ void escapes_strip(struct buffer *out, struct span text, struct line_clock *cloc
         at += hidden ? hidden : 1;
     }
     buffer_add(out, span_from(text, done));
+    restore_spaces(out);
 }

@@ -5,11 +5,13 @@
 #include "base/buffer.h"
 #include "log/line.h"
 
-/* The bytes that something to remove can start with: ESC, a caret, a byte order mark, and the terminating NUL. */
-#define ESCAPE_STARTS "\x1b^\xEF"
+/* The bytes that something to remove can start with: ESC, a caret, a byte order mark, a no-break space, and the
+ * terminating NUL. */
+#define ESCAPE_STARTS "\x1b^\xEF\xC2"
 
 /* Sets `out` to `text` without terminal escapes (also where ESC is spelled "^["), Jenkins console notes, byte order
- * marks and NULs. Buildkite's stamp, itself an escape, goes to *clock. */
+ * marks and NULs. Buildkite's stamp, itself an escape, goes to *clock. A line whose spaces are all no-break ones was
+ * copied from a web page, and gets plain ones. */
 void escapes_strip(struct buffer *out, struct span text, struct line_clock *clock);
 
 #endif

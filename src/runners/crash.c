@@ -176,6 +176,7 @@ bool dump_ends_before(const struct dump *dump, const struct line *line)
 /* This meets every line of a build's output, so one byte rules out most. */
 static bool starts_dump(struct span text)
 {
+    text = span_trim_end(text);
     switch (span_last(text)) {
     case ':':
         return span_ends(text, "Traceback (most recent call last):");

@@ -10,7 +10,8 @@ STAMP = "2025-03-04T10:11:12.1234567Z "
 def essentials(log, *arguments):
     runs, tests = read_log(log, *arguments)
     return ([(run["state"], run["unnamed"]) for run in runs],
-            [(test["id"], test["status"], test["exception"], test["message"]) for test in tests])
+            [(test["id"], test["status"], test["exception"], test["message"], test["duration_source"] == "runner")
+             for test in tests])
 
 
 def each_line(form, end="\n"):
@@ -34,6 +35,8 @@ FORMS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "title": lambda text: "Nightly tests, saved by the build\n\n" + text,
+    "padded by a terminal": each_line("{:100} "),
+    "copied from a web page": lambda text: text.replace(" ", "\u00a0"),
     "blank lines": each_line("{}", "\n\n"),
     "no blank lines": lambda text: "".join(line for line in text.splitlines(True) if line.strip()),
     "bad bytes": lambda text: b"\xff\xc3\x00\n" + text.encode().replace(b" ... ", b" ... \x00"),

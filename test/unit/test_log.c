@@ -65,6 +65,12 @@ START_TEST(removes_escapes_but_not_regular_expressions)
 }
 END_TEST
 
+START_TEST(restores_the_spaces_of_a_web_page)
+{
+    expect_lines("a\u00a0...\u00a0\u00a9\nE  1\u00a0000\n", "1:a ... \u00a9|1:E  1\u00a0000|");
+}
+END_TEST
+
 START_TEST(strips_each_envelope)
 {
     static const char *const prefixes[] = {AT,
@@ -157,6 +163,7 @@ START_TEST(undoes_powershell)
 }
 END_TEST
 
-SUITE("log", splits_at_every_kind_of_line_end, removes_escapes_but_not_regular_expressions, strips_each_envelope,
-      leaves_what_only_looks_like_a_prefix, keeps_streams_apart_and_ends_them_with_their_step, rejoins_continued_lines,
-      drops_what_a_wrapper_repeats, restores_a_flattened_log_and_no_other, undoes_powershell)
+SUITE("log", splits_at_every_kind_of_line_end, removes_escapes_but_not_regular_expressions,
+      restores_the_spaces_of_a_web_page, strips_each_envelope, leaves_what_only_looks_like_a_prefix,
+      keeps_streams_apart_and_ends_them_with_their_step, rejoins_continued_lines, drops_what_a_wrapper_repeats,
+      restores_a_flattened_log_and_no_other, undoes_powershell)

@@ -35,6 +35,14 @@ START_TEST(names_a_test_the_same_after_any_neighbour)
 }
 END_TEST
 
+START_TEST(takes_no_padded_id_of_a_warning_for_a_test)
+{
+    ck_assert_str_eq(glean(".. [100%] \n=== warnings summary === \na.py::test_a \n  a.py:3: UserWarning: old \n"
+                           "2 passed, 1 warning in 0.01s \n"),
+                     "verified+2");
+}
+END_TEST
+
 START_TEST(mends_wrapped_and_truncated_reasons)
 {
     glean(START
@@ -196,7 +204,8 @@ START_TEST(keeps_output_as_asked)
 }
 END_TEST
 
-SUITE("pytest", finds_where_an_id_ends, names_a_test_the_same_after_any_neighbour, mends_wrapped_and_truncated_reasons,
+SUITE("pytest", finds_where_an_id_ends, names_a_test_the_same_after_any_neighbour,
+      takes_no_padded_id_of_a_warning_for_a_test, mends_wrapped_and_truncated_reasons,
       lands_tracebacks_of_one_title_in_the_order_reported, reports_counts_that_do_not_agree,
       folds_further_reports_into_their_test, adds_up_printed_durations, names_failures_by_their_titles_alone,
       steps_over_a_session_that_a_test_prints, keeps_the_sessions_that_follow_a_dead_one,

@@ -91,6 +91,7 @@ static bool has_sections(const struct chapters *chapters)
 /* A long title keeps one underscore on each side; "_ _ _ _" divides the frames of a traceback. */
 bool chapters_is_title(const struct chapters *chapters, struct span text)
 {
+    text = span_trim_end(text);
     const struct span title = rule_title(text, '_');
     if (!has_sections(chapters) || span_count_leading(title, "_ ") == title.length)
         return false;

@@ -17,7 +17,7 @@ static struct span take_file(struct span *text)
 
 bool dots_recognise(struct span text, size_t *percent)
 {
-    if (span_last(text) != ']')
+    if (span_last(span_trim_end(text)) != ']')
         return false;
     *percent = marker_chop(&text).percent;
     if (*percent == NOT_FOUND)
@@ -75,7 +75,7 @@ static size_t count_in(const struct pattern *match, const char *group)
 
 bool dots_is_workers_start(struct span text)
 {
-    return span_is(text, "bringing up nodes...");
+    return span_is(span_trim_end(text), "bringing up nodes...");
 }
 
 void preamble_read(struct session *session, struct span text)
@@ -90,7 +90,7 @@ void preamble_read(struct session *session, struct span text)
         session->selected = count_in(match, "items") - count_in(match, "deselected");
         session->collection_skips = count_in(match, "skipped");
         session->collection_errors = count_in(match, "errors");
-    } else if ((span_starts(text, "gw0 [") || span_ends(text, "]")) &&
+    } else if ((span_starts(text, "gw0 [") || span_last(span_trim_end(text)) == ']') &&
                (match = gleaning_match(gleaning, workers_pattern, text))) {
         session->selected = count_in(match, "items");
         session->is_distributed = true;

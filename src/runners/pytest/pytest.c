@@ -261,7 +261,9 @@ static bool is_superseded(const struct pytest *state, const struct line *line)
     if (dots_recognise(text, &percent))
         return session->has_report || session->style == STYLE_VERBOSE ||
                (session->percent != NOT_FOUND && (percent < session->percent || session->percent == 100));
-    return is_header(line) || ((session->has_report || session->style == STYLE_DOTS) && result_line_opens_run(text) &&
+    /* The warnings summary lists ids, which a terminal's padding would make look like tests that have begun. */
+    const struct span first = state->chapters.chapter == CHAPTER_OTHER ? span_trim_end(text) : text;
+    return is_header(line) || ((session->has_report || session->style == STYLE_DOTS) && result_line_opens_run(first) &&
                                session->percent == 100);
 }
 
@@ -292,7 +294,7 @@ static enum claim read_open(struct pytest *state, const struct line *line, struc
     if (!session->has_report)
         return read_progress(state, line);
     if (title.length && !is_header(line) && state->chapters.place != TEXT_CAPTURED &&
-        line->text.length == state->chapters.width)
+        span_trim_end(line->text).length == state->chapters.width)
         return turn_to(state, CHAPTER_OTHER, line);
     return read_report(state, line);
 }

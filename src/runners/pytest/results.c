@@ -241,7 +241,7 @@ enum result_event results_read(struct results *results, struct session *session,
     /* The runner writes a space after an id; without it, the log was cut within the id. */
     if (line->unfinished && span_last(line->text) != ' ' && (is_from_worker || !result.rest.length))
         return RESULT_OUTPUT;
-    if (session->is_distributed && !is_from_worker && result.rest.length && !crash_cause(result.rest).length)
+    if (session->is_distributed && !is_from_worker && span_trim(result.rest).length && !crash_cause(result.rest).length)
         return read_loose(results, session, line);
 
     session->is_distributed |= is_from_worker;

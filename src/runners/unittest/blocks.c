@@ -191,7 +191,7 @@ bool blocks_read(struct blocks *blocks, const struct line *line)
         if (text.length > RULE_LENGTH && (blocks->place == BLOCK_TRACEBACK || blocks->place == BLOCK_OUTPUT))
             add_text(blocks, span_head(text, span_trim_end(text).length - RULE_LENGTH));
         blocks->held_rule = rule;
-    } else if (span_is(text, "Slowest test durations")) {
+    } else if (span_is(span_trim_end(text), "Slowest test durations")) {
         blocks_pause(blocks);
         blocks->place = BLOCK_DURATIONS;
     } else if (blocks->place == BLOCK_HEADING) {

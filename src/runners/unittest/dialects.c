@@ -34,7 +34,7 @@ bool absl_read(struct progress *progress, const struct line *line, enum progress
     const struct pattern *match = is_worth_trying ? gleaning_match(gleaning, absl_pattern, line->text) : NULL;
     if (!match)
         return false;
-    const struct span id = pattern_group(match, "id");
+    const struct span id = span_trim_end(pattern_group(match, "id"));
     struct description description = absl_description(gleaning, id);
     if (pattern_group(match, "run").length) {
         if (!description.owner.length || (!span_starts(description.name, "test") && !progress->certain))
@@ -117,7 +117,8 @@ static const char pytorch_pattern[] =
 
 void regrtest_read_result(struct findings *findings, const struct line *line, size_t since)
 {
-    if (!span_is(line->text, "Result: FAILURE") && !span_is(line->text, "Tests result: FAILURE"))
+    const struct span text = span_trim_end(line->text);
+    if (!span_is(text, "Result: FAILURE") && !span_is(text, "Tests result: FAILURE"))
         return;
     for (size_t i = findings->runs.count; i-- > 0 && findings->runs.items[i]->line >= since;)
         if (tg_run_failed(findings->runs.items[i]))

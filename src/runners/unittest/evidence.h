@@ -70,6 +70,7 @@ struct evidence {
 /* Under -b a failing test's output is shown twice below one of these: at once, and again after its traceback. */
 static inline bool starts_captured_output(struct span text)
 {
+    text = span_trim_end(text);
     return span_is(text, "Stdout:") || span_is(text, "Stderr:");
 }
 
