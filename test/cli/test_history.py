@@ -43,6 +43,11 @@ class Figures(FolderCase):
         self.assertEqual((rows["test_search"]["median"], rows["test_search"]["p95"]), (0.05, 1.5))
         self.assertIsNone(history(BEFORE / "script.log")["test_search"]["median"])
 
+    def test_the_slowest_go_by_their_median(self):
+        logs = [self.write(f"{n}.log", f"test_a (m.T) ... ok ({a}s)\ntest_b (m.T) ... ok (2.0s)\n"
+                                       "test_c (m.T) ... ok (3.0s)\n") for n, a in enumerate((1.0, 1.0, 9.0))]
+        self.assertEqual(list(history("--slowest", 2, *logs)), ["test_c", "test_b"])
+
     def test_logs_and_reports_count_together(self):
         row = history(BEFORE / "unittest-3.10.log", BEFORE / "pytest.xml", AFTER / "xmlrunner.xml")["test_total"]
         self.assertEqual((row["runs"], row["failures"], row["flips"]), (3, 1, 1))

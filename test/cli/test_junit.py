@@ -58,6 +58,16 @@ class Junit(FolderCase):
         self.assertEqual(len(native), 11)
         self.assertEqual(outcomes(junit(stdin=log)), native)
 
+    def test_an_unexpected_success_is_judged_as_its_runner_does(self):
+        logs = "test_a (m.T) ... unexpected success\n", "a.py::test_a XPASS\n"
+        self.assertEqual([outcomes(junit(stdin=log))[0][2] for log in logs], [[("failure", None)], []])
+
+    def test_no_text_is_too_long_for_a_reader(self):
+        log = "a.py::test_a " + ("x" * 999 + "\n") * 11_000 + "FAILED\n"
+        output = junit("--max-output", "20M", stdin="=== test session starts ===\n" + log).findtext(".//system-out")
+        self.assertIn("[... cut ...]", output)
+        self.assertLess(len(output), 10_000_000 // 4)
+
     def test_retries(self):
         log = "a.py::test_a RERUN\na.py::test_a PASSED\na.py::test_b RERUN\na.py::test_b RERUN\na.py::test_b FAILED\n"
         tags = [[child.tag for child in case] for case in junit(stdin="a.py::test_0 PASSED\n" + log).iter("testcase")]

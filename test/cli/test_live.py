@@ -71,6 +71,15 @@ class Live(FolderCase):
         self.reader.send_signal(signal.SIGINT)
         self.assertIn(b"KeyboardInterrupt", self.assert_reported(-signal.SIGINT))
 
+    def test_a_full_disk_under_the_copy_still_leaves_the_report(self):
+        with open("/dev/full", "wb") as full:
+            done = subprocess.run([BINARY, "-q", "--tee", "-o", "report.jsonl"], cwd=self.folder, stdout=full,
+                                  input=b"test_a (m.T) ... ok\n", stderr=subprocess.PIPE)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b"standard output: error: No space left on device", done.stderr)
+        self.assertEqual([test["id"] for test in records((self.folder / "report.jsonl").read_text())[1]],
+                         ["m.T.test_a"])
+
     def test_long_work_shows_progress_on_a_terminal_and_clears_it(self):
         ours, theirs = pty.openpty()
         producer = subprocess.Popen(["yes", "output of a build"], stdout=subprocess.PIPE)

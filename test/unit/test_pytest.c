@@ -190,6 +190,55 @@ START_TEST(leaves_later_runs_alone_when_it_has_no_end)
 }
 END_TEST
 
+START_TEST(gives_each_attempt_its_own_traceback)
+{
+    ck_assert_str_eq(glean(START "a.py::test_a RERUN [100%]\na.py::test_a RERUN [100%]\na.py::test_a PASSED [100%]\n"
+                                 "========= RERUNS =========\n_________ test_a _________\nE   KeyError: 1\n"
+                                 "_________ test_a _________\nE   OSError: 2\n" END("1 passed, 2 rerun")),
+                     "verified a.py::test_a=passed*2");
+    const struct tg_test *first = gleaned_test(0, 0)->retry;
+    ck_assert_pstr_eq(first->exception, "KeyError");
+    ck_assert_pstr_eq(first->retry->details, "E   OSError: 2");
+    ck_assert_ptr_null(gleaned_test(0, 0)->details);
+}
+END_TEST
+
+START_TEST(reads_the_words_of_the_subtests_plugin)
+{
+    ck_assert_str_eq(glean(START "a.py::test_a [big] (n=1) SUBFAIL [ 50%]\na.py::test_a (n=2) SUBPASS [ 50%]\n"
+                                 "a.py::test_a PASSED [ 50%]\na.py::test_b PASSED [100%]\n" END(
+                                     "1 failed, 2 passed, 1 subtests passed")),
+                     "verified a.py::test_a=failed a.py::test_b=passed");
+}
+END_TEST
+
+START_TEST(reads_times_of_minutes_and_hours)
+{
+    glean(START "a.py::test_a PASSED   2m 3s\na.py::test_b PASSED   1h 5m\n" END("2 passed"));
+    ck_assert_double_eq(gleaned_test(0, 0)->duration, 123);
+    ck_assert_double_eq(gleaned_test(0, 1)->duration, 3900);
+}
+END_TEST
+
+START_TEST(names_a_crashed_workers_test_from_its_section)
+{
+    ck_assert_str_eq(glean("bringing up nodes...\n.F [100%]\n" FAILURES "__________ a.py __________\n"
+                           "[gw0] linux -- Python 3.11.2 /usr/bin/python3\n"
+                           "worker 'gw0' crashed while running 'a.py::test_b'\n1 failed, 1 passed in 1.00s\n"),
+                     "verified+1 a.py::test_b=failed");
+}
+END_TEST
+
+START_TEST(goes_on_after_a_nested_session_that_died)
+{
+    ck_assert_str_eq(glean(START "a.py::test_a FAILED\na.py::test_b FAILED\n" FAILURES
+                                 "_________ test_a _________\nE   KeyError: 1\n--- Captured stdout call ---\n" START
+                                 "inner.py::test_x \n_________ test_b _________\nE   OSError: 2\n" END("2 failed")),
+                     "verified a.py::test_a=failed a.py::test_b=failed");
+    ck_assert_pstr_eq(gleaned_test(0, 1)->exception, "OSError");
+}
+END_TEST
+
 START_TEST(keeps_output_as_asked)
 {
     const char *const log =
@@ -210,4 +259,6 @@ SUITE("pytest", finds_where_an_id_ends, names_a_test_the_same_after_any_neighbou
       folds_further_reports_into_their_test, adds_up_printed_durations, names_failures_by_their_titles_alone,
       steps_over_a_session_that_a_test_prints, keeps_the_sessions_that_follow_a_dead_one,
       blames_the_test_in_flight_and_invents_none, is_never_greener_than_quiet_dots,
-      leaves_later_runs_alone_when_it_has_no_end, keeps_output_as_asked)
+      leaves_later_runs_alone_when_it_has_no_end, gives_each_attempt_its_own_traceback,
+      reads_the_words_of_the_subtests_plugin, reads_times_of_minutes_and_hours,
+      names_a_crashed_workers_test_from_its_section, goes_on_after_a_nested_session_that_died, keeps_output_as_asked)

@@ -190,8 +190,17 @@ START_TEST(times_tests_by_stamps_only_if_they_agree)
 }
 END_TEST
 
-SUITE("unittest", reads_both_layouts_and_any_name, explains_a_failure_by_the_last_of_its_chain,
-      reports_counts_that_do_not_agree, counts_as_each_version_does, gives_each_execution_of_one_test_its_own_traceback,
-      takes_output_for_output, steps_over_a_run_that_a_test_prints, keeps_the_runs_that_follow_a_dead_one,
-      blames_the_test_in_flight, reads_pytorch, reads_regrtest, reads_nose_functions,
-      times_tests_by_stamps_only_if_they_agree)
+START_TEST(reads_a_failing_fixture_of_absltest)
+{
+    ck_assert_str_eq(glean("[ RUN      ] A.test_a\n[       OK ] A.test_a\n[  FAILED  ] setUpClass (__main__.B)\n" RULE_1
+                           "ERROR: setUpClass (__main__.B)\n" RULE_2 "OSError: down\n\n" RULE_2
+                           "Ran 1 test in 0.001s\n\nFAILED (errors=1)\n"),
+                     "verified __main__.A.test_a=passed __main__.B.setUpClass=error");
+}
+END_TEST
+
+SUITE("unittest", reads_a_failing_fixture_of_absltest, reads_both_layouts_and_any_name,
+      explains_a_failure_by_the_last_of_its_chain, reports_counts_that_do_not_agree, counts_as_each_version_does,
+      gives_each_execution_of_one_test_its_own_traceback, takes_output_for_output, steps_over_a_run_that_a_test_prints,
+      keeps_the_runs_that_follow_a_dead_one, blames_the_test_in_flight, reads_pytorch, reads_regrtest,
+      reads_nose_functions, times_tests_by_stamps_only_if_they_agree)

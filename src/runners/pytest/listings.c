@@ -186,8 +186,12 @@ void listings_apply(struct session *session)
     for (size_t i = 0; i < session->listing_count; i++)
         if (session->listings[i].kind < LISTING_SKIPS)
             apply_outcome(session, &titles, &session->listings[i], named);
+    table_free(&titles);
+}
+
+void listings_apply_durations(struct session *session)
+{
     for (size_t i = 0; i < session->listing_count; i++)
         if (session->listings[i].kind == LISTING_DURATION)
             apply_duration(session, &session->listings[i]);
-    table_free(&titles);
 }

@@ -12,4 +12,7 @@ bool listing_read_duration(struct session *session, const struct line *line);
 /* Gives the items what the listings say of them. In a run that did not name its tests, this is what names them. */
 void listings_apply(struct session *session);
 
+/* Comes once every item is known, also one that only a traceback's title names. */
+void listings_apply_durations(struct session *session);
+
 #endif

@@ -163,6 +163,7 @@ struct tg_run *pytest_settle(struct session *session, const struct stats *stats,
     listings_apply(session);
     trust_listings(session, stats);
     sections_match(session);
+    listings_apply_durations(session);
     bool has_results = false;
     for (size_t i = 0; i < session->item_count; i++) {
         decide_status(session, &session->items[i]);
