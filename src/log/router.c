@@ -163,6 +163,18 @@ static bool remove_repetition(struct stream *stream, struct line *line)
     return !repeats || line->text.length;
 }
 
+/* Build tools indent what they relay, and so do people who quote a log. */
+static void remove_margin(struct stream *stream, struct line *line)
+{
+    if (stream->activity != ACTIVITY_IDLE && !stream->margin)
+        return;
+    const size_t indent = line->text.length - span_trim_start(line->text).length;
+    if (stream->activity == ACTIVITY_IDLE || (indent < stream->margin && indent < line->text.length))
+        stream->margin = indent;
+    if (stream->activity != ACTIVITY_IDLE)
+        line->text = span_from(line->text, stream->margin);
+}
+
 static void deliver(struct router *router, struct descent *descent)
 {
     struct stream *stream = descent->stream;
@@ -201,6 +213,7 @@ void router_read(void *stage, const struct piece *piece)
         descent.line.clock = router->latest_clock;
     } else {
         remember_layers(&descent);
+        remove_margin(descent.stream, &descent.line);
     }
     deliver(router, &descent);
 }

@@ -25,6 +25,7 @@ struct stream {
     size_t streak;        /* idle lines in a row with those layers */
     uint64_t usual_rows;  /* rows with gaps that the stream has had for some lines */
     size_t indent;
+    size_t margin; /* the spaces that every line has had since the stream became busy */
 
     struct buffer last_line; /* where a wrapper may print it again */
     double last_time;

@@ -77,6 +77,13 @@ class Samples(FolderCase):
         log = powershell("a warning\n" + ("x" * 300 + "\n"), 80).decode("utf-16") + stdout
         self.assertEqual(essentials(log), essentials(stdout))
 
+    def test_an_indented_run_among_other_text(self):
+        for name in ("unittest", "unittest-3.10", "unittest-crash", "pytest", "pytest-dots", "pytest-xdist"):
+            text = (SAMPLES / f"{name}.log").read_bytes().decode()
+            indented = "".join(f"    {line}\n" for line in text.split("\n"))
+            with self.subTest(name):
+                self.assertEqual(essentials("Building wheel for library\n" + indented), essentials(text))
+
     def test_a_prefix_of_ones_own(self):
         text = (SAMPLES / "unittest.log").read_text()
         self.assertEqual(essentials(each_line(STAMP + "<a> {}")(text), "--strip-prefix", r"<\w+> ?"), essentials(text))
