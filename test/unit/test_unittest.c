@@ -199,8 +199,47 @@ START_TEST(reads_a_failing_fixture_of_absltest)
 }
 END_TEST
 
-SUITE("unittest", reads_a_failing_fixture_of_absltest, reads_both_layouts_and_any_name,
-      explains_a_failure_by_the_last_of_its_chain, reports_counts_that_do_not_agree, counts_as_each_version_does,
-      gives_each_execution_of_one_test_its_own_traceback, takes_output_for_output, steps_over_a_run_that_a_test_prints,
-      keeps_the_runs_that_follow_a_dead_one, blames_the_test_in_flight, reads_pytorch, reads_regrtest,
-      reads_nose_functions, times_tests_by_stamps_only_if_they_agree)
+#define A "test_a (m.T.test_a)"
+
+START_TEST(keeps_one_record_when_output_parts_two_verdicts)
+{
+    ck_assert_str_eq(glean(A " ... FAIL\nclosing ... ok\n" A " ... ERROR\ntest_b (m.T.test_b) ... skipped 'no'\n" RAN(
+                         2, "FAILED (failures=1, errors=1, skipped=1)")),
+                     "verified m.T.test_a=failed m.T.test_b=skipped");
+    ck_assert_str_eq(glean(A " ... \n  " A " (n=1) ... skipped 'no'\nconnecting ... ok\n  " A
+                             " (n=2) ... skipped 'no'\n" RAN(1, "OK (skipped=2)")),
+                     "verified m.T.test_a=skipped");
+}
+END_TEST
+
+START_TEST(reads_subtests_under_a_docstring)
+{
+    ck_assert_str_eq(glean(A "\nAdds. ... \n  " A " [a ... b]\nAdds. ... skipped 'no'\n  " A
+                             " (n=2)\nAdds. ... skipped 'no'\n" A
+                             "\nAdds. ... FAIL\n" RAN(1, "FAILED (failures=1, skipped=2)")),
+                     "verified m.T.test_a=failed");
+}
+END_TEST
+
+START_TEST(keeps_a_fixtures_error_after_its_skip)
+{
+    ck_assert_str_eq(glean("setUpClass (m.T) ... skipped 'no'\nsetUpClass (m.T) ... ERROR\n"),
+                     "unverified m.T.setUpClass=error");
+}
+END_TEST
+
+START_TEST(takes_no_neighbour_for_output_when_a_skip_is_uncounted)
+{
+    ck_assert_str_eq(glean(A " ... no line breakok\ntest_b (m.T.test_b) ... expected failure\nskipped 'no'\n"
+                             "test_c (m.T.test_c) ... skipped 'no'\n" RAN(2, "OK (skipped=2, expected failures=1)")),
+                     "verified+1 m.T.test_a=passed m.T.test_b=xfailed m.T.test_c=skipped");
+}
+END_TEST
+
+SUITE("unittest", keeps_one_record_when_output_parts_two_verdicts, reads_subtests_under_a_docstring,
+      keeps_a_fixtures_error_after_its_skip, takes_no_neighbour_for_output_when_a_skip_is_uncounted,
+      reads_a_failing_fixture_of_absltest, reads_both_layouts_and_any_name, explains_a_failure_by_the_last_of_its_chain,
+      reports_counts_that_do_not_agree, counts_as_each_version_does, gives_each_execution_of_one_test_its_own_traceback,
+      takes_output_for_output, steps_over_a_run_that_a_test_prints, keeps_the_runs_that_follow_a_dead_one,
+      blames_the_test_in_flight, reads_pytorch, reads_regrtest, reads_nose_functions,
+      times_tests_by_stamps_only_if_they_agree)

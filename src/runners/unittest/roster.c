@@ -14,6 +14,11 @@ static size_t count_kind(const struct evidence *evidence, enum entry_kind kind)
     return count;
 }
 
+static bool is_next_of_class(const struct entry *entry, const struct entry *later)
+{
+    return entry_has_verdict(entry) && span_equal(test_owner(entry->test), test_owner(later->test));
+}
+
 size_t roster_imitations_after(const struct evidence *evidence, size_t index, size_t most)
 {
     const struct entry *entry = &evidence->entries[index];
@@ -21,7 +26,7 @@ size_t roster_imitations_after(const struct evidence *evidence, size_t index, si
         return 0;
     for (size_t count = 1; count <= most && count <= MOST_IMITATIONS && index + count < evidence->entry_count; count++)
         if (entry[count].verdicts > 1 && !entry[count].has_subtests)
-            return count;
+            return is_next_of_class(entry, &entry[count]) ? 0 : count;
     return 0;
 }
 

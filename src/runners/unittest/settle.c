@@ -35,7 +35,7 @@ struct settling {
 static bool may_be_fixtures_error(const struct evidence *evidence, size_t index)
 {
     const struct entry *entry = &evidence->entries[index];
-    return !entry->repeats_name && !entry->fail_lines && entry->fit == FIT_WHOLE &&
+    return entry->kind != ENTRY_FIXTURE && !entry->repeats_name && !entry->fail_lines && entry->fit == FIT_WHOLE &&
            (index + 1 == evidence->entry_count || !span_equal(test_owner(entry->test), test_owner(entry[1].test)));
 }
 

@@ -6,7 +6,7 @@
 #include "runners/unittest/unittest.h"
 
 /* Bare lines that no run has claimed within this many lines are forgotten. */
-enum { PATIENCE = 2000, MOST_DOTS_TRIED = 8 };
+enum { PATIENCE = 2000, MOST_DOTS_TRIED = 8, MOST_BARE_LINES_PASSED = 64 };
 
 /* Text that names no test: a verdict, or output. */
 static enum progress_event read_loose(struct progress *progress, struct span text, const struct line *line)
@@ -97,10 +97,19 @@ static void separate_output(const struct progress *progress, struct description 
     }
 }
 
+/* The latest entry, past the bare lines that it may have printed between two verdicts. */
+static const struct entry *latest_named(const struct progress *progress)
+{
+    const struct entry *entry = progress_current(progress);
+    for (int tries = 0; tries < MOST_BARE_LINES_PASSED && progress->certain && entry->kind == ENTRY_BARE; tries++)
+        entry--;
+    return entry;
+}
+
 /* A second verdict follows only one that was not ok. Since 3.15 a doctest prints ok even after failing subtests. */
 static bool is_repeat(const struct progress *progress, const struct description *description, struct span rest)
 {
-    const struct entry *previous = progress_current(progress);
+    const struct entry *previous = latest_named(progress);
     if (!previous || !description->repeats_name || previous->is_retried ||
         (previous->bad_fit == FIT_NONE && previous->test->status == TG_PASSED) ||
         !description_names(description, previous->test))
@@ -134,19 +143,22 @@ static bool has_crashed(const struct progress *progress)
            (in_flight || crash_find_test(progress->findings->gleaning, text, unittest_runner.harness, &frame));
 }
 
-static void read_subtest(struct progress *progress, struct span rest, const struct line *line)
+static bool read_subtest(struct progress *progress, struct span rest, const struct line *line)
 {
-    struct entry *entry = progress_current(progress);
     const struct verdict verdict = verdict_read(rest);
     if (verdict.fit != FIT_WHOLE)
-        return;
+        return false;
+    if (latest_named(progress) != progress_current(progress))
+        progress_resume(progress, (size_t)(latest_named(progress) - progress->evidence->entries) + 1);
+    struct entry *entry = progress_current(progress);
     entry_add_subtest_verdict(entry, &verdict, progress->findings->gleaning);
     stopwatch_stop(&progress->evidence->watch, entry->test, line);
+    return true;
 }
 
 static bool is_subtest(const struct progress *progress, const struct description *description)
 {
-    const struct entry *entry = progress_current(progress);
+    const struct entry *entry = latest_named(progress);
     return entry && (span_starts(description->after, " [") || span_starts(description->after, " (")) &&
            description_names(description, entry->test);
 }
@@ -167,10 +179,9 @@ static struct span read_named(struct progress *progress, struct span text, const
     if (!description_find(text, &description) || (description.before.length && line_looks_wrapped(line)))
         return text;
     if (is_subtest(progress, &description)) {
-        if (find_dots(description.after, 0) == NOT_FOUND)
+        /* Without a verdict a docstring follows, and any " ... " was in the parameters. */
+        if (!read_subtest(progress, after_free_text(description.after), line))
             hold(progress, text, true, line);
-        else
-            read_subtest(progress, after_free_text(description.after), line);
         *event = PROGRESS_HINT;
         return (struct span){0};
     }
@@ -229,6 +240,7 @@ static bool read_docstring(struct progress *progress, const struct line *line, e
         return false;
     if (has_owner && is_subtest(progress, &description)) {
         read_subtest(progress, after_free_text(docstring), line);
+        progress->pending_line = 0;
         *event = PROGRESS_HINT;
         return true;
     }
