@@ -236,7 +236,23 @@ START_TEST(takes_no_neighbour_for_output_when_a_skip_is_uncounted)
 }
 END_TEST
 
-SUITE("unittest", keeps_one_record_when_output_parts_two_verdicts, reads_subtests_under_a_docstring,
+START_TEST(names_a_doctest_by_its_second_line_alone)
+{
+    ck_assert_str_eq(glean(A " ... ok\nno line breakadd (m)\nDoctest: m.add ... ok\n" RAN(2, "OK")),
+                     "verified m.T.test_a=passed m.add=passed");
+}
+END_TEST
+
+START_TEST(takes_no_passing_line_for_the_test_that_failed)
+{
+    ck_assert_str_eq(
+        glean("connecting ... ok\n" RULE_1 "ERROR: " A "\n" RULE_2 "OSError: down\n" RAN(1, "FAILED (errors=1)")),
+        "verified m.T.test_a=error");
+}
+END_TEST
+
+SUITE("unittest", names_a_doctest_by_its_second_line_alone, takes_no_passing_line_for_the_test_that_failed,
+      keeps_one_record_when_output_parts_two_verdicts, reads_subtests_under_a_docstring,
       keeps_a_fixtures_error_after_its_skip, takes_no_neighbour_for_output_when_a_skip_is_uncounted,
       reads_a_failing_fixture_of_absltest, reads_both_layouts_and_any_name, explains_a_failure_by_the_last_of_its_chain,
       reports_counts_that_do_not_agree, counts_as_each_version_does, gives_each_execution_of_one_test_its_own_traceback,

@@ -170,14 +170,19 @@ static void promote_glued_first(struct evidence *evidence)
         before->kind = ENTRY_TEST;
 }
 
-/* With no other names, they are nose's docstrings only if they lead up to the report and are most of the count. */
+/* With no other names, they are nose's docstrings only if they lead up to the report, are most of the count, and show
+ * that something failed if the report does. */
 static bool are_bare_lines_a_run(const struct evidence *evidence, const struct closing *closing)
 {
     size_t count = 0;
-    for (size_t i = 0; i < evidence->entry_count; i++)
-        count +=
-            evidence->entries[i].fit != FIT_NONE || (evidence->entries[i].bad_fit != FIT_NONE && evidence->block_count);
-    return evidence->bare_lines_end_it && (count >= closing->tests || (count > 2 && count > closing->tests / 2));
+    bool has_bad = false;
+    for (size_t i = 0; i < evidence->entry_count; i++) {
+        const struct entry *entry = &evidence->entries[i];
+        count += entry->fit != FIT_NONE || (entry->bad_fit != FIT_NONE && evidence->block_count);
+        has_bad |= entry->bad_fit != FIT_NONE;
+    }
+    return evidence->bare_lines_end_it && (has_bad || !closing_bad_count(closing)) &&
+           (count >= closing->tests || (count > 2 && count > closing->tests / 2));
 }
 
 void roster_settle(struct evidence *evidence, const struct closing *closing)

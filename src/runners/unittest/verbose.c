@@ -284,7 +284,10 @@ static bool read_bare(struct progress *progress, const struct line *line, size_t
         return false;
     const struct span rest = after_free_text(line->text);
     const size_t end = rest.length ? (size_t)(rest.start - line->text.start) - strlen(" ... ") : dots;
-    const struct description description = description_of_bare(span_head(line->text, end));
+    struct span name = span_head(line->text, end);
+    /* A doctest's first line may have been lost in output without a line break. */
+    span_skip(&name, "Doctest: ");
+    const struct description description = description_of_bare(name);
     const bool is_certain =
         description_is_dotted_test(&description) && (!rest.length || verdict_read(rest).fit == FIT_WHOLE);
     if (!progress_begin(progress, &description, is_certain ? ENTRY_TEST : ENTRY_BARE, line))
