@@ -124,7 +124,7 @@ static void start_suite(struct xml *xml, struct junit *junit, const struct slice
         const char *const chosen = junit->options->suite_name;
         junit_names_choose(&junit->suite_names, NULL, "", chosen ? chosen : own_name);
         junit_names_free(&junit->test_names);
-        table_reserve(&junit->test_names.used, run->test_count);
+        digests_reserve(&junit->test_names.used, run->test_count);
     }
     struct counters counters = {0};
     count_slice(slice, &counters);
@@ -153,6 +153,8 @@ static void write_suite(struct xml *xml, struct junit *junit, const struct slice
         const struct tg_test *test = junit_suite_case(&slice->suite, i, &made_up);
         struct junit_names *names = test == &made_up ? &junit->made_up_names : &junit->test_names;
         junit_names_choose(names, test == &made_up ? NULL : junit->options->prefix, test->classname, test->name);
+        if (i + 1 < slice->suite.run->test_count)
+            junit_names_expect(names, slice->suite.run->tests[i + 1]->name);
         junit_write_case(xml, names, slice->suite.run, test);
     }
     /* libxml2 leaves out the indent after raw markup, so it is always given that way. */

@@ -7,6 +7,8 @@
 /* Both together must stay under 1,000 bytes after escaping, with room for the digests and a repeat's number. */
 enum { LONGEST_PAIR = 940, LONGEST_CLASSNAME = 400 };
 
+enum { MOST_CACHED_SLOTS = 1 << 16 };
+
 /* The same on every machine, because a dashboard's history follows the name. */
 static uint64_t digest(struct span text)
 {
@@ -40,17 +42,23 @@ static size_t shorten(struct buffer *text, size_t most)
     return size;
 }
 
+static uint64_t pair_digest(const struct junit_names *names, struct span name)
+{
+    return names->classname_hash * 3 + table_hash(name);
+}
+
 /* Counts a use of the present pair, and returns how many there have been. */
 static size_t count_use(struct junit_names *names)
 {
-    uint64_t *key = arena_new(&names->digests, 1, sizeof *key);
+    const uint64_t pair = pair_digest(names, buffer_span(&names->name));
+    uint64_t *key = digests_add(&names->used, pair) ? NULL : arena_new(&names->keys, 1, sizeof *key);
     if (!key)
         return 1;
-    *key = names->classname_hash * 3 + table_hash(buffer_span(&names->name));
-    size_t *uses = table_at(&names->used, (struct span){(const char *)key, sizeof *key});
+    *key = pair;
+    size_t *uses = table_at(&names->repeated, (struct span){(const char *)key, sizeof *key});
     if (!uses)
         return 1;
-    *uses = *uses == NOT_FOUND ? 1 : *uses + 1;
+    *uses = *uses == NOT_FOUND ? 2 : *uses + 1;
     return *uses;
 }
 
@@ -89,11 +97,18 @@ void junit_names_choose(struct junit_names *names, const char *prefix, const cha
     }
 }
 
+void junit_names_expect(const struct junit_names *names, const char *name)
+{
+    if (names->used.capacity > MOST_CACHED_SLOTS)
+        digests_expect(&names->used, pair_digest(names, span_of(name)));
+}
+
 void junit_names_free(struct junit_names *names)
 {
     buffer_free(&names->classname);
     buffer_free(&names->name);
-    table_free(&names->used);
-    arena_free(&names->digests);
+    digests_free(&names->used);
+    table_free(&names->repeated);
+    arena_free(&names->keys);
     names->given_classname = NULL;
 }

@@ -11,17 +11,39 @@ STAMP = "2025-03-04T10:11:12.1234567Z "
 NOISE = "/src/engine/include/tensor/shape.h:138:7: warning: unused parameter 'rank' in an inline function [-Wunused]"
 
 
+def failing(tests: int) -> range:
+    """One in a thousand, since a green run skips the work of matching tracebacks with tests."""
+    return range(0, tests, 1000)
+
+
 def unittest_run(tests: int) -> Iterator[str]:
+    def name(n: int) -> str:
+        return f"test_case_{n} (tests.test_group_{n // 500}.Group.test_case_{n})"
+
+    failed = failing(tests)
     for n in range(tests):
-        yield f"test_case_{n} (tests.test_group_{n // 500}.Group.test_case_{n}) ... ok"
-    yield from ("", "-" * 70, f"Ran {tests} tests in 9.000s", "", "OK")
+        yield f"{name(n)} ... {'FAIL' if n in failed else 'ok'}"
+    for n in failed:
+        yield from ("", "=" * 70, f"FAIL: {name(n)}", "-" * 70, "Traceback (most recent call last):",
+                    f'  File "tests/test_group_{n // 500}.py", line 3, in test_case_{n}', "AssertionError: 1 != 2")
+    yield from ("", "-" * 70, f"Ran {tests} tests in 9.000s", "", f"FAILED (failures={len(failed)})")
 
 
 def pytest_run(tests: int) -> Iterator[str]:
+    def name(n: int) -> str:
+        return f"tests/test_group_{n // 500}.py::test_case[{n}]"
+
+    failed = failing(tests)
     yield "=== test session starts ==="
     for n in range(tests):
-        yield f"tests/test_group_{n // 500}.py::test_case[{n}] PASSED [{(n + 1) * 100 // tests:3}%]"
-    yield f"=== {tests} passed in 9.00s ==="
+        yield f"{name(n)} {'FAILED' if n in failed else 'PASSED'} [{(n + 1) * 100 // tests:3}%]"
+    yield "=== FAILURES ==="
+    for n in failed:
+        yield from (f"___ test_case[{n}] ___", "E   assert 1 == 2", f"tests/test_group_{n // 500}.py:3: AssertionError")
+    yield "=== short test summary info ==="
+    for n in failed:
+        yield f"FAILED {name(n)} - assert 1 == 2"
+    yield f"=== {len(failed)} failed, {tests - len(failed)} passed in 9.00s ==="
 
 
 def write(path: Path, lines: Iterable[str]) -> Path:

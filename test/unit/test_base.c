@@ -1,4 +1,5 @@
 #include "base/clip.h"
+#include "base/digests.h"
 #include "base/memory.h"
 #include "base/pattern.h"
 #include "base/stamp.h"
@@ -61,6 +62,17 @@ START_TEST(keeps_every_key_as_the_table_grows)
 }
 END_TEST
 
+START_TEST(knows_every_digest_as_the_set_grows)
+{
+    struct digests set = {0};
+    /* They start at 0, and all want the first slot or the last. */
+    for (uint64_t i = 0; i < 2000; i++)
+        ck_assert_int_eq(digests_add(&set, ((i % 1000) << 32) - i % 2), i < 1000);
+    digests_free(&set);
+    ck_assert(digests_add(&set, 0));
+}
+END_TEST
+
 START_TEST(reads_stamps_in_any_zone)
 {
     struct span text = span_of("2024-03-01T01:30:00,25+02:00 rest");
@@ -113,5 +125,5 @@ START_TEST(says_when_a_pattern_gives_up)
 END_TEST
 
 SUITE("base", finds_text_at_either_end, reads_and_writes_decimals_exactly, clips_the_same_however_text_arrives,
-      keeps_every_key_as_the_table_grows, reads_stamps_in_any_zone, reads_a_stamp_the_same_after_any_other,
-      repairs_a_name_that_is_not_utf8, says_when_a_pattern_gives_up)
+      keeps_every_key_as_the_table_grows, knows_every_digest_as_the_set_grows, reads_stamps_in_any_zone,
+      reads_a_stamp_the_same_after_any_other, repairs_a_name_that_is_not_utf8, says_when_a_pattern_gives_up)

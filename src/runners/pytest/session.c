@@ -58,6 +58,7 @@ struct listing *session_add_listing(struct session *session, struct listing list
 /* The table is built on demand: a green run without xdist never needs it. */
 struct item *session_find(struct session *session, struct span id)
 {
+    table_reserve(&session->by_id, session->item_count);
     for (; session->indexed < session->item_count; session->indexed++)
         if (!session->items[session->indexed].is_gone)
             table_put(&session->by_id, span_of(session->items[session->indexed].test->id), session->indexed);

@@ -188,7 +188,13 @@ static bool are_bare_lines_a_run(const struct evidence *evidence, const struct c
 void roster_settle(struct evidence *evidence, const struct closing *closing)
 {
     remove_mirrored(evidence);
-    const size_t named = count_kind(evidence, ENTRY_TEST) + count_kind(evidence, ENTRY_GLUED);
+    const size_t plain = count_kind(evidence, ENTRY_TEST);
+    /* Most runs hold nothing but tests, as many as were counted. */
+    if (closing->line && plain == closing->tests && plain == evidence->entry_count) {
+        compact(evidence);
+        return;
+    }
+    const size_t named = plain + count_kind(evidence, ENTRY_GLUED);
     if (!closing->line || named > closing->tests)
         remove_imitations(evidence, closing->line ? named - closing->tests : SIZE_MAX, closing->line);
 

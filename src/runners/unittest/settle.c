@@ -102,19 +102,21 @@ static void weigh_calm_verdicts(const struct settling *settling)
 {
     const struct evidence *evidence = settling->evidence;
     size_t sure[STATUS_COUNT] = {[TG_SKIPPED] = evidence->leading_skips};
+    bool has_doubt = false;
     for (size_t i = 0; i < evidence->entry_count; i++) {
-        const struct entry *entry = &evidence->entries[i];
+        struct entry *entry = &evidence->entries[i];
+        entry->calm = entry->test->status;
+        has_doubt |= entry->has_later_ok;
         sure[TG_SKIPPED] += entry->later_skips + (entry->has_later_ok ? 0 : entry->skips);
         sure[entry->test->status] += !entry->has_later_ok && entry->test->status != TG_SKIPPED;
     }
-    for (size_t i = 0; i < evidence->entry_count; i++) {
+    for (size_t i = 0; has_doubt && i < evidence->entry_count; i++) {
         struct entry *entry = &evidence->entries[i];
         const enum tg_status status = entry->test->status;
         if (entry->has_later_ok && settling->closing->has_result && sure[status] == settling->closing->counts[status]) {
-            entry->test->status = TG_PASSED;
+            entry->test->status = entry->calm = TG_PASSED;
             entry->skips = 0;
         }
-        entry->calm = entry->test->status;
     }
 }
 

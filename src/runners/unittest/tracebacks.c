@@ -7,8 +7,8 @@
 
 /* A test that blocks may land on: an entry, or the first block that names it. */
 struct target {
-    struct tg_test *test;
-    size_t next_same; /* a later execution of the same id */
+    struct tg_test *test; /* NULL for an entry that nothing names */
+    size_t next_same;     /* a later execution of the same id */
     size_t first_block;
     size_t last_block;
     size_t landed[2]; /* failures and errors, which are listed apart */
@@ -38,15 +38,30 @@ static bool wants_block(const struct entry *entry)
     return !entry->is_set_aside && (entry->bad_fit != FIT_NONE || entry->fit != FIT_WHOLE);
 }
 
+/* The keys that blocks and durations will ask for: in a large run, few of the entries'. */
+static struct table sought_keys(const struct evidence *evidence)
+{
+    struct table keys = {0};
+    for (size_t i = 0; i < evidence->block_count; i++)
+        table_put(&keys, key_of(evidence->blocks[i].test, is_vague(evidence)), 0);
+    for (size_t i = 0; i < evidence->timed_count; i++)
+        table_put(&keys, span_of(evidence->timed[i]->id), 0);
+    return keys;
+}
+
 /* Of several executions of one test, those that printed no calm verdict are first in line. */
 static void index_entries(struct landing *landing)
 {
     const struct evidence *evidence = landing->evidence;
+    struct table sought = sought_keys(evidence);
     for (size_t i = evidence->entry_count; i-- > 0;) {
         const struct entry *entry = &evidence->entries[i];
+        const struct span key = key_of(entry->test, is_vague(evidence));
+        if (table_get(&sought, key) == NOT_FOUND)
+            continue;
         landing->targets[i] = (struct target){entry->test, NOT_FOUND, NOT_FOUND, NOT_FOUND, {0, 0}};
         for (size_t list = 0; list < 2; list++) {
-            size_t *first = table_at(&landing->by_id[list], key_of(entry->test, is_vague(evidence)));
+            size_t *first = table_at(&landing->by_id[list], key);
             if (first && (*first == NOT_FOUND || wants_block(entry))) {
                 if (*first != NOT_FOUND && wants_block(&evidence->entries[*first]))
                     landing->targets[i].next_same = *first;
@@ -54,6 +69,7 @@ static void index_entries(struct landing *landing)
             }
         }
     }
+    table_free(&sought);
     landing->count = evidence->entry_count;
 }
 
@@ -166,7 +182,7 @@ size_t tracebacks_land(struct gleaning *gleaning, struct evidence *evidence, str
     }
     for (size_t i = 0; i < landing.count; i++) {
         const struct target *target = &landing.targets[i];
-        if (target->first_block == NOT_FOUND)
+        if (!target->test || target->first_block == NOT_FOUND)
             continue;
         merge_blocks(gleaning, evidence->blocks, target);
         if (i < evidence->entry_count)
