@@ -62,11 +62,10 @@ static bool is_named_like_a_class(struct span type)
     return (type.start[0] >= 'A' && type.start[0] <= 'Z') || span_contains(type, ".") || span_ends(type, "rror");
 }
 
-/* An exception group draws a margin: "  | ValueError: a". */
-static struct span without_margin(struct span line, bool in_group)
+struct span without_group_margin(struct span line)
 {
     struct span inner = line;
-    return in_group && (span_skip(&inner, "  | ") || span_skip(&inner, "| ")) ? inner : line;
+    return span_skip(&inner, "  | ") || span_skip(&inner, "| ") ? inner : line;
 }
 
 struct explanation {
@@ -101,7 +100,7 @@ bool traceback_explain(struct gleaning *gleaning, struct tg_test *test, struct s
             found = (struct explanation){.place = IN_FRAMES, .in_group = span_contains(line, "Exception Group")};
             seen = true;
         } else if (found.place == IN_FRAMES) {
-            read_frames(&found, gleaning, without_margin(line, found.in_group), name);
+            read_frames(&found, gleaning, found.in_group ? without_group_margin(line) : line, name);
         } else if (span_starts(line, "During handling of the above exception") ||
                    span_starts(line, "The above exception was the direct cause")) {
             /* Only these introduce a further traceback; any other is quoted in a message. */

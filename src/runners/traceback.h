@@ -14,6 +14,9 @@ struct frame {
 /* Reads `File "a.py", line 3, in test_a`. */
 bool frame_parse(struct gleaning *gleaning, struct span line, struct frame *frame);
 
+/* An exception group draws a margin: "  | ValueError: a". */
+struct span without_group_margin(struct span line);
+
 /* Chooses where a failure is, from frames given outermost first: the deepest in the test's own file, else the deepest
  * outside installed libraries, else the deepest. A zeroed one has seen nothing. */
 struct culprit {

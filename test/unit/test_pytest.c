@@ -212,6 +212,25 @@ START_TEST(reads_the_words_of_the_subtests_plugin)
 }
 END_TEST
 
+START_TEST(fails_a_test_whose_subtest_failed_only_in_the_report)
+{
+    /* Two words ran together in the progress lines. */
+    ck_assert_str_eq(glean(START "a.py::test_a SUBFAILPASSED\na.py::test_a PASSED\na.py::test_b PASSED\n"
+                                 "===== short test summary info =====\nSUBFAIL a.py::test_a - ValueError: no\n" END(
+                                     "1 failed, 2 passed")),
+                     "verified a.py::test_a=failed a.py::test_b=passed");
+    /* Only a frame within an exception group's margin says which file the title belongs to. */
+    ck_assert_str_eq(glean(START "collected 2 items\n\ntest_a.py u. [ 50%]\ntest_b.py . [100%]\n" FAILURES
+                                 "__________ test_a (i=0) __________\n"
+                                 "  + Exception Group Traceback (most recent call last):\n"
+                                 "  |   File \"test_a.py\", line 3, in test_a\n"
+                                 "  | ExceptionGroup: no (1 sub-exception)\n"
+                                 "===== short test summary info =====\nPASSED test_a.py::test_a\n"
+                                 "PASSED test_b.py::test_a\n" END("1 failed, 2 passed")),
+                     "verified test_a.py::test_a=failed test_b.py::test_a=passed");
+}
+END_TEST
+
 START_TEST(reads_times_of_minutes_and_hours)
 {
     glean(START "a.py::test_a PASSED   2m 3s\na.py::test_b PASSED   1h 5m\n" END("2 passed"));
@@ -260,5 +279,6 @@ SUITE("pytest", finds_where_an_id_ends, names_a_test_the_same_after_any_neighbou
       steps_over_a_session_that_a_test_prints, keeps_the_sessions_that_follow_a_dead_one,
       blames_the_test_in_flight_and_invents_none, is_never_greener_than_quiet_dots,
       leaves_later_runs_alone_when_it_has_no_end, gives_each_attempt_its_own_traceback,
-      reads_the_words_of_the_subtests_plugin, reads_times_of_minutes_and_hours,
-      names_a_crashed_workers_test_from_its_section, goes_on_after_a_nested_session_that_died, keeps_output_as_asked)
+      reads_the_words_of_the_subtests_plugin, fails_a_test_whose_subtest_failed_only_in_the_report,
+      reads_times_of_minutes_and_hours, names_a_crashed_workers_test_from_its_section,
+      goes_on_after_a_nested_session_that_died, keeps_output_as_asked)

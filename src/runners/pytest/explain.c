@@ -121,7 +121,7 @@ struct span section_test_file(struct gleaning *gleaning, struct span text)
     while (span_split(&text, '\n', &line)) {
         struct frame frame;
         struct span said = NO_SPAN;
-        if (!read_location(gleaning, line, &frame, &said) && !frame_parse(gleaning, line, &frame))
+        if (!read_location(gleaning, line, &frame, &said) && !frame_parse(gleaning, without_group_margin(line), &frame))
             continue;
         struct span base = span_from(frame.file, span_find_last_byte(frame.file, '/') + 1);
         base = span_from(base, span_find_last_byte(base, '\\') + 1);

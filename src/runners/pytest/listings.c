@@ -142,8 +142,14 @@ static void count_listing(struct session *session, struct item *item, const stru
     }
 }
 
+static bool is_failed_subtest(const struct listing *listing)
+{
+    return listing->kind == LISTING_SUBTEST && listing->status == TG_FAILED;
+}
+
+/* `named` items came from the progress lines. `lacks_subtests` if those show fewer failed subtests than are listed. */
 static void apply_outcome(struct session *session, const struct table *titles, const struct listing *listing,
-                          size_t named)
+                          size_t named, bool lacks_subtests)
 {
     struct span text = span_of(listing->text);
     const struct span id = span_head(text, id_length(session, titles, text));
@@ -156,7 +162,9 @@ static void apply_outcome(struct session *session, const struct table *titles, c
             return;
         item->is_collector = !span_contains(id, "::");
     }
-    if ((size_t)(item - session->items) >= named || (item->hides_subtests && listing->kind == LISTING_SUBTEST))
+    const bool is_unseen_subtest = (item->hides_subtests && listing->kind == LISTING_SUBTEST) ||
+                                   (lacks_subtests && is_failed_subtest(listing) && !item->failed_subtests);
+    if ((size_t)(item - session->items) >= named || is_unseen_subtest)
         count_listing(session, item, listing);
     item->is_listed_failed |= listing->kind == LISTING_OUTCOME && listing->status == TG_FAILED;
     item->is_listed_error |= listing->status == TG_ERRORED;
@@ -183,9 +191,13 @@ void listings_apply(struct session *session)
     for (size_t i = 0; session->listing_count && i < session->section_count; i++)
         table_put(&titles, span_of(session->sections[i].title), i);
     const size_t named = session->item_count;
+    size_t failed_subtests = 0;
+    for (size_t i = 0; i < session->listing_count; i++)
+        failed_subtests += is_failed_subtest(&session->listings[i]);
     for (size_t i = 0; i < session->listing_count; i++)
         if (session->listings[i].kind < LISTING_SKIPS)
-            apply_outcome(session, &titles, &session->listings[i], named);
+            apply_outcome(session, &titles, &session->listings[i], named,
+                          session->subtest_counts[TG_FAILED] < failed_subtests);
     table_free(&titles);
 }
 
