@@ -7,6 +7,7 @@
 /* Both together must stay under 1,000 bytes after escaping, with room for the digests and a repeat's number. */
 enum { LONGEST_PAIR = 940, LONGEST_CLASSNAME = 400 };
 
+/* A set no larger than this stays in the cache, where a hint would only cost a second hash. */
 enum { MOST_CACHED_SLOTS = 1 << 16 };
 
 /* The same on every machine, because a dashboard's history follows the name. */
@@ -51,7 +52,9 @@ static uint64_t pair_digest(const struct junit_names *names, struct span name)
 static size_t count_use(struct junit_names *names)
 {
     const uint64_t pair = pair_digest(names, buffer_span(&names->name));
-    uint64_t *key = digests_add(&names->used, pair) ? NULL : arena_new(&names->keys, 1, sizeof *key);
+    if (digests_add(&names->used, pair))
+        return 1;
+    uint64_t *key = arena_new(&names->keys, 1, sizeof *key);
     if (!key)
         return 1;
     *key = pair;

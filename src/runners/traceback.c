@@ -64,8 +64,9 @@ static bool is_named_like_a_class(struct span type)
 
 struct span without_group_margin(struct span line)
 {
-    struct span inner = line;
-    return span_skip(&inner, "  | ") || span_skip(&inner, "| ") ? inner : line;
+    if (!span_skip(&line, "  | "))
+        span_skip(&line, "| ");
+    return line;
 }
 
 struct explanation {

@@ -6,12 +6,22 @@
 
 enum { MOST_IMITATIONS = 16 };
 
-static size_t count_kind(const struct evidence *evidence, enum entry_kind kind)
+struct census {
+    size_t tests;
+    size_t glued;
+    size_t repeats;
+};
+
+static struct census census_of(const struct evidence *evidence)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < evidence->entry_count; i++)
-        count += evidence->entries[i].kind == kind;
-    return count;
+    struct census census = {0};
+    for (size_t i = 0; i < evidence->entry_count; i++) {
+        const enum entry_kind kind = evidence->entries[i].kind;
+        census.tests += kind == ENTRY_TEST;
+        census.glued += kind == ENTRY_GLUED;
+        census.repeats += kind == ENTRY_REPEAT;
+    }
+    return census;
 }
 
 static bool is_next_of_class(const struct entry *entry, const struct entry *later)
@@ -188,20 +198,17 @@ static bool are_bare_lines_a_run(const struct evidence *evidence, const struct c
 void roster_settle(struct evidence *evidence, const struct closing *closing)
 {
     remove_mirrored(evidence);
-    const size_t plain = count_kind(evidence, ENTRY_TEST);
-    /* Most runs hold nothing but tests, as many as were counted. */
-    if (closing->line && plain == closing->tests && plain == evidence->entry_count) {
-        compact(evidence);
-        return;
-    }
-    const size_t named = plain + count_kind(evidence, ENTRY_GLUED);
-    if (!closing->line || named > closing->tests)
+    struct census census = census_of(evidence);
+    const size_t named = census.tests + census.glued;
+    if (!closing->line || named > closing->tests) {
         remove_imitations(evidence, closing->line ? named - closing->tests : SIZE_MAX, closing->line);
+        census = census_of(evidence);
+    }
 
-    const size_t certain = count_kind(evidence, ENTRY_TEST);
+    const size_t certain = census.tests;
     size_t wanted = !closing->line ? SIZE_MAX : closing->tests > certain ? closing->tests - certain : 0;
     /* Python 3.12.1 leaves skips out of the count, so a name that repeats itself is believed without it. */
-    for (size_t i = 0; i < evidence->entry_count; i++) {
+    for (size_t i = 0; census.glued && i < evidence->entry_count; i++) {
         struct entry *entry = &evidence->entries[i];
         if (entry->kind == ENTRY_GLUED && (wanted || entry->repeats_name)) {
             entry->kind = ENTRY_TEST;
@@ -211,7 +218,7 @@ void roster_settle(struct evidence *evidence, const struct closing *closing)
     if (!closing->line && certain)
         promote_glued_first(evidence);
     if (closing->line && (certain || are_bare_lines_a_run(evidence, closing))) {
-        if (wanted == count_kind(evidence, ENTRY_REPEAT))
+        if (wanted == census.repeats)
             wanted = promote(evidence, ENTRY_REPEAT, wanted, false);
         promote(evidence, ENTRY_BARE, promote(evidence, ENTRY_BARE, wanted, true), false);
     }
