@@ -15,7 +15,7 @@ FUZZ_SECONDS ?= 60
 PYTHON ?= $(shell command -v /usr/bin/python3 || echo python3)
 
 # Nothing here asks pkg-config before a recipe runs, so that `make deps demo` works on a bare machine.
-LIBRARIES = libxml-2.0 libpcre2-8 libarchive icu-uc jansson
+LIBRARIES = libxml-2.0 libpcre2-8 libarchive icu-uc jansson zlib
 LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES))
 INCLUDES = -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc -I$(BUILD)/embed \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
@@ -44,9 +44,9 @@ $(BUILD)/%.o: %.c | $(ASSETS) $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/embed/%.inc: src/% src/formats/embed.sh
+$(BUILD)/embed/%.inc: src/% src/write/embed.sh
 	@mkdir -p $(@D)
-	sh src/formats/embed.sh $< >$@
+	sh src/write/embed.sh $< >$@
 
 $(BUILD)/libtestglean.a: $(OBJECTS)
 	$(LD) -r -o $(BUILD)/libtestglean.o $^

@@ -58,6 +58,15 @@ enum tg_option {
     TG_OPTION_NULL,         /* "yes" or "no" */
     TG_OPTION_COLOR,        /* "yes" or "no" */
     TG_OPTION_WIDTH,        /* columns of a summary; "0" cuts nothing */
+    TG_OPTION_EXPLAIN,      /* "yes" keeps what TG_FORMAT_EXPLAIN writes */
+    TG_OPTION_LIVE,         /* "yes": the input is a log, fed as it is printed, and its lines are timed as they come */
+    TG_OPTION_ENV,          /* adds one each time */
+    TG_OPTION_ENV_PATTERN,
+    TG_OPTION_EXPECT, /* reads the file at once */
+    TG_OPTION_KNOWN,  /* likewise */
+    TG_OPTION_BY,
+    TG_OPTION_COLUMNS,
+    TG_OPTION_MAX_BYTES,
 };
 
 enum tg_severity { TG_SEVERITY_WARNING, TG_SEVERITY_ERROR };
@@ -66,11 +75,22 @@ enum tg_severity { TG_SEVERITY_WARNING, TG_SEVERITY_ERROR };
 typedef void tg_diagnostic_fn(void *user, enum tg_severity severity, const char *source, size_t line,
                               const char *message);
 
+/* How the program that printed an input ended. */
+enum tg_ending {
+    TG_ENDING_UNKNOWN,
+    TG_ENDING_INTERRUPTED, /* a run that is still open died with it */
+    TG_ENDING_FAILED,      /* likewise; and if no run failed, one is added that says why */
+};
+
+/* Asked when an input has no more bytes. *reason is one line, such as "killed by SIGTERM", and is copied. */
+typedef enum tg_ending tg_ending_fn(void *user, const char **reason);
+
 tg_options *tg_options_new(void);
 /* Copies `value`. After TG_ERROR_ARGUMENT, tg_options_problem says what is wrong with it. */
 enum tg_error tg_options_set(tg_options *options, enum tg_option option, const char *value);
 const char *tg_options_problem(const tg_options *options);
 void tg_options_on_diagnostic(tg_options *options, tg_diagnostic_fn *callback, void *user);
+void tg_options_on_ending(tg_options *options, tg_ending_fn *callback, void *user);
 void tg_options_free(tg_options *options);
 
 /* Reading */
@@ -106,6 +126,18 @@ const tg_run *tg_report_run(const tg_report *report, size_t index);
 void tg_report_free(tg_report *report);
 
 const char *tg_run_source(const tg_run *run);
+/* "unittest", "pytest", or another runner's own name. */
+const char *tg_run_runner(const tg_run *run);
+/* These three are NULL when there is none. The note says why the run is not verified, or what failed besides tests. */
+const char *tg_run_name(const tg_run *run);
+const char *tg_run_env(const tg_run *run);
+const char *tg_run_note(const tg_run *run);
+/* Seconds, as the runner declared them; negative when unknown. */
+double tg_run_duration(const tg_run *run);
+/* One number of the closing line. Returns the runner's word for it and sets *count, or NULL past the last. */
+const char *tg_run_declared(const tg_run *run, size_t index, size_t *count);
+/* What failed besides tests, such as the import of a conftest, as an error that is not among the tests; or NULL. */
+const tg_test *tg_run_failure(const tg_run *run);
 enum tg_state tg_run_state(const tg_run *run);
 /* Whether a test failed or errored, the runner declared failure, or the run is incomplete. */
 bool tg_run_failed(const tg_run *run);
@@ -123,6 +155,7 @@ enum tg_text {
     TG_TEXT_DETAILS,
     TG_TEXT_OUTPUT,
     TG_TEXT_FILE,
+    TG_TEXT_DESCRIPTION,
 };
 
 /* NULL when unknown; the id, classname and name are always known. */
@@ -132,6 +165,10 @@ enum tg_status tg_test_status(const tg_test *test);
 double tg_test_duration(const tg_test *test);
 /* The 1-based line of the log. */
 size_t tg_test_line(const tg_test *test);
+/* The 1-based line of TG_TEXT_FILE; 0 when unknown. */
+size_t tg_test_file_line(const tg_test *test);
+/* The earlier attempts of a test that was rerun, oldest first. NULL past the last. */
+const tg_test *tg_test_retry(const tg_test *test, size_t index);
 
 /* Writing. Each function flushes the stream and leaves it open. */
 
@@ -145,6 +182,7 @@ enum tg_format {
     TG_FORMAT_HTML,
     TG_FORMAT_CTRF,
     TG_FORMAT_GITHUB,
+    TG_FORMAT_EXPLAIN,
 };
 
 /* Names the function that would write: tg_report_write, tg_report_write_more, tg_diff_write, tg_history_write. */

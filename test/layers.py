@@ -4,15 +4,17 @@ import sys
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent / "src"
-COMMON = {"testglean.h", "options.h", "base"}
+COMMON = {"testglean.h", "base"}
 MAY_INCLUDE = {
     "base": set(),
     "model": COMMON,
     "input": COMMON | {"model"},
-    "log": COMMON,
+    "log": COMMON | {"model/options.h"},
     "runners": COMMON | {"model", "log/line.h"},
     "analysis": COMMON | {"model"},
-    "formats": COMMON | {"model", "analysis"},
+    "write": COMMON | {"model", "analysis"},
+    "read": COMMON | {"model", "analysis", "write"},
+    "parser": COMMON | {"model", "input", "log", "runners", "read"},
     "cli": {"testglean.h"},
 }
 

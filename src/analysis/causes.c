@@ -15,13 +15,13 @@ struct grouping {
 
 static bool has_reason(const struct tg_test *test)
 {
-    return test->exception || test->message;
+    return test->extra->exception || test->extra->message;
 }
 
 /* Without a reason to go by, only the status tells two outcomes apart. */
 static void start_key(struct buffer *key, const struct tg_test *test)
 {
-    buffer_set(key, span_of(has_reason(test) ? test->exception : status_name(test->status)));
+    buffer_set(key, span_of(has_reason(test) ? test->extra->exception : status_name(test->status)));
     buffer_add_byte(key, '\0');
 }
 
@@ -43,13 +43,13 @@ static void add_masked(struct buffer *key, struct span text)
 /* False if the test may only join those with the very same text. */
 static bool set_shape(struct buffer *key, const struct tg_test *test)
 {
-    const bool is_assertion = !test->exception || span_ends(span_of(test->exception), "AssertionError");
-    if (test->status == TG_SKIPPED || (is_assertion && !(test->file && test->file_line)))
+    const bool is_assertion = !test->extra->exception || span_ends(span_of(test->extra->exception), "AssertionError");
+    if (test->status == TG_SKIPPED || (is_assertion && !(test->file && test->extra->file_line)))
         return false;
     start_key(key, test);
-    add_masked(key, span_of(test->message));
+    add_masked(key, span_of(test->extra->message));
     if (is_assertion)
-        buffer_format(key, "\n%s:%zu", test->file, test->file_line);
+        buffer_format(key, "\n%s:%zu", test->file, test->extra->file_line);
     return true;
 }
 
@@ -74,7 +74,7 @@ static size_t index_of(struct grouping *grouping, const struct tg_test *test)
     if (index != NOT_FOUND)
         return index;
     start_key(&grouping->key, test);
-    buffer_add_text(&grouping->key, test->message);
+    buffer_add_text(&grouping->key, test->extra->message);
     index = look_up(grouping, &grouping->by_text, grouping->causes.count);
     return set_shape(&grouping->key, test) ? look_up(grouping, &grouping->by_shape, index) : index;
 }
@@ -101,7 +101,7 @@ static void add_member(struct grouping *grouping, struct cause_member found)
     cause->last->next = member;
     cause->last = member;
     cause->count++;
-    if (!span_equal(span_of(cause->first->test->message), span_of(found.test->message)))
+    if (!span_equal(span_of(cause->first->test->extra->message), span_of(found.test->extra->message)))
         cause->varies = true;
 }
 

@@ -65,7 +65,7 @@ static void add_test(struct diff *diff, enum change_kind kind, const struct resu
                               .after = after ? after->test : NULL,
                               .test = latest->test,
                               .run = latest->run,
-                              .message = latest->test->message});
+                              .message = latest->test->extra->message});
 }
 
 static bool is_red(const struct result *result)

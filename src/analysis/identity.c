@@ -4,7 +4,7 @@
 
 static bool is_collector(const struct tg_run *run, const struct tg_test *test)
 {
-    return run->runner == RUNNER_PYTEST && (test->status == TG_ERRORED || test->status == TG_SKIPPED) &&
+    return run->runner->collects && (test->status == TG_ERRORED || test->status == TG_SKIPPED) &&
            !strstr(test->id, "::");
 }
 

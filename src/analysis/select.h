@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_SELECT_H
 #define ANALYSIS_SELECT_H
 
-#include "options.h"
+#include "model/options.h"
 
 struct selector {
     const tg_options *options;

@@ -61,7 +61,7 @@ static void add_run(struct side *side, const struct tg_run *run)
         }
     }
     /* One collection error stops pytest before it runs any test of any file. */
-    const bool never_started = run->runner == RUNNER_PYTEST && !last_classname && tg_run_failed(run);
+    const bool never_started = run->runner->collects && !last_classname && tg_run_failed(run);
     if (never_started || !run_names_all(run))
         side->names_all = false;
 }

@@ -57,6 +57,11 @@ struct pattern *pattern_new(const char *source, enum pattern_kind kind, struct b
     return NULL;
 }
 
+bool pattern_has_group(const struct pattern *pattern, const char *name)
+{
+    return pcre2_substring_number_from_name(pattern->code, (PCRE2_SPTR)name) != PCRE2_ERROR_NOSUBSTRING;
+}
+
 bool pattern_match(struct pattern *pattern, struct span text)
 {
     /* The limit grows with the text: a long line still matches, and backtracking stays linear. */

@@ -15,6 +15,8 @@ enum pattern_kind {
 /* NULL on failure; a syntax error is described in `problem`, which may be NULL. */
 struct pattern *pattern_new(const char *source, enum pattern_kind kind, struct buffer *problem);
 
+bool pattern_has_group(const struct pattern *pattern, const char *name);
+
 bool pattern_match(struct pattern *pattern, struct span text);
 
 /* Whether a match was ever abandoned at one of PCRE2's limits, so that its "no" proves nothing. */

@@ -33,6 +33,14 @@ static const struct option long_options[] = {
     {"strip-prefix", required_argument, NULL, LIBRARY + TG_OPTION_STRIP_PREFIX},
     {"max-input", required_argument, NULL, LIBRARY + TG_OPTION_MAX_INPUT},
     {"max-output", required_argument, NULL, LIBRARY + TG_OPTION_MAX_OUTPUT},
+    {"explain", no_argument, NULL, LIBRARY + TG_OPTION_EXPLAIN},
+    {"env", required_argument, NULL, LIBRARY + TG_OPTION_ENV},
+    {"env-pattern", required_argument, NULL, LIBRARY + TG_OPTION_ENV_PATTERN},
+    {"expect", required_argument, NULL, LIBRARY + TG_OPTION_EXPECT},
+    {"known", required_argument, NULL, LIBRARY + TG_OPTION_KNOWN},
+    {"by", required_argument, NULL, LIBRARY + TG_OPTION_BY},
+    {"columns", required_argument, NULL, LIBRARY + TG_OPTION_COLUMNS},
+    {"max-bytes", required_argument, NULL, LIBRARY + TG_OPTION_MAX_BYTES},
     {"color", required_argument, NULL, COLOR},
     {"quiet", no_argument, NULL, 'q'},
     {"help", no_argument, NULL, 'h'},
@@ -69,7 +77,7 @@ static bool set_in_library(struct arguments *arguments, int code, const char *va
 {
     const enum tg_error error =
         tg_options_set(arguments->options, (enum tg_option)(code - LIBRARY), value ? value : "yes");
-    arguments->ranks |= code == LIBRARY + TG_OPTION_SLOWEST;
+    arguments->library_options |= UINT64_C(1) << (code - LIBRARY);
     return error == TG_OK ||
            reject_value(code, value ? value : "",
                         error == TG_ERROR_MEMORY ? "out of memory" : tg_options_problem(arguments->options));
@@ -209,7 +217,8 @@ static bool settle_outputs(struct arguments *arguments, const struct draft *draf
         return false;
     }
     if (!arguments->output_count)
-        arguments->outputs[arguments->output_count++].path = "-";
+        arguments->outputs[arguments->output_count++].path =
+            arguments_has(arguments, TG_OPTION_EXPLAIN) ? "explain:-" : "-";
     for (size_t i = 0; i < arguments->output_count; i++)
         if (!settle_output(arguments, draft, &arguments->outputs[i]) || !has_its_place_alone(arguments, i))
             return false;

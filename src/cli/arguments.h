@@ -5,6 +5,8 @@
 #include "cli/output.h"
 #include "testglean.h"
 
+#include <stdint.h>
+
 enum exit_status { EXIT_FINE, EXIT_TESTS_FAILED, EXIT_TROUBLE, EXIT_NO_RUN, EXIT_NOT_VERIFIED };
 
 enum command { COMMAND_CONVERT, COMMAND_DIFF, COMMAND_HISTORY, COMMAND_HELP, COMMAND_VERSION };
@@ -23,8 +25,13 @@ struct arguments {
     bool strict;
     bool allow_empty;
     bool quiet;
-    bool ranks; /* --slowest, which needs every log before it can choose */
+    uint64_t library_options; /* a bit for each enum tg_option that was given */
 };
+
+static inline bool arguments_has(const struct arguments *arguments, enum tg_option option)
+{
+    return arguments->library_options >> option & 1;
+}
 
 /* False, after saying why, on bad usage. Free the arguments either way. */
 bool arguments_parse(struct arguments *arguments, int argc, char **argv);

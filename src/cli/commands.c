@@ -21,7 +21,7 @@ struct conversion {
 
 static bool can_stream(const struct arguments *arguments, const struct output *output)
 {
-    return !arguments->ranks && tg_format_supports(output->format, TG_USE_MORE);
+    return !arguments_has(arguments, TG_OPTION_SLOWEST) && tg_format_supports(output->format, TG_USE_MORE);
 }
 
 static void write_report(const struct arguments *arguments, struct output *output, const tg_report *report)
@@ -65,7 +65,7 @@ void command_convert(const struct arguments *arguments, struct intake *intake)
     struct conversion conversion = {arguments, tg_report_new()};
     read_all(intake, convert_one, conversion.whole ? &conversion : NULL, 0, arguments->input_count);
     intake->user = NULL;
-    const bool ranks = arguments->ranks && intake_is_usable(intake);
+    const bool ranks = arguments_has(arguments, TG_OPTION_SLOWEST) && intake_is_usable(intake);
     const enum tg_error error = ranks ? tg_report_select(conversion.whole, arguments->options) : TG_OK;
     for (size_t i = 0; intake_is_usable(intake) && i < arguments->output_count; i++) {
         output_note(&arguments->outputs[i], error);

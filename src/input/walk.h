@@ -2,7 +2,7 @@
 #ifndef INPUT_WALK_H
 #define INPUT_WALK_H
 
-#include "options.h"
+#include "model/options.h"
 
 /* Returns false to stop the walk. */
 typedef bool walk_fn(void *user, const char *path);

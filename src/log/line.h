@@ -19,6 +19,7 @@ struct line {
     struct line_clock clock;
     struct envelope_index *envelopes;
     bool unfinished; /* the log ends here, without a line break */
+    bool may_be_cut; /* it may be part of a wrapped line that could not be rejoined for certain */
 };
 
 /* The text without whatever looks like an envelope, where a busy stream has left that in place. */
@@ -37,12 +38,27 @@ enum activity {
     ACTIVITY_BUSY_ON_STDOUT, /* which PowerShell does not wrap */
 };
 
+/* Why a stream has no more lines. */
+struct stream_end {
+    enum {
+        END_QUIET,   /* the log or the step ended, and nothing says that it went wrong */
+        END_FAILED,  /* the step failed: an exit code */
+        END_STOPPED, /* it was cancelled, timed out or was killed */
+    } kind;
+    struct span reason; /* the CI system's words; empty for END_QUIET */
+    size_t line;        /* of those words, or 0 */
+};
+
 struct line_sink {
-    /* The state for a new stream; NULL when memory runs out. */
-    void *(*open)(void *user);
+    /* The state for a new stream; NULL when memory runs out. `env` is the name of its job or service, the innermost
+     * if there are several; it may be empty, and is lent for the call. */
+    void *(*open)(void *user, struct span env);
     enum activity (*read)(void *stream, const struct line *line);
     /* At the end of the log, or of the step that was printing. */
-    void (*close)(void *stream);
+    void (*close)(void *stream, const struct stream_end *end);
+    /* NULL unless the log is to be explained. Takes each line that reaches no stream, and each learned prefix.
+     * `role` and `rule` are constants. */
+    void (*explain)(void *user, size_t number, struct span text, const char *role, const char *rule);
     void *user;
 };
 

@@ -3,7 +3,7 @@
 #define LOG_LOG_H
 
 #include "log/line.h"
-#include "options.h"
+#include "model/options.h"
 
 struct log;
 

@@ -194,8 +194,9 @@ static void deliver(struct router *router, struct descent *descent)
 void router_read(void *stage, const struct piece *piece)
 {
     struct router *router = stage;
-    struct descent descent = {.line = {piece->text, piece->number, NO_CLOCK, router->envelopes, piece->unfinished},
-                              .stream = &router->streams.root};
+    struct descent descent = {
+        .line = {piece->text, piece->number, NO_CLOCK, router->envelopes, piece->unfinished, false},
+        .stream = &router->streams.root};
     if (piece->has_escapes) {
         escapes_strip(&router->clean, piece->text, &descent.line.clock);
         descent.line.text = buffer_span(&router->clean);

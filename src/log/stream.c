@@ -37,7 +37,7 @@ struct stream *stream_child(struct stream_tree *tree, struct stream *parent, str
 void stream_deliver(struct stream_tree *tree, struct stream *stream, const struct line *line)
 {
     if (!stream->reader)
-        stream->reader = tree->sink->open(tree->sink->user);
+        stream->reader = tree->sink->open(tree->sink->user, NO_SPAN);
     if (stream->reader)
         stream->activity = tree->sink->read(stream->reader, line);
     stream->was_busy |= stream->activity != ACTIVITY_IDLE;
@@ -46,7 +46,7 @@ void stream_deliver(struct stream_tree *tree, struct stream *stream, const struc
 void stream_end(struct stream_tree *tree, struct stream *stream)
 {
     if (stream->reader)
-        tree->sink->close(stream->reader);
+        tree->sink->close(stream->reader, &(struct stream_end){END_QUIET, NO_SPAN, 0});
     stream->reader = NULL;
     stream->activity = ACTIVITY_IDLE;
     stream->echo = ECHO_NONE;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-struct tg_run *run_new(struct arena *arena, enum runner_kind runner, const char *source, size_t line)
+struct tg_run *run_new(struct arena *arena, const struct runner *runner, const char *source, size_t line)
 {
     struct tg_run *run = arena_new(arena, 1, sizeof *run);
     if (run)
@@ -17,12 +17,59 @@ struct tg_run *run_new(struct arena *arena, enum runner_kind runner, const char 
     return run;
 }
 
+static const struct test_extra no_extra;
+
 struct tg_test *test_new(struct arena *arena, size_t line)
 {
     struct tg_test *test = arena_new(arena, 1, sizeof *test);
     if (test)
-        *test = (struct tg_test){.id = "", .classname = "", .name = "", .duration = UNKNOWN_TIME, .line = line};
-    return test;
+        *test = (struct tg_test){
+            .id = "", .classname = "", .name = "", .extra = &no_extra, .duration = UNKNOWN_TIME, .line = line};
+    if (test)
+        test_edit(arena, test);
+    return test && test->extra != &no_extra ? test : NULL;
+}
+
+struct test_extra *test_edit(struct arena *arena, struct tg_test *test)
+{
+    static _Thread_local struct test_extra lost;
+    union {
+        const struct test_extra *shared;
+        struct test_extra *own;
+    } extra = {test->extra};
+    if (extra.shared == &no_extra)
+        extra.own = arena_new(arena, 1, sizeof *extra.own);
+    if (!extra.own) {
+        lost = no_extra;
+        return &lost;
+    }
+    test->extra = extra.own;
+    return extra.own;
+}
+
+struct tg_test *run_add_failure(struct arena *arena, struct tg_run *run, const char *name, const char *note)
+{
+    struct tg_test *failure = test_new(arena, run->line);
+    run->note = note;
+    run->declared_failure = true;
+    run->failure = failure;
+    if (failure) {
+        failure->id = failure->name = name;
+        failure->classname = "testglean";
+        failure->status = TG_ERRORED;
+        test_edit(arena, failure)->message = note;
+    }
+    return failure;
+}
+
+void report_add_empty_log(struct tg_report *report, const char *source)
+{
+    struct empty_log *log = arena_new(&report->arena, 1, sizeof *log);
+    if (!log)
+        return;
+    *log = (struct empty_log){arena_text(&report->arena, span_of(source)), report->runs.count, NULL};
+    *(report->empty_logs ? &report->last_empty_log->next : &report->empty_logs) = log;
+    report->last_empty_log = log;
 }
 
 void run_list_add(struct run_list *list, struct tg_run *run)
@@ -59,11 +106,6 @@ const char *state_name(enum tg_state state)
     return names[state];
 }
 
-const char *runner_name(enum runner_kind runner)
-{
-    return runner == RUNNER_PYTEST ? "pytest" : "unittest";
-}
-
 bool status_find(struct span name, enum tg_status *status)
 {
     for (int i = 0; i < STATUS_COUNT; i++) {
@@ -84,14 +126,14 @@ enum tg_status status_worse(enum tg_status a, enum tg_status b)
 
 bool test_is_red(const struct tg_run *run, const struct tg_test *test)
 {
-    return status_is_bad(test->status) || (test->status == TG_XPASSED && run->runner == RUNNER_UNITTEST);
+    return status_is_bad(test->status) || (test->status == TG_XPASSED && run->runner->xpass_fails);
 }
 
 bool test_is_flaky(const struct tg_test *test)
 {
     if (test->status != TG_PASSED)
         return false;
-    for (const struct tg_test *attempt = test->retry; attempt; attempt = attempt->retry)
+    for (const struct tg_test *attempt = test->extra->retry; attempt; attempt = attempt->extra->retry)
         if (status_is_bad(attempt->status))
             return true;
     return false;
@@ -100,7 +142,7 @@ bool test_is_flaky(const struct tg_test *test)
 size_t test_retry_count(const struct tg_test *test)
 {
     size_t count = 0;
-    for (const struct tg_test *attempt = test->retry; attempt; attempt = attempt->retry)
+    for (const struct tg_test *attempt = test->extra->retry; attempt; attempt = attempt->extra->retry)
         count++;
     return count;
 }
@@ -113,7 +155,17 @@ tg_report *tg_report_new(void)
 enum tg_error tg_report_merge(tg_report *report, tg_report *other)
 {
     const size_t failures = memory_failures();
-    if (other->runs.count)
+    const size_t earlier_runs = report->runs.count;
+    for (const struct empty_log *log = other->empty_logs; log; log = log->next) {
+        report_add_empty_log(report, log->source);
+        if (memory_failures() == failures)
+            report->last_empty_log->position = earlier_runs + log->position;
+    }
+    if (other->explanation) {
+        *(report->explanation ? &report->last_explained->next : &report->explanation) = other->explanation;
+        report->last_explained = other->last_explained;
+    }
+    if (other->runs.count || other->explanation)
         arena_adopt(&report->arena, &other->arena);
     run_list_move(&report->runs, &other->runs);
     tg_report_free(other);

@@ -4,6 +4,7 @@
 #define MODEL_REPORT_H
 
 #include "model/arena.h"
+#include "model/runner.h"
 #include "testglean.h"
 
 /* Any negative time or duration is unknown. */
@@ -11,24 +12,36 @@
 
 enum { STATUS_COUNT = TG_XPASSED + 1, STATE_COUNT = TG_UNVERIFIED + 1 };
 
-enum runner_kind { RUNNER_UNITTEST, RUNNER_PYTEST };
 enum duration_source { DURATION_NONE, DURATION_RUNNER, DURATION_CLOCK };
+
+/* What most tests of a large run do without. */
+struct test_extra {
+    const char *description; /* the docstring line that the runner printed */
+    const char *exception;
+    const char *message; /* one line, without the exception's type */
+    const char *details;
+    const char *output;
+    struct tg_test *retry; /* the first earlier attempt; in an attempt, the next one */
+    size_t file_line;      /* 0 when unknown */
+};
 
 struct tg_test {
     const char *id; /* the three names are never NULL */
     const char *classname;
     const char *name;
-    const char *exception;
-    const char *message; /* one line, without the exception's type */
-    const char *details;
-    const char *output;
     const char *file;
-    struct tg_test *retry; /* the first earlier attempt; in an attempt, the next one */
-    double duration;       /* seconds */
-    size_t line;           /* of the log; 0 when unknown */
-    size_t file_line;      /* 0 when unknown */
+    const struct test_extra *extra; /* never NULL; shared among tests until test_edit */
+    double duration;                /* seconds */
+    size_t line;                    /* of the log; 0 when unknown */
     enum tg_status status;
     enum duration_source duration_source;
+};
+
+/* Unnamed tests that share a status and a file. */
+struct unnamed_tests {
+    const char *file; /* whose dots they were, or NULL */
+    size_t count;
+    enum tg_status status;
 };
 
 /* One number of a closing line, under the runner's own word for it: "tests", "failures", "xfailed". */
@@ -40,17 +53,24 @@ struct declared_count {
 struct tg_run {
     const char *source; /* never NULL */
     const char *name;   /* the module, where the log names it */
-    const char *note;   /* why the run is not verified; NULL if it is */
-    size_t number;      /* from 1 within its source */
+    const char *env;
+    const char *note; /* one line on why the run is not verified, or has a `failure`; else NULL */
+    /* Why it failed for a reason that is no test's: it never started, missed a threshold, or its env or its input
+     * failed. This is an error with the classname "testglean", and is not among `tests`. NULL if there is none. */
+    struct tg_test *failure;
+    size_t number; /* from 1 within its source */
     size_t line;
     size_t unnamed;
+    /* They add up to `unnamed`. There are none where only the declared counts tell the statuses. */
+    struct unnamed_tests *unnamed_groups;
+    size_t unnamed_group_count;
     double started;                  /* seconds since 1970 */
     double duration;                 /* as declared */
     struct declared_count *declared; /* NULL without a closing line */
     size_t declared_count;
     struct tg_test **tests;
     size_t test_count;
-    enum runner_kind runner;
+    const struct runner *runner;
     enum tg_state state;
     bool declared_failure;
 };
@@ -62,14 +82,47 @@ struct run_list {
     size_t capacity;
 };
 
+/* A source in which no run was found. */
+struct empty_log {
+    const char *source;
+    size_t position; /* how many of the report's runs come before it */
+    struct empty_log *next;
+};
+
+/* One line of a log, and what it was taken for. */
+struct explained_line {
+    const char *source;
+    const char *text;
+    const char *role; /* "result", "output" */
+    const char *rule; /* or NULL */
+    const char *test; /* an id, or NULL */
+    size_t number;
+    size_t run; /* its number, or 0 */
+    struct explained_line *next;
+};
+
 struct tg_report {
     struct arena arena;
     struct run_list runs;
+    struct empty_log *empty_logs; /* in order */
+    struct empty_log *last_empty_log;
+    struct explained_line *explanation; /* NULL without the explain option */
+    struct explained_line *last_explained;
 };
 
 /* With everything unknown, or NULL. A run starts unverified and a test passed. */
-struct tg_run *run_new(struct arena *arena, enum runner_kind runner, const char *source, size_t line);
+struct tg_run *run_new(struct arena *arena, const struct runner *runner, const char *source, size_t line);
 struct tg_test *test_new(struct arena *arena, size_t line);
+
+/* The test's own `extra`, made in `arena` if need be. Never NULL: when memory runs out, changes are lost. */
+struct test_extra *test_edit(struct arena *arena, struct tg_test *test);
+
+/* Gives the run a `failure` called `name`, and returns it or NULL. `note` is the run's note and the failure's message;
+ * both must live as long as the arena. */
+struct tg_test *run_add_failure(struct arena *arena, struct tg_run *run, const char *name, const char *note);
+
+/* Notes, after the runs so far, a source that has none. */
+void report_add_empty_log(struct tg_report *report, const char *source);
 
 void run_list_add(struct run_list *list, struct tg_run *run);
 /* Leaves `other` empty. */
@@ -77,10 +130,9 @@ void run_list_move(struct run_list *list, struct run_list *other);
 /* Frees the list, which stays usable, and not its runs. */
 void run_list_free(struct run_list *list);
 
-/* The words of the contract: "xfailed", "mismatch", "pytest". */
+/* The words of the contract: "xfailed", "mismatch". */
 const char *status_name(enum tg_status status);
 const char *state_name(enum tg_state state);
-const char *runner_name(enum runner_kind runner);
 bool status_find(struct span name, enum tg_status *status);
 
 static inline bool status_is_bad(enum tg_status status)

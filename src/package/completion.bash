@@ -26,7 +26,8 @@ _testglean() {
         if [[ $current == -* ]]; then
             words='--format --output --summary --tee --capture --null --color --quiet --status --match --slowest
                 --junit-family --suite-name --prefix --property --split --fill-unnamed --strip-prefix --max-input
-                --max-output --check --strict --allow-empty --help --version'
+                --max-output --check --strict --allow-empty --explain --env --env-pattern --expect --known --by
+                --columns --max-bytes --help --version'
         elif ((COMP_CWORD == 1)); then
             mapfile -t COMPREPLY < <(compgen -W 'diff history' -- "$current")
         fi

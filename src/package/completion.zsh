@@ -24,6 +24,14 @@ _arguments -s -S \
     '--check[exit 1 if a test or run failed]' \
     '--strict[exit 4 if a run is not verified]' \
     '--allow-empty[exit 0 if no run is found]' \
+    '--explain[show what each line was taken for]' \
+    '--env=[select an environment]:name:' \
+    '--env-pattern=[a line that starts an environment]:regex:' \
+    '--expect=[tests that must pass]:file:_files' \
+    '--known=[failures that are excused]:file:_files' \
+    '--by=[what a row is]:what:' \
+    '--columns=[the keys that csv shows]:list:' \
+    '--max-bytes=[the most that brief or markdown may write]:size:' \
     '(- *)'{-h,--help}'[show help]' \
     '(- *)--version[show the version]' \
     '1: :{_alternative "commands:command:(diff history)" "files:log:_files"}' \

@@ -2,8 +2,8 @@
 # usage: deps.sh [PACKAGE]...
 # Installs what `make` and `make test` need, and any further packages named.
 set -eu
-set -- gcc libc6-dev binutils make pkg-config libxml2-dev libpcre2-dev libarchive-dev libicu-dev libjansson-dev check \
-    python3 python3-pytest python3-pytest-xdist python3-pytest-rerunfailures python3-pytest-subtests \
+set -- gcc libc6-dev binutils make pkg-config libxml2-dev libpcre2-dev libarchive-dev libicu-dev libjansson-dev zlib1g-dev \
+    check python3 python3-pytest python3-pytest-xdist python3-pytest-rerunfailures python3-pytest-subtests \
     python3-pytest-timeout python3-xmlrunner parallel time zstd "$@"
 
 if ! command -v apt-get >/dev/null; then

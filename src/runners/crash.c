@@ -133,19 +133,19 @@ void crash_blame(struct gleaning *gleaning, struct tg_test *test, struct span te
     const size_t start = cause.length ? dump_start(text, cause) : text.length;
     const struct span dump = span_from(text, start);
     test->status = TG_ERRORED;
-    test->exception = span_is(cause, "KeyboardInterrupt") ? "KeyboardInterrupt" : NULL;
-    test->details = gleaning_keep(gleaning, dump);
-    test->output = gleaning_keep(gleaning, span_head(text, start));
+    test_edit(NULL, test)->exception = span_is(cause, "KeyboardInterrupt") ? "KeyboardInterrupt" : NULL;
+    test_edit(NULL, test)->details = gleaning_keep(gleaning, dump);
+    test_edit(NULL, test)->output = gleaning_keep(gleaning, span_head(text, start));
 
     struct frame frame;
     if (crash_find_test(gleaning, dump, harness, &frame) && frame.function.length) {
         test->file = test->file ? test->file : arena_text(gleaning->arena, frame.file);
-        test->file_line = frame.line;
+        test_edit(NULL, test)->file_line = frame.line;
     }
     buffer_set(&gleaning->scratch, span_of("the run died while this test was running"));
     buffer_add_text(&gleaning->scratch, cause.length ? ": " : " (it crashed, hung or was killed, or the log is cut)");
     buffer_add(&gleaning->scratch, cause);
-    test->message = arena_text(gleaning->arena, buffer_span(&gleaning->scratch));
+    test_edit(NULL, test)->message = arena_text(gleaning->arena, buffer_span(&gleaning->scratch));
 }
 
 void crash_conclude(struct gleaning *gleaning, struct tg_run *run, const struct tg_test *in_flight, struct span cause)

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* pytest runs unittest's cases, so its frames decide first whose crash a dump shows. */
-static const struct runner *const runners[] = {&pytest_runner, &unittest_runner};
+static const struct runner_reader *const runners[] = {&pytest_runner, &unittest_runner};
 
 enum {
     RUNNER_COUNT = COUNT_OF(runners),
@@ -156,7 +156,8 @@ static void mourn(struct dispatcher *dispatcher)
         struct frame frame;
         if (!crash_find_test(gleaning, text, runners[i]->harness, &frame))
             continue;
-        struct tg_run *run = run_new(gleaning->arena, runners[i]->kind, gleaning->source, dispatcher->dump.line);
+        struct tg_run *run =
+            run_new(gleaning->arena, runner_named(runners[i]->name), gleaning->source, dispatcher->dump.line);
         if (!run)
             return;
         struct tg_test *test = frame.function.length ? gleaning_test(gleaning, run->line) : NULL;
@@ -189,8 +190,9 @@ static void limit_listeners(struct dispatcher **top)
     destroy(oldest);
 }
 
-static void *open_stream(void *user)
+static void *open_stream(void *user, struct span env)
 {
+    (void)env;
     struct dispatcher **top = memory_new(1, sizeof(struct dispatcher *));
     if (top && (*top = create(user)))
         return top;
@@ -211,8 +213,9 @@ static enum activity read_line(void *stream, const struct line *line)
     return (*top)->active == NO_RUNNER ? ACTIVITY_IDLE : runners[(*top)->active]->activity;
 }
 
-static void close_stream(void *stream)
+static void close_stream(void *stream, const struct stream_end *end)
 {
+    (void)end;
     struct dispatcher *dispatcher = *(struct dispatcher **)stream;
     const struct gleaning *gleaning = dispatcher->findings.gleaning;
     if (!gleaning->abandoned) {
@@ -226,5 +229,5 @@ static void close_stream(void *stream)
 
 struct line_sink dispatch_sink(struct gleaning *gleaning)
 {
-    return (struct line_sink){open_stream, read_line, close_stream, gleaning};
+    return (struct line_sink){open_stream, read_line, close_stream, NULL, gleaning};
 }

@@ -68,7 +68,7 @@ const char *gleaning_keep_line(struct gleaning *gleaning, struct span text)
 void gleaning_apply_capture(const struct gleaning *gleaning, const struct tg_run *run, struct tg_test *test)
 {
     const enum capture capture = gleaning->reading->options->capture;
-    for (; test; test = test->retry)
+    for (; test; test = test->extra->retry)
         if (capture == CAPTURE_NONE || (capture == CAPTURE_FAILED && !test_is_red(run, test)))
-            test->output = NULL;
+            test_edit(NULL, test)->output = NULL;
 }

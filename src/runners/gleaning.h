@@ -4,8 +4,8 @@
 
 #include "base/clip.h"
 #include "base/pattern.h"
+#include "model/options.h"
 #include "model/reading.h"
-#include "options.h"
 
 enum { MOST_PATTERNS = 24 };
 

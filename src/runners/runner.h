@@ -26,8 +26,8 @@ struct findings {
     double previous_time;     /* the stamp of the line before the present one */
 };
 
-struct runner {
-    enum runner_kind kind;
+struct runner_reader {
+    const char *name;
     enum activity activity; /* while a run is open */
     /* NULL when memory runs out. */
     void *(*create)(struct findings *findings);

@@ -61,7 +61,7 @@ void stopwatch_judge(const struct stopwatch *watch, struct tg_run *run)
     run->started = watch->started;
     const bool trusted = agrees(watch, run->duration);
     for (size_t i = 0; !trusted && i < run->test_count; i++) {
-        for (struct tg_test *attempt = run->tests[i]; attempt; attempt = attempt->retry) {
+        for (struct tg_test *attempt = run->tests[i]; attempt; attempt = attempt->extra->retry) {
             if (attempt->duration_source == DURATION_CLOCK) {
                 attempt->duration = UNKNOWN_TIME;
                 attempt->duration_source = DURATION_NONE;

@@ -40,7 +40,7 @@ void culprit_apply(const struct culprit *culprit, struct gleaning *gleaning, str
         return;
     test->file =
         arena_text(gleaning->arena, culprit->rank == CULPRIT_OWN_FILE ? culprit->own_file : culprit->frame.file);
-    test->file_line = culprit->frame.line;
+    test_edit(NULL, test)->file_line = culprit->frame.line;
 }
 
 bool exception_parse(struct span line, struct span *type, struct span *message)
@@ -112,8 +112,8 @@ bool traceback_explain(struct gleaning *gleaning, struct tg_test *test, struct s
     }
     if (!seen)
         return false;
-    test->exception = gleaning_keep_line(gleaning, found.type);
-    test->message = gleaning_keep_line(gleaning, found.message);
+    test_edit(NULL, test)->exception = gleaning_keep_line(gleaning, found.type);
+    test_edit(NULL, test)->message = gleaning_keep_line(gleaning, found.message);
     culprit_apply(&found.culprit, gleaning, test);
     return true;
 }

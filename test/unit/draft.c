@@ -7,11 +7,11 @@ enum { MOST_TESTS = 8192 };
 struct draft draft_new(void)
 {
     struct draft draft = {.report = tg_report_new(), .options = tg_options_new()};
-    draft_run(&draft, RUNNER_PYTEST, TG_VERIFIED);
+    draft_run(&draft, runner_named("pytest"), TG_VERIFIED);
     return draft;
 }
 
-struct tg_run *draft_run(struct draft *draft, enum runner_kind runner, enum tg_state state)
+struct tg_run *draft_run(struct draft *draft, const struct runner *runner, enum tg_state state)
 {
     draft->run = run_new(&draft->report->arena, runner, "ci.log", 1);
     draft->run->tests = arena_new(&draft->report->arena, MOST_TESTS, sizeof(struct tg_test *));
@@ -36,8 +36,8 @@ struct tg_test *draft_test(struct draft *draft, enum tg_status status, const cha
 struct tg_test *draft_failure(struct draft *draft, const char *id, const char *exception, const char *message)
 {
     struct tg_test *test = draft_test(draft, TG_FAILED, id);
-    test->exception = exception;
-    test->message = message;
+    test_edit(&draft->report->arena, test)->exception = exception;
+    test_edit(&draft->report->arena, test)->message = message;
     return test;
 }
 
@@ -46,7 +46,7 @@ struct tg_test *draft_flaky(struct draft *draft, const char *id)
     struct tg_test *attempt = draft_failure(draft, id, "TimeoutError", "too slow");
     draft->run->test_count--;
     struct tg_test *test = draft_test(draft, TG_PASSED, id);
-    test->retry = attempt;
+    test_edit(&draft->report->arena, test)->retry = attempt;
     return test;
 }
 

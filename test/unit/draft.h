@@ -2,8 +2,8 @@
 #ifndef TEST_DRAFT_H
 #define TEST_DRAFT_H
 
+#include "model/options.h"
 #include "model/report.h"
-#include "options.h"
 #include "unit.h"
 
 struct draft {
@@ -17,7 +17,7 @@ struct draft {
 /* Starts with one verified pytest run of "ci.log". */
 struct draft draft_new(void);
 
-struct tg_run *draft_run(struct draft *draft, enum runner_kind runner, enum tg_state state);
+struct tg_run *draft_run(struct draft *draft, const struct runner *runner, enum tg_state state);
 
 /* Adds a test to the latest run, at log line 10, 11 and so on. */
 struct tg_test *draft_test(struct draft *draft, enum tg_status status, const char *id);

@@ -29,7 +29,7 @@ const char *gleaned_words(void)
             buffer_format(&words, "+%zu", run->unnamed);
         for (size_t t = 0; t < run->test_count; t++) {
             buffer_format(&words, " %s=%s", run->tests[t]->id, status_name(run->tests[t]->status));
-            if (run->tests[t]->retry)
+            if (run->tests[t]->extra->retry)
                 buffer_format(&words, "*%zu", test_retry_count(run->tests[t]));
         }
     }

@@ -21,7 +21,7 @@ static void assertion_at(struct draft *draft, const char *id, const char *messag
 {
     struct tg_test *test = draft_failure(draft, id, "AssertionError", message);
     test->file = "t.py";
-    test->file_line = line;
+    test_edit(&draft->report->arena, test)->file_line = line;
 }
 
 START_TEST(commonest_comes_first_then_report_order)
@@ -33,7 +33,7 @@ START_TEST(commonest_comes_first_then_report_order)
     draft_test(&draft, TG_PASSED, "d");
     draft_test(&draft, TG_FAILED, "x");
     draft_test(&draft, TG_FAILED, "y");
-    draft_run(&draft, RUNNER_UNITTEST, TG_VERIFIED);
+    draft_run(&draft, runner_named("unittest"), TG_VERIFIED);
     draft_failure(&draft, "e", "OSError", "x");
     expect_groups(&draft, causes_of_failures(draft.report), "b e|a|c|x y");
 }
@@ -67,7 +67,7 @@ START_TEST(an_unexpected_success_fails_only_under_unittest)
 {
     struct draft draft = draft_new();
     draft_test(&draft, TG_XPASSED, "a");
-    draft_run(&draft, RUNNER_UNITTEST, TG_VERIFIED);
+    draft_run(&draft, runner_named("unittest"), TG_VERIFIED);
     draft_test(&draft, TG_XPASSED, "b");
     draft_test(&draft, TG_FAILED, "c");
     expect_groups(&draft, causes_of_failures(draft.report), "b|c");
@@ -77,10 +77,10 @@ END_TEST
 START_TEST(skips_go_by_their_exact_reason)
 {
     struct draft draft = draft_new();
-    draft_test(&draft, TG_SKIPPED, "a")->message = "needs 2 GPUs";
-    draft_test(&draft, TG_SKIPPED, "b")->message = "needs 4 GPUs";
-    draft_test(&draft, TG_SKIPPED, "c")->message = "needs 4 GPUs";
-    draft_test(&draft, TG_XFAILED, "d")->message = "needs 4 GPUs";
+    test_edit(&draft.report->arena, draft_test(&draft, TG_SKIPPED, "a"))->message = "needs 2 GPUs";
+    test_edit(&draft.report->arena, draft_test(&draft, TG_SKIPPED, "b"))->message = "needs 4 GPUs";
+    test_edit(&draft.report->arena, draft_test(&draft, TG_SKIPPED, "c"))->message = "needs 4 GPUs";
+    test_edit(&draft.report->arena, draft_test(&draft, TG_XFAILED, "d"))->message = "needs 4 GPUs";
     expect_groups(&draft, causes_of_skips(draft.report), "b c|a");
 }
 END_TEST

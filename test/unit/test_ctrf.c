@@ -23,8 +23,8 @@ START_TEST(writes_a_test_with_its_attempts)
     struct tg_test *test = draft_flaky(&draft, "t.py::a");
     test->classname = "t";
     test->duration = 1.2346;
-    test->output = "one\n\ntwo\n";
-    test->retry->details = "Traceback";
+    test_edit(&draft.report->arena, test)->output = "one\n\ntwo\n";
+    test_edit(&draft.report->arena, test->extra->retry)->details = "Traceback";
     expect_result(&draft, "tests",
                   "[{'name':'t.py::a','status':'passed','rawStatus':'passed','duration':1235,'suite':['t'],"
                   "'stdout':['one','','two'],'flaky':true,'retries':1,'retryAttempts':[{'attempt':1,"
@@ -39,7 +39,7 @@ START_TEST(counts_statuses_as_the_runners_judge_them)
     draft.run->duration = 2;
     draft_test(&draft, TG_XPASSED, "a");
     draft_test(&draft, TG_XFAILED, "b");
-    draft_run(&draft, RUNNER_UNITTEST, TG_VERIFIED)->started = 110;
+    draft_run(&draft, runner_named("unittest"), TG_VERIFIED)->started = 110;
     draft.run->duration = 0.5;
     draft_test(&draft, TG_XPASSED, "c");
     draft_test(&draft, TG_ERRORED, "d");

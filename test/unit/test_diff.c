@@ -10,7 +10,7 @@ struct sides {
 static struct sides sides_new(void)
 {
     struct sides sides = {draft_new(), draft_new()};
-    sides.before.run->runner = sides.after.run->runner = RUNNER_UNITTEST;
+    sides.before.run->runner = sides.after.run->runner = runner_named("unittest");
     return sides;
 }
 

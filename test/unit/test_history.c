@@ -78,7 +78,7 @@ START_TEST(the_runs_of_a_log_share_a_column_until_a_test_recurs)
     static const char *const names[] = {"a", "b", "a", "b"};
     struct draft draft = draft_new();
     for (size_t i = 0; i < 4; i++) {
-        draft_run(&draft, RUNNER_UNITTEST, TG_VERIFIED);
+        draft_run(&draft, runner_named("unittest"), TG_VERIFIED);
         draft_test(&draft, TG_PASSED, names[i])->name = names[i];
     }
     tg_history *history = tg_history_new();

@@ -19,7 +19,8 @@ START_TEST(log_text_cannot_leave_the_data)
     const char *const text = "</script><!--<script>\"\\<";
     struct draft draft = draft_new();
     struct tg_test *test = draft_flaky(&draft, text);
-    test->classname = test->output = test->retry->details = test->retry->file = text;
+    test->classname = test_edit(&draft.report->arena, test)->output =
+        test_edit(&draft.report->arena, test->extra->retry)->details = test->extra->retry->file = text;
     draft.run->source = draft.run->name = text;
 
     json_t *data = data_of(&draft);
@@ -40,8 +41,8 @@ START_TEST(causes_name_tests_by_their_order_in_the_report)
 {
     struct draft draft = draft_new();
     draft_test(&draft, TG_PASSED, "a");
-    draft_run(&draft, RUNNER_PYTEST, TG_VERIFIED);
-    draft_run(&draft, RUNNER_PYTEST, TG_VERIFIED);
+    draft_run(&draft, runner_named("pytest"), TG_VERIFIED);
+    draft_run(&draft, runner_named("pytest"), TG_VERIFIED);
     draft_test(&draft, TG_SKIPPED, "b");
     draft_failure(&draft, "c", "KeyError", NULL);
 

@@ -3,7 +3,7 @@
 START_TEST(names_what_unittest_can_load)
 {
     struct draft draft = draft_new();
-    draft_run(&draft, RUNNER_UNITTEST, TG_VERIFIED);
+    draft_run(&draft, runner_named("unittest"), TG_VERIFIED);
     draft_test(&draft, TG_ERRORED, "unittest.loader._FailedTest.tests.test_x");
     draft_test(&draft, TG_FAILED, "shop.Cart.test_rerun_with_its_class");
     draft_test(&draft, TG_FAILED, "bank.Loan.test_rerun_with_its_module");
@@ -29,7 +29,7 @@ START_TEST(writes_each_once_and_none_as_an_option)
     draft_test(&draft, TG_FAILED, "-x/t.py::a");
     draft_test(&draft, TG_FAILED, "t.py::a");
     draft_test(&draft, TG_FAILED, "");
-    draft_run(&draft, RUNNER_PYTEST, TG_VERIFIED);
+    draft_run(&draft, runner_named("pytest"), TG_VERIFIED);
     draft_test(&draft, TG_FAILED, "t.py::a");
     draft_test(&draft, TG_FAILED, "@t.py::a");
     ck_assert_str_eq(draft_write(&draft, TG_FORMAT_IDS), "./-x/t.py::a\nt.py::a\n./@t.py::a\n");

@@ -1,6 +1,6 @@
 #include "base/memory.h"
-#include "formats/jsonl_read.h"
 #include "intake.h"
+#include "read/jsonl_read.h"
 
 #define RUN_OF(source, more)                                                                                           \
     "{\"type\":\"run\",\"format\":1,\"source\":\"" source                                                              \
@@ -18,7 +18,7 @@ START_TEST(gives_the_same_bytes_in_any_chunking)
     draft.run->started = 1700000000.25;
     draft_flaky(&draft, "t.py::a[\033\"\302\233\U0001F600]")->duration = 0.1 + 0.2;
     draft_failure(&draft, "t.py::b", "", "")->duration = 123456.789012345;
-    draft_run(&draft, RUNNER_UNITTEST, TG_INCOMPLETE);
+    draft_run(&draft, runner_named("unittest"), TG_INCOMPLETE);
     const char *const written = draft_write(&draft, TG_FORMAT_JSONL);
     for (size_t step = 1; step < 5000; step *= 7) {
         struct intake intake = intake_read(&jsonl_reader, written, step);

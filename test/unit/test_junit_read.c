@@ -1,6 +1,6 @@
 #include "base/memory.h"
-#include "formats/junit_read.h"
 #include "intake.h"
+#include "read/junit_read.h"
 
 static struct intake read_xml(const char *text)
 {
@@ -62,7 +62,7 @@ START_TEST(an_empty_testcase_that_recurs_is_a_retry_unless_it_is_counted)
         ck_assert_uint_eq(run->test_count, declared);
         ck_assert_uint_eq(test_retry_count(run->tests[0]), 3 - declared);
         ck_assert(test_is_flaky(run->tests[0]) == (declared == 1));
-        ck_assert_double_eq(declared == 1 ? run->tests[0]->retry->duration : run->tests[0]->duration, 1);
+        ck_assert_double_eq(declared == 1 ? run->tests[0]->extra->retry->duration : run->tests[0]->duration, 1);
         draft_free(&intake.draft);
     }
 }
@@ -72,18 +72,21 @@ START_TEST(attempts_keep_their_order_through_our_writer)
 {
     for (int traced = 0; traced <= 1; traced++) {
         struct draft draft = draft_new();
-        struct tg_test attempts[] = {
-            {.status = TG_FAILED, .message = "first", .details = traced ? "1" : NULL, .retry = &attempts[1]},
-            {.status = TG_FAILED, .message = "second", .details = traced ? "2" : NULL}};
+        struct tg_test *attempts[] = {draft_failure(&draft, "", NULL, "first"),
+                                      draft_failure(&draft, "", NULL, "second")};
+        draft.run->test_count = 0;
+        test_edit(&draft.report->arena, attempts[0])->details = traced ? "1" : NULL;
+        test_edit(&draft.report->arena, attempts[1])->details = traced ? "2" : NULL;
+        test_edit(&draft.report->arena, attempts[0])->retry = attempts[1];
         struct tg_test *test = draft_failure(&draft, "t.py::a", "KeyError", "third");
-        test->details = "3";
-        test->retry = attempts;
+        test_edit(&draft.report->arena, test)->details = "3";
+        test_edit(&draft.report->arena, test)->retry = attempts[0];
         struct intake intake = read_xml(draft_write(&draft, TG_FORMAT_JUNIT));
         const struct tg_test *read = run_of(&intake, 0)->tests[0];
-        ck_assert_str_eq(read->exception, "KeyError");
-        ck_assert_str_eq(read->details, "3");
-        ck_assert_str_eq(read->retry->message, "first");
-        ck_assert_pstr_eq(read->retry->retry->details, attempts[1].details);
+        ck_assert_str_eq(read->extra->exception, "KeyError");
+        ck_assert_str_eq(read->extra->details, "3");
+        ck_assert_str_eq(read->extra->retry->extra->message, "first");
+        ck_assert_pstr_eq(read->extra->retry->extra->retry->extra->details, attempts[1]->extra->details);
         draft_free(&intake.draft);
         draft_free(&draft);
     }

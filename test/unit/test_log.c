@@ -17,8 +17,9 @@ struct listener {
     bool is_busy;
 };
 
-static void *open_listener(void *user)
+static void *open_listener(void *user, struct span env)
 {
+    (void)env;
     struct listener *listener = calloc(1, sizeof *listener);
     ck_assert_ptr_nonnull(listener);
     listener->transcript = user;
@@ -34,12 +35,18 @@ static enum activity listen_to(void *stream, const struct line *line)
     return listener->is_busy ? ACTIVITY_BUSY : ACTIVITY_IDLE;
 }
 
+static void close_listener(void *stream, const struct stream_end *end)
+{
+    (void)end;
+    free(stream);
+}
+
 static void expect_lines(const char *text, const char *expected)
 {
     const size_t steps[] = {SIZE_MAX, 1, 7};
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         struct transcript transcript = {0};
-        const struct line_sink sink = {open_listener, listen_to, free, &transcript};
+        const struct line_sink sink = {open_listener, listen_to, close_listener, NULL, &transcript};
         struct log *log = log_new("log", options_or_defaults(NULL), &sink);
         for (struct span rest = span_of(text); rest.length; rest = span_from(rest, steps[i]))
             log_feed(log, span_head(rest, steps[i]));

@@ -1,5 +1,5 @@
 #include "draft.h"
-#include "formats/markdown_text.h"
+#include "write/markdown_text.h"
 
 static void expect_text(const char *text, size_t most, const char *expected)
 {
@@ -30,8 +30,8 @@ END_TEST
 START_TEST(failures_come_first_with_folded_tracebacks)
 {
     struct draft draft = draft_new();
-    draft_test(&draft, TG_SKIPPED, "a")->message = "later";
-    draft_failure(&draft, "b", "KeyError", "x")->details = "Traceback\nKeyError: x";
+    test_edit(&draft.report->arena, draft_test(&draft, TG_SKIPPED, "a"))->message = "later";
+    test_edit(&draft.report->arena, draft_failure(&draft, "b", "KeyError", "x"))->details = "Traceback\nKeyError: x";
     ck_assert_str_eq(draft_write(&draft, TG_FORMAT_MARKDOWN),
                      "## ❌ Failed: 1 failed, 1 skipped\n\n1 run, verified.\n\n### Failures\n\n"
                      "#### <code>KeyError: x</code>\n\n"
@@ -46,7 +46,7 @@ START_TEST(says_what_it_left_out)
 {
     struct draft draft = draft_new();
     for (size_t i = 0; i < 500; i++)
-        draft_failure(&draft, "test", "OSError", "no database")->details = "Traceback";
+        test_edit(&draft.report->arena, draft_failure(&draft, "test", "OSError", "no database"))->details = "Traceback";
     draft_write(&draft, TG_FORMAT_MARKDOWN);
     ck_assert_uint_eq(draft_count(&draft, "<code>test</code>"), 103);
     ck_assert_uint_eq(draft_count(&draft, "397 failing tests, and the tracebacks of 100 listed here"), 1);
@@ -62,10 +62,12 @@ START_TEST(stays_under_the_limit_when_everything_grows)
     draft.options->match = ".";
     for (size_t i = 0; i < 1000; i++) {
         if (i < 100)
-            draft_run(&draft, RUNNER_PYTEST, TG_MISMATCH);
+            draft_run(&draft, runner_named("pytest"), TG_MISMATCH);
         draft.run->note = draft.run->name = draft.run->source = wide;
-        draft_failure(&draft, wide, draft_numbered(&draft, wide, i), wide)->details = controls;
-        draft_test(&draft, TG_SKIPPED, wide)->message = draft_numbered(&draft, wide, i);
+        test_edit(&draft.report->arena, draft_failure(&draft, wide, draft_numbered(&draft, wide, i), wide))->details =
+            controls;
+        test_edit(&draft.report->arena, draft_test(&draft, TG_SKIPPED, wide))->message =
+            draft_numbered(&draft, wide, i);
         draft_flaky(&draft, wide);
     }
     draft_write(&draft, TG_FORMAT_MARKDOWN);

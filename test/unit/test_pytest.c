@@ -48,8 +48,8 @@ START_TEST(mends_wrapped_and_truncated_reasons)
     glean(START
           "a.py::test_a SKIPPED (no (big)\nGPU here) [ 50%]\na.py::test_b SKIPPED (needs a ne...) [100%]\n" SUMMARY
           "SKIPPED [1] a.py:9: needs a network\n" END("2 skipped"));
-    ck_assert_str_eq(gleaned_test(0, 0)->message, "no (big) GPU here");
-    ck_assert_str_eq(gleaned_test(0, 1)->message, "needs a network");
+    ck_assert_str_eq(gleaned_test(0, 0)->extra->message, "no (big) GPU here");
+    ck_assert_str_eq(gleaned_test(0, 1)->extra->message, "needs a network");
 }
 END_TEST
 
@@ -64,11 +64,11 @@ START_TEST(lands_tracebacks_of_one_title_in_the_order_reported)
               "---\nsaid\n" END("2 failed")),
         "verified a.py::test_a=failed b.py::test_a=failed");
     const struct tg_test *test = gleaned_test(0, 0);
-    ck_assert_str_eq(test->exception, "AssertionError");
-    ck_assert_str_eq(test->message, "assert 0");
-    ck_assert_uint_eq(test->file_line, 7);
-    ck_assert_ptr_nonnull(strstr(test->output, "said"));
-    ck_assert_str_eq(gleaned_test(0, 1)->message, "'b'");
+    ck_assert_str_eq(test->extra->exception, "AssertionError");
+    ck_assert_str_eq(test->extra->message, "assert 0");
+    ck_assert_uint_eq(test->extra->file_line, 7);
+    ck_assert_ptr_nonnull(strstr(test->extra->output, "said"));
+    ck_assert_str_eq(gleaned_test(0, 1)->extra->message, "'b'");
 }
 END_TEST
 
@@ -93,7 +93,7 @@ START_TEST(folds_further_reports_into_their_test)
             "SUBFAILED(i=1) a.py::T::test_b - OSError: one\n" END("1 failed, 2 passed, 2 xfailed, 1 rerun")),
         "verified a.py::test_a=xfailed a.py::T::test_b=failed a.py::test_c=passed*1");
     ck_assert_double_eq(gleaned_test(0, 2)->duration, 0.25);
-    ck_assert_double_eq(gleaned_test(0, 2)->retry->duration, 0.5);
+    ck_assert_double_eq(gleaned_test(0, 2)->extra->retry->duration, 0.5);
 }
 END_TEST
 
@@ -196,10 +196,10 @@ START_TEST(gives_each_attempt_its_own_traceback)
                                  "========= RERUNS =========\n_________ test_a _________\nE   KeyError: 1\n"
                                  "_________ test_a _________\nE   OSError: 2\n" END("1 passed, 2 rerun")),
                      "verified a.py::test_a=passed*2");
-    const struct tg_test *first = gleaned_test(0, 0)->retry;
-    ck_assert_pstr_eq(first->exception, "KeyError");
-    ck_assert_pstr_eq(first->retry->details, "E   OSError: 2");
-    ck_assert_ptr_null(gleaned_test(0, 0)->details);
+    const struct tg_test *first = gleaned_test(0, 0)->extra->retry;
+    ck_assert_pstr_eq(first->extra->exception, "KeyError");
+    ck_assert_pstr_eq(first->extra->retry->extra->details, "E   OSError: 2");
+    ck_assert_ptr_null(gleaned_test(0, 0)->extra->details);
 }
 END_TEST
 
@@ -254,7 +254,7 @@ START_TEST(goes_on_after_a_nested_session_that_died)
                                  "_________ test_a _________\nE   KeyError: 1\n--- Captured stdout call ---\n" START
                                  "inner.py::test_x \n_________ test_b _________\nE   OSError: 2\n" END("2 failed")),
                      "verified a.py::test_a=failed a.py::test_b=failed");
-    ck_assert_pstr_eq(gleaned_test(0, 1)->exception, "OSError");
+    ck_assert_pstr_eq(gleaned_test(0, 1)->extra->exception, "OSError");
 }
 END_TEST
 
@@ -263,12 +263,12 @@ START_TEST(keeps_output_as_asked)
     const char *const log =
         START "rootdir: /src\na.py::test_a one\nPASSED\na.py::test_b two\nFAILED\n" END("1 failed, 1 passed");
     glean(log);
-    ck_assert_pstr_eq(gleaned_test(0, 0)->output, NULL);
-    ck_assert_pstr_eq(gleaned_test(0, 1)->output, "two");
+    ck_assert_pstr_eq(gleaned_test(0, 0)->extra->output, NULL);
+    ck_assert_pstr_eq(gleaned_test(0, 1)->extra->output, "two");
     glean_with(log, TG_OPTION_CAPTURE, "all");
-    ck_assert_pstr_eq(gleaned_test(0, 0)->output, "one");
+    ck_assert_pstr_eq(gleaned_test(0, 0)->extra->output, "one");
     glean_with(log, TG_OPTION_CAPTURE, "none");
-    ck_assert_pstr_eq(gleaned_test(0, 1)->output, NULL);
+    ck_assert_pstr_eq(gleaned_test(0, 1)->extra->output, NULL);
 }
 END_TEST
 

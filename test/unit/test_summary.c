@@ -1,5 +1,5 @@
 #include "draft.h"
-#include "formats/terminal.h"
+#include "write/terminal.h"
 
 static struct draft mixed_draft(void)
 {
@@ -9,8 +9,8 @@ static struct draft mixed_draft(void)
     draft_flaky(&draft, "t.py::test_net");
     draft_test(&draft, TG_PASSED, "t.py::test_big")->duration = 2.5;
     draft_test(&draft, TG_PASSED, "t.py::test_small")->duration = 0.001;
-    draft_test(&draft, TG_SKIPPED, "t.py::test_win")->message = "needs Windows";
-    draft_run(&draft, RUNNER_UNITTEST, TG_MISMATCH)->note = "declared 3 tests, found 2";
+    test_edit(&draft.report->arena, draft_test(&draft, TG_SKIPPED, "t.py::test_win"))->message = "needs Windows";
+    draft_run(&draft, runner_named("unittest"), TG_MISMATCH)->note = "declared 3 tests, found 2";
     draft.run->unnamed = 2;
     return draft;
 }

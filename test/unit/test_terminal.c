@@ -1,5 +1,5 @@
-#include "formats/terminal.h"
 #include "unit.h"
+#include "write/terminal.h"
 
 /* A terminal whose writer never drains, so that its text can be read back. */
 struct screen {

@@ -12,7 +12,7 @@ START_TEST(reads_both_layouts_and_any_name)
                                5, "OK (skipped=1, expected failures=1)")),
                      "verified m.T.test_a=passed m.T.test_b=skipped m.T.test_c (1.5) x=xfailed m.f=passed "
                      "/src/guide.txt=passed");
-    ck_assert_str_eq(gleaned_test(0, 1)->message, "it's late");
+    ck_assert_str_eq(gleaned_test(0, 1)->extra->message, "it's late");
     ck_assert_str_eq(gleaned_test(0, 2)->classname, "m.T");
 }
 END_TEST
@@ -25,11 +25,11 @@ START_TEST(explains_a_failure_by_the_last_of_its_chain)
                          "  File \"/usr/lib/python3/site-packages/x.py\", line 9, in check\nm.Refused: no\nTraceback "
                          "(most recent call last):\nOSError: quoted\n" RAN(1, "FAILED (errors=1)"));
     const struct tg_test *test = gleaned_test(0, 0);
-    ck_assert_str_eq(test->exception, "m.Refused");
-    ck_assert_str_eq(test->message, "no");
+    ck_assert_str_eq(test->extra->exception, "m.Refused");
+    ck_assert_str_eq(test->extra->message, "no");
     ck_assert_str_eq(test->file, "/src/m.py");
-    ck_assert_uint_eq(test->file_line, 4);
-    ck_assert_str_eq(test->output, "said");
+    ck_assert_uint_eq(test->extra->file_line, 4);
+    ck_assert_str_eq(test->extra->output, "said");
 }
 END_TEST
 
@@ -56,8 +56,8 @@ START_TEST(counts_as_each_version_does)
                                BLOCK("FAIL: test_a (m.T) (i=2)", "AssertionError: 2")
                                    RAN(2, "FAILED (failures=1, errors=1)")),
                      "verified m.T.test_a=failed m.T.test_b=passed");
-    ck_assert_str_eq(gleaned_test(0, 0)->message, "2");
-    ck_assert_ptr_nonnull(strstr(gleaned_test(0, 0)->details, "OSError: 1"));
+    ck_assert_str_eq(gleaned_test(0, 0)->extra->message, "2");
+    ck_assert_ptr_nonnull(strstr(gleaned_test(0, 0)->extra->details, "OSError: 1"));
 }
 END_TEST
 
@@ -67,7 +67,7 @@ START_TEST(gives_each_execution_of_one_test_its_own_traceback)
                          "FAIL: test_a (m.T.test_a)", "AssertionError: 1")
                                BLOCK("FAIL: test_a (m.T.test_a)", "AssertionError: 2") RAN(2, "FAILED (failures=2)")),
                      "verified m.T.test_a=failed m.T.test_a=failed");
-    ck_assert_str_eq(gleaned_test(0, 1)->message, "2");
+    ck_assert_str_eq(gleaned_test(0, 1)->extra->message, "2");
 }
 END_TEST
 
@@ -97,7 +97,7 @@ START_TEST(steps_over_a_run_that_a_test_prints)
     const char *const buffered[] = {"test_a (m.T) ... FAIL\n" INNER REPORT, "F" INNER REPORT, "F" REPORT INNER};
     for (size_t i = 0; i < sizeof buffered / sizeof *buffered; i++) {
         ck_assert_str_eq(glean(buffered[i]), "verified m.T.test_a=failed");
-        ck_assert_ptr_nonnull(strstr(gleaned_test(0, 0)->output, "AssertionError: in"));
+        ck_assert_ptr_nonnull(strstr(gleaned_test(0, 0)->extra->output, "AssertionError: in"));
     }
 }
 END_TEST
@@ -123,8 +123,8 @@ START_TEST(blames_the_test_in_flight)
     ck_assert_str_eq(glean("..Traceback (most recent call last):\n  File \"/lib/unittest/case.py\", line 1, in run\n"
                            "  File \"/src/m.py\", line 7, in test_a\n    sleep(9)\nKeyboardInterrupt\n"),
                      "incomplete m.test_a=error");
-    ck_assert_str_eq(gleaned_test(0, 0)->exception, "KeyboardInterrupt");
-    ck_assert_uint_eq(gleaned_test(0, 0)->file_line, 7);
+    ck_assert_str_eq(gleaned_test(0, 0)->extra->exception, "KeyboardInterrupt");
+    ck_assert_uint_eq(gleaned_test(0, 0)->extra->file_line, 7);
 }
 END_TEST
 
@@ -137,7 +137,7 @@ START_TEST(reads_pytorch)
                   3, "OK (skipped=1, expected failures=1)")),
         "verified __main__.T.test_a=passed*1 __main__.T.test_b=skipped");
     ck_assert_str_eq(gleaned_test(0, 0)->classname, "nn.test_conv.T");
-    ck_assert_str_eq(gleaned_test(0, 0)->retry->message, "flake");
+    ck_assert_str_eq(gleaned_test(0, 0)->extra->retry->extra->message, "flake");
     ck_assert_double_eq(gleaned_test(0, 1)->duration, 0.001);
     /* In report-only mode the first failure stays, and the pass is counted as an unexpected success. */
     ck_assert_str_eq(glean("test_a (m.T) ... FAIL\n    test_a failed - num_retries_left: 3\ntest_a (m.T) ... ok\n"

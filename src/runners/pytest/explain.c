@@ -108,9 +108,9 @@ void section_explain(struct gleaning *gleaning, struct tg_test *test, struct spa
     struct span ignored;
     if (!found.type.length)
         exception_parse(found.last_location_text, &found.type, &ignored);
-    if (found.type.length || !test->exception) {
-        test->exception = gleaning_keep_line(gleaning, found.type);
-        test->message = gleaning_keep_line(gleaning, found.message);
+    if (found.type.length || !test->extra->exception) {
+        test_edit(NULL, test)->exception = gleaning_keep_line(gleaning, found.type);
+        test_edit(NULL, test)->message = gleaning_keep_line(gleaning, found.message);
     }
     culprit_apply(&found.culprit, gleaning, test);
 }

@@ -40,9 +40,9 @@ static void add_output(const struct session *session, size_t index, struct clip 
 static void land_attempt(const struct session *session, struct tg_test *attempt, const struct section *section)
 {
     section_explain(session->gleaning, attempt, span_of(section->details));
-    attempt->details = gleaning_keep(session->gleaning, span_of(section->details));
+    test_edit(NULL, attempt)->details = gleaning_keep(session->gleaning, span_of(section->details));
     if (section->output)
-        attempt->output = gleaning_keep(session->gleaning, span_of(section->output));
+        test_edit(NULL, attempt)->output = gleaning_keep(session->gleaning, span_of(section->output));
 }
 
 /* The first failure explains a test that failed, and the first error one that erred. */
@@ -56,7 +56,7 @@ static void land(const struct session *session, struct tg_test *test, size_t fir
     struct clip *const details = &clips[0];
     struct clip *const output = &clips[1];
     const struct section *leader = NULL;
-    struct tg_test *attempt = test->retry;
+    struct tg_test *attempt = test->extra->retry;
     size_t count = 0;
     for (size_t i = first; i != NOT_FOUND; i = session->sections[i].next_of_item)
         count += session->sections[i].kind != SECTION_RERUN && session->sections[i].details;
@@ -65,7 +65,7 @@ static void land(const struct session *session, struct tg_test *test, size_t fir
         if (section->kind == SECTION_RERUN) {
             if (attempt)
                 land_attempt(session, attempt, section);
-            attempt = attempt ? attempt->retry : NULL;
+            attempt = attempt ? attempt->extra->retry : NULL;
             continue;
         }
         leader = !leader && explains(section, test->status) ? section : leader;
@@ -79,9 +79,9 @@ static void land(const struct session *session, struct tg_test *test, size_t fir
     if (leader && leader->details)
         section_explain(session->gleaning, test, span_of(leader->details));
     const char *const text = gleaning_keep(session->gleaning, clip_take(details));
-    test->details = text ? text : test->details;
+    test_edit(NULL, test)->details = text ? text : test->extra->details;
     if (output->kept.length)
-        test->output = gleaning_keep(session->gleaning, clip_take(output));
+        test_edit(NULL, test)->output = gleaning_keep(session->gleaning, clip_take(output));
 }
 
 void sections_land(struct session *session)

@@ -84,11 +84,11 @@ static void apply_message(struct gleaning *gleaning, struct tg_test *test, enum 
     /* Under --tb=no a test's further failures have no other place. */
     if (status_is_bad(status) && status_is_bad(test->status)) {
         const bool leads = status == TG_FAILED && test->status == TG_ERRORED;
-        const char *const earlier = test->details ? test->details : test->message;
+        const char *const earlier = test->extra->details ? test->extra->details : test->extra->message;
         buffer_set(&gleaning->scratch, span_of(earlier));
         buffer_format(&gleaning->scratch, "\n%.*s", (int)message.length, message.start);
         if (gleaning->scratch.length < LONGEST_LISTED_DETAILS)
-            test->details = gleaning_keep(gleaning, buffer_span(&gleaning->scratch));
+            test_edit(NULL, test)->details = gleaning_keep(gleaning, buffer_span(&gleaning->scratch));
         if (!leads)
             return;
     }
@@ -96,18 +96,18 @@ static void apply_message(struct gleaning *gleaning, struct tg_test *test, enum 
         return;
     if (status_is_bad(status)) {
         test->status = status;
-        test->exception = NULL;
+        test_edit(NULL, test)->exception = NULL;
         struct span rest;
         if (span_starts(message, "assert ")) {
-            test->exception = "AssertionError";
+            test_edit(NULL, test)->exception = "AssertionError";
         } else if (exception_parse(message, &type, &rest) && !span_ends(type, "...")) {
-            test->exception = gleaning_keep_line(gleaning, type);
+            test_edit(NULL, test)->exception = gleaning_keep_line(gleaning, type);
             message = rest;
         }
     }
     span_skip(&message, "Skipped: ");
     span_skip(&message, "reason: ");
-    test->message = gleaning_keep_line(gleaning, message);
+    test_edit(NULL, test)->message = gleaning_keep_line(gleaning, message);
 }
 
 /* Whether a listing that names no known test may add one. Lines of a long message can look like listings. */

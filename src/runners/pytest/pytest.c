@@ -352,5 +352,5 @@ static void name_test(struct gleaning *gleaning, struct tg_test *test, struct sp
 
 static const char *const harness[] = {"/_pytest/runner.py", "/_pytest/python.py", "/_pytest/unittest.py", NULL};
 
-const struct runner pytest_runner = {
-    RUNNER_PYTEST, ACTIVITY_BUSY_ON_STDOUT, create, read_line, finish, destroy, harness, name_test};
+const struct runner_reader pytest_runner = {
+    "pytest", ACTIVITY_BUSY_ON_STDOUT, create, read_line, finish, destroy, harness, name_test};

@@ -4,6 +4,6 @@
 
 #include "runners/runner.h"
 
-extern const struct runner pytest_runner;
+extern const struct runner_reader pytest_runner;
 
 #endif

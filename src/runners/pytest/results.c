@@ -33,7 +33,7 @@ static void end_reason(struct results *results, const struct session *session)
     struct span reason = buffer_span(&results->reason);
     span_chop(&reason, ")");
     if (item && results->reason.length)
-        item->test->message = gleaning_keep_line(session->gleaning, reason);
+        test_edit(NULL, item->test)->message = gleaning_keep_line(session->gleaning, reason);
     results->reason.length = 0;
     results->reason_state = REASON_DONE;
 }
@@ -48,7 +48,7 @@ void results_pause(struct results *results, struct session *session)
     const bool is_calm = item->calm_standing >= STANDING_ALONE && !item->bad_standing && !item->teardown_errors &&
                          !item->failed_subtests;
     if (output.length && (!is_calm || session->gleaning->reading->options->capture == CAPTURE_ALL))
-        item->test->output = gleaning_keep(session->gleaning, output);
+        test_edit(NULL, item->test)->output = gleaning_keep(session->gleaning, output);
 }
 
 static void set_duration(struct session *session, struct item *item, const struct result_line *result,
@@ -77,7 +77,7 @@ static void restart(struct results *results, struct session *session, struct ite
                           .begun = UNKNOWN_TIME,
                           .teardown_errors = item->teardown_errors,
                           .error_line = item->error_line};
-    item->test->output = NULL;
+    test_edit(NULL, item->test)->output = NULL;
     item->test->duration = UNKNOWN_TIME;
     item->test->duration_source = DURATION_NONE;
     session->watch.stopping = NULL;
@@ -108,7 +108,7 @@ static void record(struct results *results, struct session *session, struct item
     results->ends_unsure = line->unfinished && !result->marker.is_present && outcome->duration < 0;
     if (outcome->kind == OUTCOME_SUBTEST) {
         item_add_subtest(session, item, outcome->status, line->number);
-        if (outcome->reason.length && !item->test->message)
+        if (outcome->reason.length && !item->test->extra->message)
             expect_reason(results, result);
         return;
     }
@@ -118,7 +118,7 @@ static void record(struct results *results, struct session *session, struct item
     if (outcome->kind == OUTCOME_RERUN) {
         restart(results, session, item, line);
     } else if (!status_is_bad(outcome->status) && !session->is_distributed) {
-        item->test->message = item->has_subtests ? item->test->message : NULL;
+        test_edit(NULL, item->test)->message = item->has_subtests ? item->test->extra->message : NULL;
         expect_reason(results, result);
     }
 }
@@ -206,7 +206,7 @@ static struct item *rescue_stranded(struct results *results, struct session *ses
     results->stranded = NOT_FOUND;
     const struct item *item = current_item(results, session);
     clip_clear(&results->output);
-    clip_add_line(&results->output, span_of(item->test->output));
+    clip_add_line(&results->output, span_of(item->test->extra->output));
     return current_item(results, session);
 }
 

@@ -98,10 +98,10 @@ void item_add_rerun(struct session *session, struct item *item, size_t line)
     attempt->status = TG_FAILED;
     attempt->duration = test->duration;
     attempt->duration_source = test->duration_source;
-    attempt->output = test->output;
+    test_edit(NULL, attempt)->output = test->extra->output;
     attempt->name = test->name;
     attempt->file = test->file;
-    *(item->last_attempt ? &item->last_attempt->retry : &test->retry) = attempt;
+    *(item->last_attempt ? &test_edit(NULL, item->last_attempt)->retry : &test_edit(NULL, test)->retry) = attempt;
     item->last_attempt = attempt;
     session->reruns++;
 }

@@ -40,7 +40,7 @@ static void decide_status(const struct session *session, struct item *item)
     status = item->teardown_errors ? status_worse(status, TG_ERRORED) : status;
     /* The message so far is a listing's if the test is marked bad, and a reason's otherwise. */
     if (status == TG_PASSED || status_is_bad(status) != status_is_bad(test->status))
-        test->message = test->exception = NULL;
+        test_edit(NULL, test)->message = test_edit(NULL, test)->exception = NULL;
     test->status = status;
     /* A listing of reruns alone does not say how the test ended. */
     item->is_gone |= session->style != STYLE_VERBOSE && !has_outcome(item);
@@ -148,7 +148,7 @@ static void list_tests(const struct session *session, struct tg_run *run)
                 continue;
             if (lacks_verdict) {
                 item->test->status = TG_ERRORED;
-                item->test->message = "the log shows no verdict for this test";
+                test_edit(NULL, item->test)->message = "the log shows no verdict for this test";
             }
             gleaning_apply_capture(session->gleaning, run, item->test);
             run->tests[run->test_count++] = item->test;
@@ -174,7 +174,7 @@ struct tg_run *pytest_settle(struct session *session, const struct stats *stats,
     if (!session->has_header && !has_results && !stats->line && !session->cut_short && session->style != STYLE_DOTS)
         return NULL;
 
-    struct tg_run *run = run_new(gleaning->arena, RUNNER_PYTEST, gleaning->source, session->line);
+    struct tg_run *run = run_new(gleaning->arena, runner_named("pytest"), gleaning->source, session->line);
     if (!run)
         return NULL;
     if (stats->line)

@@ -86,13 +86,13 @@ void skips_complete(struct session *session)
     }
     for (size_t i = 0; count && i < session->item_count; i++) {
         struct tg_test *test = session->items[i].test;
-        struct skip key = {span_of(test->file), span_of(test->message), 0};
-        if (test->status != TG_SKIPPED || (test->message && !span_chop(&key.reason, "...")))
+        struct skip key = {span_of(test->file), span_of(test->extra->message), 0};
+        if (test->status != TG_SKIPPED || (test->extra->message && !span_chop(&key.reason, "...")))
             continue;
         const size_t first = lower_bound(skips, count, &key);
         if (first < count && fits(&skips[first], &key) && (first + 1 == count || !fits(&skips[first + 1], &key)) &&
-            (test->message || skips[first].count == table_get(&skipped_in, key.file)))
-            test->message = gleaning_keep_line(session->gleaning, skips[first].reason);
+            (test->extra->message || skips[first].count == table_get(&skipped_in, key.file)))
+            test_edit(NULL, test)->message = gleaning_keep_line(session->gleaning, skips[first].reason);
     }
     table_free(&skipped_in);
     free(skips);

@@ -46,10 +46,10 @@ static void explain(struct gleaning *gleaning, struct tg_test *test, struct span
     const bool has_traceback = traceback_explain(gleaning, test, text);
     text = span_from(text, span_count_leading(text, "\n"));
     if (exception_parse(span_head(text, span_find_byte(text, '\n')), &type, &message)) {
-        test->exception = gleaning_keep_line(gleaning, type);
-        test->message = gleaning_keep_line(gleaning, message);
+        test_edit(NULL, test)->exception = gleaning_keep_line(gleaning, type);
+        test_edit(NULL, test)->message = gleaning_keep_line(gleaning, message);
     } else if (!has_traceback) {
-        test->message = gleaning_keep_line(gleaning, text);
+        test_edit(NULL, test)->message = gleaning_keep_line(gleaning, text);
     }
 }
 
@@ -59,8 +59,8 @@ void blocks_pause(struct blocks *blocks)
         struct tg_test *test = last_block(blocks)->test;
         const struct span text = clip_take(&blocks->traceback);
         explain(blocks->gleaning, test, text);
-        test->details = gleaning_keep(blocks->gleaning, text);
-        test->output = gleaning_keep(blocks->gleaning, clip_take(&blocks->output));
+        test_edit(NULL, test)->details = gleaning_keep(blocks->gleaning, text);
+        test_edit(NULL, test)->output = gleaning_keep(blocks->gleaning, clip_take(&blocks->output));
     }
     blocks->place = BLOCK_NONE;
     blocks->held_rule = '\0';
@@ -214,7 +214,7 @@ void blocks_nest(struct blocks *blocks, size_t count, size_t line)
         blocks->live_bad -= status_is_bad(block->test->status);
         blocks->last_live = block->previous_live;
     }
-    const bool was_in_output = items[blocks->last_live].test->output;
+    const bool was_in_output = items[blocks->last_live].test->extra->output;
     struct block *rest = add_block(blocks, line);
     if (rest) {
         rest->is_nested = true;

@@ -92,7 +92,7 @@ void pytorch_end_attempt(struct gleaning *gleaning, struct entry *entry, struct 
         span_chop(&after, "\nunexpected success");
     if (entry->bad_fit != FIT_NONE && traceback_explain(gleaning, entry->test, after)) {
         entry->is_set_aside = true;
-        entry->test->details = gleaning_keep(gleaning, after);
+        test_edit(NULL, entry->test)->details = gleaning_keep(gleaning, after);
     }
 }
 
@@ -123,7 +123,8 @@ void regrtest_read_result(struct findings *findings, const struct line *line, si
     for (size_t i = findings->runs.count; i-- > 0 && findings->runs.items[i]->line >= since;)
         if (tg_run_failed(findings->runs.items[i]))
             return;
-    struct tg_run *run = run_new(findings->gleaning->arena, RUNNER_UNITTEST, findings->gleaning->source, line->number);
+    struct tg_run *run =
+        run_new(findings->gleaning->arena, runner_named("unittest"), findings->gleaning->source, line->number);
     if (!run)
         return;
     run->name = "regrtest";

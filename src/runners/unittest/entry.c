@@ -54,7 +54,7 @@ void entry_add_verdict(struct entry *entry, const struct verdict *verdict, struc
         entry->test->status = verdict->status;
         entry->skips = (entry->has_subtests ? entry->skips : 0) + (verdict->status == TG_SKIPPED);
         entry->later_skips = 0;
-        entry->test->message = verdict->reason.length ? reason_of(verdict, gleaning, arena) : NULL;
+        test_edit(NULL, entry->test)->message = verdict->reason.length ? reason_of(verdict, gleaning, arena) : NULL;
     }
 }
 
@@ -71,7 +71,7 @@ void entry_add_subtest_verdict(struct entry *entry, const struct verdict *verdic
         entry->fit = FIT_WHOLE;
         entry->test->status = TG_SKIPPED;
         if (!entry->skips++)
-            entry->test->message = reason_of(verdict, gleaning, gleaning->arena);
+            test_edit(NULL, entry->test)->message = reason_of(verdict, gleaning, gleaning->arena);
     }
 }
 
@@ -87,7 +87,7 @@ void entry_claim_later_verdicts(struct entry *entry)
     if (!entry->later_skips || entry->repeats_name)
         return;
     if (entry->test->status != TG_SKIPPED)
-        entry->test->message = entry->later_reason;
+        test_edit(NULL, entry->test)->message = entry->later_reason;
     entry->skips += entry->later_skips;
     entry->later_skips = 0;
     entry->fit = FIT_WHOLE;

@@ -20,7 +20,7 @@ static bool may_be_printing(const struct evidence *evidence, size_t index)
 bool evidence_has_captured(const struct evidence *evidence)
 {
     for (size_t i = 0; i < evidence->block_count; i++)
-        if (evidence->blocks[i].test->output)
+        if (evidence->blocks[i].test->extra->output)
             return true;
     return false;
 }

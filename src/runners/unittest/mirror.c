@@ -12,10 +12,10 @@ void mirror_expect(struct mirror *mirror, const struct evidence *evidence, size_
     mirror_free(mirror);
     for (size_t i = 0; i < evidence->block_count; i++) {
         const struct block *block = &evidence->blocks[i];
-        add_lines(mirror, block->test->output);
+        add_lines(mirror, block->test->extra->output);
         if (block->is_nested) {
             add_lines(mirror, block->heading);
-            add_lines(mirror, block->test->details);
+            add_lines(mirror, block->test->extra->details);
         }
     }
     mirror->closings = closings;

@@ -28,9 +28,9 @@ void progress_pause(struct progress *progress)
         clip_add(&progress->output, clip_take(&progress->after));
     const bool is_calm = entry->fit == FIT_WHOLE && entry->bad_fit == FIT_NONE && entry->test->status != TG_XPASSED;
     const struct span output = clip_take(&progress->output);
-    if (output.length && !entry->test->output && (!is_calm || gleaning->reading->options->capture == CAPTURE_ALL) &&
-        progress->certain)
-        entry->test->output = gleaning_keep(gleaning, output);
+    if (output.length && !entry->test->extra->output &&
+        (!is_calm || gleaning->reading->options->capture == CAPTURE_ALL) && progress->certain)
+        test_edit(NULL, entry->test)->output = gleaning_keep(gleaning, output);
     if (entry->is_retried)
         pytorch_end_attempt(gleaning, entry, clip_take(&progress->after));
 }

@@ -56,7 +56,7 @@ static void inherit_verdict(struct entry *entry, const struct entry *other)
         entry->fit = other->fit;
         entry->skips = status == TG_SKIPPED;
         entry->test->status = status;
-        entry->test->message = other->test->message;
+        test_edit(NULL, entry->test)->message = other->test->extra->message;
     }
     if (other->verdicts > 1)
         entry->verdicts++;
@@ -85,7 +85,7 @@ static void remove_mirrored(struct evidence *evidence)
 {
     struct table lines = {0};
     for (size_t i = 0; i < evidence->block_count; i++) {
-        struct span output = span_of(evidence->blocks[i].test->output);
+        struct span output = span_of(evidence->blocks[i].test->extra->output);
         struct description description;
         for (struct span line; span_split(&output, '\n', &line);)
             if (description_find(line, &description))
@@ -115,7 +115,8 @@ static void merge_repeat(struct entry *entry, const struct entry *repeat)
     entry->last_verdict = repeat->last_verdict;
     if (repeat->fit != FIT_NONE) {
         entry->test->status = status_worse(entry->test->status, repeat->test->status);
-        entry->test->message = entry->test->message ? entry->test->message : repeat->test->message;
+        test_edit(NULL, entry->test)->message =
+            entry->test->extra->message ? entry->test->extra->message : repeat->test->extra->message;
         entry->fit = repeat->fit;
     }
 }

@@ -42,7 +42,7 @@ static bool may_be_fixtures_error(const struct evidence *evidence, size_t index)
 static void make_bad(struct tg_test *test, enum tg_status status, const char *message)
 {
     test->status = status;
-    test->message = test->details ? test->message : message;
+    test_edit(NULL, test)->message = test->extra->details ? test->extra->message : message;
 }
 
 /* For a test that no block names. */
@@ -70,7 +70,7 @@ static void decide_status(struct settling *settling, size_t index)
                  entry->repeats_name ? "the log shows no verdict for this test"
                                      : "the log shows no verdict for this test, as when its subtests fail");
     } else if (test->status == TG_PASSED) {
-        test->message = NULL;
+        test_edit(NULL, test)->message = NULL;
     }
 }
 
@@ -167,7 +167,7 @@ static void pass_undecided(const struct settling *settling, struct verification 
             contradicted++;
         } else if (entry->is_undecided && !verification->count) {
             entry->test->status = TG_PASSED;
-            entry->test->message = NULL;
+            test_edit(NULL, entry->test)->message = NULL;
         }
     }
     const size_t declared = closing_bad_count(settling->closing);
@@ -210,7 +210,7 @@ static void conclude_without_closing(const struct settling *settling, struct tg_
     const bool in_subtests = last && last->has_subtests && !last->is_vague && cause.length;
     const bool is_unsure = last && last->may_quote_ok && last->verdicts == 1 && last->last_verdict == TG_PASSED;
     if (was_running && (!entry_has_whole_verdict(last) || in_subtests || is_unsure)) {
-        const struct span text = entry_has_whole_verdict(last) ? last_words : span_of(last->test->output);
+        const struct span text = entry_has_whole_verdict(last) ? last_words : span_of(last->test->extra->output);
         crash_blame(settling->gleaning, last->test, text, unittest_runner.harness);
         crash_conclude(settling->gleaning, run, last->test, crash_cause(text));
     } else if (cause.length) {
@@ -232,10 +232,10 @@ static void list_tests(const struct settling *settling, struct tg_run *run)
         const struct entry *entry = &evidence->entries[i];
         if (entry->is_retried && i + 1 < evidence->entry_count && strcmp(entry->test->id, entry[1].test->id) == 0) {
             *next_attempt = entry->test;
-            next_attempt = &entry->test->retry;
+            next_attempt = &test_edit(NULL, entry->test)->retry;
             continue;
         }
-        entry->test->retry = first_attempt;
+        test_edit(NULL, entry->test)->retry = first_attempt;
         run->tests[run->test_count++] = entry->test;
         first_attempt = NULL;
         next_attempt = &first_attempt;
@@ -280,7 +280,8 @@ struct tg_run *unittest_settle(struct gleaning *gleaning, struct evidence *evide
     roster_settle(evidence, closing);
     if (!evidence->entry_count && !evidence->block_count && !closing->line)
         return NULL;
-    struct tg_run *run = run_new(gleaning->arena, RUNNER_UNITTEST, gleaning->source, first_line(evidence, closing));
+    struct tg_run *run =
+        run_new(gleaning->arena, runner_named("unittest"), gleaning->source, first_line(evidence, closing));
     struct block **others = memory_new(evidence->block_count, sizeof(struct block *));
     if (run)
         run->tests =

@@ -115,14 +115,14 @@ static void merge_blocks(struct gleaning *gleaning, const struct block *blocks, 
         struct clip *text = block->is_nested && is_longest ? &output : &details;
         if (*block->heading && (has_many || block->is_subtest || block->is_nested))
             clip_add_line(text, span_of(block->heading));
-        clip_add_line(text, span_of(block->test->details));
+        clip_add_line(text, span_of(block->test->extra->details));
         clip_add(text, span_of("\n"));
         /* Under -b each block holds all the output up to its failure, so the longest has it all. */
-        const size_t length = span_of(block->test->output).length;
+        const size_t length = span_of(block->test->extra->output).length;
         if (!block->is_nested && length > longest)
             clip_clear(&output);
         if (block->is_nested ? is_longest : length > longest)
-            clip_add_line(&output, span_of(block->test->output));
+            clip_add_line(&output, span_of(block->test->extra->output));
         is_longest = block->is_nested ? is_longest : length > longest;
         longest = is_longest && !block->is_nested ? length : longest;
     }
@@ -130,18 +130,18 @@ static void merge_blocks(struct gleaning *gleaning, const struct block *blocks, 
     struct tg_test *test = target->test;
     const char *const captured = gleaning_keep(gleaning, clip_take(&output));
     if (target->first_block != target->last_block || blocks[target->first_block].is_subtest)
-        leader.details = gleaning_keep(gleaning, clip_take(&details));
+        test_edit(NULL, &leader)->details = gleaning_keep(gleaning, clip_take(&details));
     if (test->duration_source != DURATION_RUNNER && leader.duration_source == DURATION_RUNNER) {
         test->duration = leader.duration;
         test->duration_source = DURATION_RUNNER;
     }
     test->status = leader.status;
-    test->exception = leader.exception;
-    test->message = leader.message;
-    test->details = leader.details;
-    test->output = captured ? captured : test->output;
+    test_edit(NULL, test)->exception = leader.extra->exception;
+    test_edit(NULL, test)->message = leader.extra->message;
+    test_edit(NULL, test)->details = leader.extra->details;
+    test_edit(NULL, test)->output = captured ? captured : test->extra->output;
     test->file = leader.file;
-    test->file_line = leader.file_line;
+    test_edit(NULL, test)->file_line = leader.extra->file_line;
     clip_free(&details);
     clip_free(&output);
 }

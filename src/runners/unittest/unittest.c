@@ -287,5 +287,5 @@ static void name_test(struct gleaning *gleaning, struct tg_test *test, struct sp
 static const char *const harness[] = {"/unittest/case.py", "/unittest/suite.py", "/unittest/async_case.py",
                                       "/nose/case.py", NULL};
 
-const struct runner unittest_runner = {RUNNER_UNITTEST, ACTIVITY_BUSY, create,  read_line,
-                                       finish,          destroy,       harness, name_test};
+const struct runner_reader unittest_runner = {"unittest", ACTIVITY_BUSY, create,  read_line,
+                                              finish,     destroy,       harness, name_test};

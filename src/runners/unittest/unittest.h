@@ -4,6 +4,6 @@
 
 #include "runners/runner.h"
 
-extern const struct runner unittest_runner;
+extern const struct runner_reader unittest_runner;
 
 #endif

@@ -1,9 +1,0 @@
-/* JUnit XML as an input: pytest's, xmlrunner's and our own. Each testsuite is a run. */
-#ifndef FORMATS_JUNIT_READ_H
-#define FORMATS_JUNIT_READ_H
-
-#include "model/reading.h"
-
-extern const struct source_reader junit_reader;
-
-#endif

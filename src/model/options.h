@@ -1,0 +1,57 @@
+/* The settings that every stage may read, and the way back to the caller for diagnostics. */
+#ifndef MODEL_OPTIONS_H
+#define MODEL_OPTIONS_H
+
+#include "base/buffer.h"
+#include "model/arena.h"
+#include "testglean.h"
+
+enum capture { CAPTURE_FAILED, CAPTURE_ALL, CAPTURE_NONE };
+enum junit_family { JUNIT_XUNIT2, JUNIT_XUNIT1 };
+
+/* In tg_options.statuses, beside a bit for each enum tg_status. */
+enum { SELECT_FLAKY = 1 << 8 };
+
+struct property {
+    const char *key;
+    const char *value;
+    struct property *next;
+};
+
+struct tg_options {
+    enum capture capture;
+    const char *strip_prefix; /* a valid pattern, or NULL */
+    uint64_t max_input;
+    size_t max_output;
+    const char *env_pattern; /* a valid pattern with a group "env", or NULL */
+    bool explain;
+    bool live;
+
+    unsigned statuses; /* 0 selects all */
+    const char *match; /* a valid pattern, or NULL */
+    size_t slowest;    /* 0 selects all */
+
+    enum junit_family junit_family;
+    const char *suite_name; /* or NULL */
+    const char *prefix;     /* or NULL */
+    struct property *properties;
+    bool fill_unnamed;
+    bool null;
+    bool color;
+    size_t width; /* 0 for no limit */
+
+    tg_diagnostic_fn *on_diagnostic;
+    void *diagnostic_user;
+    tg_ending_fn *on_ending; /* or NULL */
+    void *ending_user;
+    struct arena arena;
+    struct buffer problem; /* terminated */
+};
+
+/* `options` itself, or the defaults for NULL. */
+const tg_options *options_or_defaults(const tg_options *options);
+
+void diagnose(const tg_options *options, enum tg_severity severity, const char *source, size_t line, const char *format,
+              ...) __attribute__((format(printf, 5, 6)));
+
+#endif

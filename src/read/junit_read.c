@@ -1,0 +1,258 @@
+#include "read/junit_read.h"
+
+#include "base/memory.h"
+#include "model/options.h"
+#include "read/testsuite.h"
+#include "read/xml_node.h"
+
+#include <libxml/SAX2.h>
+#include <libxml/parser.h>
+#include <stdlib.h>
+
+/* The text is gathered, and libxml2's parser pulls it. Its push parser, and xmlTextReader on top of that, take
+ * quadratic time over a long CDATA section, which is how xmlrunner writes a test's output. Only the open elements and
+ * one testcase are in the tree at a time. */
+struct document {
+    struct reading *reading;
+    struct buffer text;
+    struct span unread;
+    size_t skipped_lines;      /* blank ones at the top, which libxml2 would not accept */
+    struct junit_input *suite; /* the innermost open one, or NULL */
+    const xmlNode *held;       /* the open testcase or properties, whose content is being kept; or NULL */
+    size_t held_line;
+    size_t runs;
+    size_t failures;   /* memory_failures() at the start */
+    char problem[200]; /* the first, or empty */
+    size_t problem_line;
+};
+
+static struct span skip_blanks(struct span text)
+{
+    return span_from(text, span_count_leading(text, " \t\r\n"));
+}
+
+static struct span past(struct span text, const char *end)
+{
+    return span_from(span_from(text, span_find(text, 0, end)), strlen(end));
+}
+
+/* Leaves the root element or the DOCTYPE. */
+static struct span skip_prolog(struct span text)
+{
+    for (;;) {
+        text = skip_blanks(text);
+        if (span_skip(&text, "<?"))
+            text = past(text, "?>");
+        else if (span_skip(&text, "<!--"))
+            text = past(text, "-->");
+        else
+            return text;
+    }
+}
+
+static bool recognises(struct span head)
+{
+    struct span rest = skip_prolog(head);
+    if (span_starts(rest, "<!DOCTYPE"))
+        return !span_starts(rest, "<!DOCTYPE html") && span_contains(rest, "<testsuite");
+    return (span_skip(&rest, "<testsuites") || span_skip(&rest, "<testsuite")) &&
+           span_count_leading(rest, " \t\r\n/>") > 0;
+}
+
+static void *open_reader(struct reading *reading)
+{
+    struct document *document = memory_new(1, sizeof *document);
+    if (document)
+        document->reading = reading;
+    return document;
+}
+
+static enum tg_error feed(void *state, struct span text)
+{
+    struct document *document = state;
+    if (!buffer_reserve(&document->text, text.length))
+        return TG_ERROR_MEMORY;
+    buffer_add(&document->text, text);
+    return TG_OK;
+}
+
+static int supply(void *user, char *bytes, int size)
+{
+    struct document *document = user;
+    const struct span piece = span_head(document->unread, (size_t)size);
+    memcpy(bytes, piece.start, piece.length);
+    document->unread = span_from(document->unread, piece.length);
+    return (int)piece.length;
+}
+
+static void note_problem(struct document *document, size_t line, struct span problem)
+{
+    if (document->problem[0])
+        return;
+    problem = span_head_utf8(span_head(problem, span_find_byte(problem, '\n')), sizeof document->problem - 1);
+    snprintf(document->problem, sizeof document->problem, "%.*s", (int)problem.length, problem.start);
+    document->problem_line = line;
+}
+
+#if LIBXML_VERSION >= 21200
+typedef const xmlError xml_error;
+#else
+typedef xmlError xml_error;
+#endif
+
+/* cppcheck-suppress constParameter */
+static void on_error(void *user, xml_error *error) /* NOLINT(readability-non-const-parameter): libxml2's type */
+{
+    struct document *document = user;
+    const struct span message = span_of(error->message);
+    const size_t line = document->skipped_lines + (error->line > 0 ? (size_t)error->line : 1);
+    if (span_contains(message, "huge text node"))
+        note_problem(document, line, span_of("a text is longer than the 10 MB that libxml2 reads"));
+    else if (error->code == XML_ERR_NO_MEMORY)
+        memory_note_failure();
+    else if (error->level == XML_ERR_FATAL)
+        note_problem(document, line, message);
+}
+
+static void stay_quiet(void *user, const char *format, ...)
+{
+    (void)user;
+    (void)format;
+}
+
+static void end_suite(struct document *document, bool whole)
+{
+    struct junit_input *const outer = document->suite->outer;
+    struct tg_run *run = junit_input_close(document->suite, whole);
+    document->suite = outer;
+    if (!run)
+        return;
+    run->number = ++document->runs;
+    run_list_add(&document->reading->report->runs, run);
+}
+
+static bool is_suite(const xmlNode *node)
+{
+    return node_is(node, "testsuite") || node_is(node, "testsuites");
+}
+
+static bool has_failed(const struct document *document)
+{
+    return document->problem[0] || memory_failures() != document->failures;
+}
+
+static void on_start(void *user, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri, int namespace_count,
+                     const xmlChar **namespaces, int attribute_count, int defaulted_count, const xmlChar **attributes)
+{
+    xmlParserCtxtPtr parser = user;
+    struct document *document = parser->_private;
+    xmlSAX2StartElementNs(parser, name, prefix, uri, namespace_count, namespaces, attribute_count, defaulted_count,
+                          attributes);
+    if (has_failed(document) || document->held)
+        return;
+    const xmlNode *node = parser->node;
+    const size_t line = document->skipped_lines + (size_t)xmlSAX2GetLineNumber(parser);
+    if (is_suite(node)) {
+        struct junit_input *suite = junit_input_open(document->reading, document->suite, node, line);
+        document->suite = suite ? suite : document->suite;
+    } else if (document->suite && (node_is(node, "testcase") || node_is(node, "properties"))) {
+        document->held = node;
+        document->held_line = line;
+    }
+}
+
+static void on_end(void *user, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+    xmlParserCtxtPtr parser = user;
+    struct document *document = parser->_private;
+    const xmlNode *node = parser->node;
+    xmlSAX2EndElementNs(parser, name, prefix, uri);
+    if (has_failed(document) || (document->held && document->held != node))
+        return;
+    if (document->held && node_is(node, "testcase"))
+        junit_input_add_case(document->suite, node, document->held_line);
+    else if (document->held)
+        junit_input_add_properties(document->suite, node);
+    else if (is_suite(node))
+        end_suite(document, true);
+    document->held = NULL;
+    if (parser->node) {
+        xmlFreeNodeList(parser->node->children);
+        parser->node->children = parser->node->last = NULL;
+    }
+}
+
+static void run_parser(struct document *document)
+{
+    xmlParserCtxtPtr parser = xmlCreateIOParserCtxt(NULL, NULL, supply, NULL, document, XML_CHAR_ENCODING_NONE);
+    if (!parser) {
+        memory_note_failure();
+        return;
+    }
+    xmlCtxtUseOptions(parser, XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
+    parser->_private = document;
+    parser->sax->startElementNs = on_start;
+    parser->sax->endElementNs = on_end;
+    if (xmlParseDocument(parser) != 0)
+        note_problem(document, document->skipped_lines + (size_t)xmlSAX2GetLineNumber(parser),
+                     span_of("it cannot be parsed"));
+    xmlFreeDoc(parser->myDoc);
+    xmlFreeParserCtxt(parser);
+}
+
+/* The thread's own handlers would print. */
+static void parse(struct document *document)
+{
+    xmlInitParser();
+    const xmlStructuredErrorFunc structured = xmlStructuredError;
+    void *const structured_user = xmlStructuredErrorContext;
+    const xmlGenericErrorFunc generic = xmlGenericError;
+    void *const generic_user = xmlGenericErrorContext;
+    xmlSetStructuredErrorFunc(document, on_error);
+    xmlSetGenericErrorFunc(NULL, stay_quiet);
+    run_parser(document);
+    xmlSetStructuredErrorFunc(structured_user, structured);
+    xmlSetGenericErrorFunc(generic_user, generic);
+}
+
+static size_t lines_before(struct span text, struct span rest)
+{
+    size_t lines = 0;
+    for (size_t i = 0; i < text.length - rest.length; i++)
+        lines += text.start[i] == '\n';
+    return lines;
+}
+
+static enum tg_error finish(void *state)
+{
+    struct document *document = state;
+    document->failures = memory_failures();
+    const struct span text = buffer_span(&document->text);
+    document->unread = skip_blanks(text);
+    document->skipped_lines = lines_before(text, document->unread);
+    /* Before libxml2 sees it, so that no entity is ever expanded or fetched. */
+    if (span_starts(skip_prolog(text), "<!DOCTYPE"))
+        note_problem(document, lines_before(text, skip_prolog(text)) + 1, span_of("a DOCTYPE is not allowed"));
+    else
+        parse(document);
+    while (document->suite)
+        end_suite(document, false);
+    if (memory_failures() != document->failures)
+        return TG_ERROR_MEMORY;
+    if (!document->problem[0])
+        return TG_OK;
+    diagnose(document->reading->options, TG_SEVERITY_ERROR, document->reading->source, document->problem_line,
+             "malformed JUnit XML: %s", document->problem);
+    return TG_ERROR_INPUT;
+}
+
+static void close_reader(void *state)
+{
+    struct document *document = state;
+    if (!document)
+        return;
+    buffer_free(&document->text);
+    free(document);
+}
+
+const struct source_reader junit_reader = {recognises, open_reader, feed, finish, close_reader};

@@ -1,0 +1,160 @@
+#include "write/ctrf.h"
+
+#include "write/json.h"
+#include "write/junit_suite.h"
+#include "write/phrases.h"
+
+#include <inttypes.h>
+
+enum outcome { OUTCOME_PASSED, OUTCOME_FAILED, OUTCOME_SKIPPED, OUTCOME_COUNT };
+
+struct ctrf {
+    struct writer *writer;
+    struct buffer scratch;
+    size_t outcomes[OUTCOME_COUNT]; /* of the tests written so far */
+    size_t tests;
+};
+
+static const char *const outcome_names[OUTCOME_COUNT] = {"passed", "failed", "skipped"};
+
+static enum outcome outcome_of(const struct tg_run *run, const struct tg_test *test)
+{
+    if (test_is_red(run, test))
+        return OUTCOME_FAILED;
+    return test->status == TG_SKIPPED || test->status == TG_XFAILED ? OUTCOME_SKIPPED : OUTCOME_PASSED;
+}
+
+/* 0 when unknown, and small enough for a reader that keeps numbers as doubles. */
+static uint64_t milliseconds(double seconds)
+{
+    return seconds > 0 ? ((uint64_t)((seconds < 1e12 ? seconds : 1e12) * 2000) + 1) / 2 : 0;
+}
+
+static void add_optional(struct buffer *out, const char *lead, const char *text)
+{
+    if (!text)
+        return;
+    buffer_add_text(out, lead);
+    json_add_text(out, text);
+}
+
+/* The keys that a test shares with its earlier attempts. */
+static void add_attempt(struct ctrf *ctrf, const struct tg_run *run, const struct tg_test *test)
+{
+    struct buffer *out = &ctrf->writer->text;
+    add_optional(out, ",\"status\":", outcome_names[outcome_of(run, test)]);
+    buffer_add_text(out, ",\"duration\":");
+    buffer_add_count(out, milliseconds(test->duration));
+    if (test->extra->exception || test->extra->message || test_is_red(run, test))
+        add_optional(out, ",\"message\":", phrase_reason(&ctrf->scratch, test));
+    add_optional(out, ",\"trace\":", test->extra->details);
+    if (test->extra->file_line)
+        buffer_format(out, ",\"line\":%zu", test->extra->file_line);
+
+    struct span output = span_of(test->extra->output);
+    const char *lead = ",\"stdout\":[";
+    for (struct span line; span_split(&output, '\n', &line); lead = ",") {
+        buffer_set(&ctrf->scratch, line);
+        add_optional(out, lead, buffer_text(&ctrf->scratch));
+        buffer_add_text(out, output.length ? "" : "]");
+    }
+}
+
+static void add_retries(struct ctrf *ctrf, const struct tg_run *run, const struct tg_test *test)
+{
+    struct buffer *out = &ctrf->writer->text;
+    buffer_format(out, ",\"flaky\":%s,\"retries\":%zu,\"retryAttempts\":[", test_is_flaky(test) ? "true" : "false",
+                  test_retry_count(test));
+    size_t number = 0;
+    for (const struct tg_test *attempt = test->extra->retry; attempt; attempt = attempt->extra->retry) {
+        buffer_format(out, "{\"attempt\":%zu", ++number);
+        add_attempt(ctrf, run, attempt);
+        buffer_add_text(out, attempt->extra->retry ? "}," : "}]");
+    }
+}
+
+static void add_test(struct ctrf *ctrf, const struct tg_run *run, const struct tg_test *test)
+{
+    struct buffer *out = &ctrf->writer->text;
+    const char *const name = test->id && *test->id ? test->id : test->name;
+    add_optional(out, ctrf->tests++ ? ",\n{\"name\":" : "\n{\"name\":", *name ? name : "(no name)");
+    add_attempt(ctrf, run, test);
+    add_optional(out, ",\"rawStatus\":", status_name(test->status));
+    if (*test->classname) {
+        add_optional(out, ",\"suite\":[", test->classname);
+        buffer_add_byte(out, ']');
+    }
+    add_optional(out, ",\"filePath\":", test->file);
+    if (test->extra->retry)
+        add_retries(ctrf, run, test);
+    buffer_add_byte(out, '}');
+    ctrf->outcomes[outcome_of(run, test)]++;
+    writer_drain(ctrf->writer);
+}
+
+static void add_summary(struct ctrf *ctrf, const struct tg_report *report)
+{
+    double start = UNKNOWN_TIME;
+    double stop = UNKNOWN_TIME;
+    for (size_t r = 0; r < report->runs.count; r++) {
+        const struct tg_run *run = report->runs.items[r];
+        if (run->started < 0)
+            continue;
+        const double end = run->started + run_seconds(run);
+        start = start < 0 || run->started < start ? run->started : start;
+        stop = end > stop ? end : stop;
+    }
+    /* Readers take the length of the run from stop minus start. */
+    const struct totals totals = report_totals(report);
+    buffer_format(&ctrf->writer->text,
+                  "\"summary\":{\"tests\":%zu,\"passed\":%zu,\"failed\":%zu,\"skipped\":%zu,\"pending\":0,\"other\":0,"
+                  "\"flaky\":%zu,\"start\":%" PRIu64 ",\"stop\":%" PRIu64 ",\"duration\":%" PRIu64 "}",
+                  ctrf->tests, ctrf->outcomes[OUTCOME_PASSED], ctrf->outcomes[OUTCOME_FAILED],
+                  ctrf->outcomes[OUTCOME_SKIPPED], totals.flaky, milliseconds(start),
+                  milliseconds(start < 0 ? totals.duration : stop), milliseconds(totals.duration));
+}
+
+static void add_runs(struct writer *writer, const struct tg_report *report)
+{
+    struct buffer *out = &writer->text;
+    for (size_t r = 0; r < report->runs.count; r++) {
+        const struct tg_run *run = report->runs.items[r];
+        add_optional(out, r ? ",\n{\"source\":" : "\n{\"source\":", run->source);
+        buffer_format(out, ",\"run\":%zu,\"state\":\"%s\",\"unnamed\":%zu", run->number, state_name(run->state),
+                      run->unnamed);
+        add_optional(out, ",\"name\":", run->name);
+        add_optional(out, ",\"note\":", run->note);
+        buffer_add_byte(out, '}');
+        writer_drain(writer);
+    }
+}
+
+static const char *tool_name(const struct tg_report *report)
+{
+    for (size_t r = 1; r < report->runs.count; r++)
+        if (report->runs.items[r]->runner != report->runs.items[0]->runner)
+            return "unittest, pytest";
+    return report->runs.count ? report->runs.items[0]->runner->name : "testglean";
+}
+
+void ctrf_write(struct writer *writer, const struct tg_report *report)
+{
+    struct ctrf ctrf = {.writer = writer};
+    buffer_format(&writer->text,
+                  "{\"reportFormat\":\"CTRF\",\"specVersion\":\"0.0.0\",\"generatedBy\":\"testglean\","
+                  "\"results\":{\"tool\":{\"name\":\"%s\"},\"tests\":[",
+                  tool_name(report));
+    for (size_t r = 0; r < report->runs.count; r++) {
+        /* The same cases as in JUnit, so that both give a dashboard the same totals. */
+        const struct junit_suite suite = junit_suite_of(report->runs.items[r], writer->options);
+        struct tg_test made_up;
+        for (size_t i = 0; i < suite.case_count; i++)
+            add_test(&ctrf, suite.run, junit_suite_case(&suite, i, &made_up));
+    }
+    buffer_add_text(&writer->text, "\n],");
+    add_summary(&ctrf, report);
+    buffer_add_text(&writer->text, ",\"extra\":{\"runs\":[");
+    add_runs(writer, report);
+    buffer_add_text(&writer->text, "\n]}}}\n");
+    buffer_free(&ctrf.scratch);
+}

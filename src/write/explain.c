@@ -1,0 +1,39 @@
+#include "write/explain.h"
+
+#include "write/terminal.h"
+
+/* Adds `text` on a line of its own, made safe for a console. */
+static void add_line(struct writer *writer, struct buffer *text)
+{
+    terminal_add_plain(&writer->text, span_trim_end(buffer_span(text)));
+    buffer_add_byte(&writer->text, '\n');
+    text->length = 0;
+    writer_drain(writer);
+}
+
+/* A line that starts "--" says whose the lines below it are, whenever that changes. */
+void explain_write(struct writer *writer, const struct tg_report *report)
+{
+    struct buffer text = {0};
+    const struct explained_line *previous = NULL;
+    for (const struct explained_line *line = report->explanation; line; previous = line, line = line->next) {
+        if (!previous || previous->source != line->source) {
+            buffer_format(&text, "== %s", line->source);
+            add_line(writer, &text);
+        }
+        const bool is_same_owner =
+            previous ? previous->run == line->run && span_equal(span_of(previous->test), span_of(line->test))
+                     : !line->run;
+        if (!is_same_owner) {
+            if (line->run)
+                buffer_format(&text, "-- run %zu%s%s", line->run, line->test ? ": " : "", line->test ? line->test : "");
+            else
+                buffer_add_text(&text, "-- no run");
+            add_line(writer, &text);
+        }
+        buffer_format(&text, "%6zu %-15s %-28s | %s", line->number, line->role, line->rule ? line->rule : "",
+                      line->text);
+        add_line(writer, &text);
+    }
+    buffer_free(&text);
+}

@@ -1,0 +1,168 @@
+#include "write/github.h"
+
+#include "analysis/causes.h"
+#include "base/clip.h"
+#include "write/phrases.h"
+#include "write/terminal.h"
+
+/* GitHub shows 10 annotations of each level from one step, and cuts titles and messages at these many characters. */
+enum { MOST_OF_A_LEVEL = 10, MOST_TITLE = 255, MOST_MESSAGE = 4096 };
+enum { MOST_PATH = 1024, MOST_REASON = 500, MOST_TRACEBACK = 3000 };
+
+enum level { LEVEL_ERROR, LEVEL_WARNING, LEVEL_NOTICE, LEVEL_COUNT };
+
+struct annotator {
+    struct writer *writer;
+    struct buffer message; /* of the next annotation */
+    struct buffer scratch;
+    size_t written[LEVEL_COUNT];
+};
+
+/* Adds at most `most` bytes of the text made safe, percent-encoding its line breaks and whatever is in `special`. */
+static void add_encoded(struct buffer *out, struct span text, size_t most, const char *special)
+{
+    struct buffer plain = {0};
+    for (struct span line; plain.length < most && span_split(&text, '\n', &line);) {
+        terminal_add_plain(&plain, span_head_utf8(line, most));
+        buffer_add_text(&plain, text.length ? "\n" : "");
+    }
+    const struct span kept = span_head_utf8(buffer_span(&plain), most);
+    for (size_t i = 0; i < kept.length; i++) {
+        if (kept.start[i] == '\n' || strchr(special, kept.start[i]))
+            buffer_format(out, "%%%02X", (unsigned)kept.start[i]);
+        else
+            buffer_add_byte(out, kept.start[i]);
+    }
+    buffer_free(&plain);
+}
+
+/* GitHub finds a file by its path within the repository, with forward slashes. */
+static void add_source_place(struct buffer *out, const struct tg_test *test)
+{
+    struct span path = span_of(test->file);
+    if (!span_skip(&path, "./"))
+        span_skip(&path, ".\\");
+    struct buffer slashed = {0};
+    for (struct span piece; span_split(&path, '\\', &piece);) {
+        buffer_add(&slashed, piece);
+        buffer_add_text(&slashed, path.length ? "/" : "");
+    }
+    buffer_add_text(out, "file=");
+    add_encoded(out, buffer_span(&slashed), MOST_PATH, "%:,");
+    if (test->extra->file_line)
+        buffer_format(out, ",line=%zu", test->extra->file_line);
+    buffer_add_byte(out, ',');
+    buffer_free(&slashed);
+}
+
+/* Writes annotator->message and empties it. `test` gives the place, and may be NULL. */
+static void annotate(struct annotator *annotator, enum level level, const char *title, const struct tg_test *test)
+{
+    static const char *const commands[LEVEL_COUNT] = {"error", "warning", "notice"};
+    struct buffer *out = &annotator->writer->text;
+    buffer_format(out, "::%s ", commands[level]);
+    if (test && test->file)
+        add_source_place(out, test);
+    buffer_add_text(out, "title=");
+    add_encoded(out, span_of(title), MOST_TITLE, "%:,");
+    buffer_add_text(out, "::");
+    add_encoded(out, buffer_span(&annotator->message), MOST_MESSAGE, "%");
+    buffer_add_byte(out, '\n');
+    annotator->message.length = 0;
+    annotator->written[level]++;
+}
+
+static void add_reason(struct annotator *annotator, const char *reason, const char *source, size_t line)
+{
+    buffer_add(&annotator->message, span_head_utf8(span_of(reason), MOST_REASON));
+    buffer_format(&annotator->message, "\nIn the log: %s", phrase_place(&annotator->scratch, source, line));
+}
+
+static void annotate_failure(struct annotator *annotator, const struct cause *cause, const struct cause_member *member)
+{
+    const struct tg_test *test = member->test;
+    add_reason(annotator, phrase_reason(&annotator->scratch, test), member->run->source, test->line);
+    if (cause->count > 1)
+        buffer_format(&annotator->message, "\n%zu tests failed this way.", cause->count);
+    if (test->extra->details) {
+        struct clip clip = {.limit = MOST_TRACEBACK};
+        clip_add(&clip, span_of(test->extra->details));
+        buffer_add_text(&annotator->message, "\n\n");
+        buffer_add(&annotator->message, clip_take(&clip));
+        clip_free(&clip);
+    }
+    annotate(annotator, LEVEL_ERROR, test->id, test);
+}
+
+/* Takes one test of each cause in turn, so that no cause crowds out the others. */
+static void annotate_failures(struct annotator *annotator, const struct causes *causes)
+{
+    const struct cause_member *next[MOST_OF_A_LEVEL] = {0};
+    for (size_t round = 0; round < MOST_OF_A_LEVEL; round++) {
+        for (size_t i = 0; i < MOST_OF_A_LEVEL && i < causes->count; i++) {
+            const struct cause_member *member = round ? next[i] : causes->items[i].first;
+            if (!member || annotator->written[LEVEL_ERROR] == MOST_OF_A_LEVEL)
+                continue;
+            annotate_failure(annotator, &causes->items[i], member);
+            next[i] = member->next;
+        }
+    }
+}
+
+/* Returns how many errors and warnings the runs called for. */
+static size_t annotate_runs(struct annotator *annotator, const struct tg_report *report, size_t most_errors)
+{
+    size_t wanted = 0;
+    for (size_t r = 0; r < report->runs.count; r++) {
+        const struct tg_run *run = report->runs.items[r];
+        const char *const remark = run_remark(run);
+        const enum level level = run_hidden_failure(run) ? LEVEL_ERROR : LEVEL_WARNING;
+        wanted += remark != NULL;
+        if (!remark || annotator->written[level] == (level == LEVEL_ERROR ? most_errors : MOST_OF_A_LEVEL))
+            continue;
+        add_reason(annotator, remark, run->source, run->line);
+        phrase_run(&annotator->scratch, run);
+        buffer_format(&annotator->scratch, ": %s", run_label(run));
+        annotate(annotator, level, buffer_text(&annotator->scratch), NULL);
+    }
+    return wanted;
+}
+
+static void annotate_flaky(struct annotator *annotator, const struct tg_run *run)
+{
+    for (size_t t = 0; t < run->test_count && annotator->written[LEVEL_WARNING] < MOST_OF_A_LEVEL; t++) {
+        const struct tg_test *test = run->tests[t];
+        if (!test_is_flaky(test))
+            continue;
+        buffer_format(&annotator->message, "Flaky: passed on try %zu. First try: ", test_retry_count(test) + 1);
+        add_reason(annotator, phrase_reason(&annotator->scratch, test->extra->retry), run->source, test->line);
+        annotate(annotator, LEVEL_WARNING, test->id, test->extra->retry->file ? test->extra->retry : test);
+    }
+}
+
+void github_write(struct writer *writer, const struct tg_report *report)
+{
+    struct annotator annotator = {.writer = writer};
+    const struct totals totals = report_totals(report);
+    struct causes causes = causes_of_failures(report);
+
+    const size_t kept_for_tests = causes.tests < MOST_OF_A_LEVEL / 2 ? causes.tests : MOST_OF_A_LEVEL / 2;
+    const size_t wanted =
+        annotate_runs(&annotator, report, MOST_OF_A_LEVEL - kept_for_tests) + causes.tests + totals.flaky;
+    annotate_failures(&annotator, &causes);
+    for (size_t r = 0; r < report->runs.count; r++)
+        annotate_flaky(&annotator, report->runs.items[r]);
+
+    buffer_format(&annotator.message, "%s: %s\n", verdict_name(verdict_of(&totals, writer->options)),
+                  phrase_totals(&annotator.scratch, &totals, writer->options));
+    buffer_add_text(&annotator.message, phrase_states(&annotator.scratch, &totals));
+    const size_t left_out = wanted - annotator.written[LEVEL_ERROR] - annotator.written[LEVEL_WARNING];
+    if (left_out)
+        buffer_format(&annotator.message, "\n%zu more annotation%s left out: a step shows %d errors and %d warnings",
+                      left_out, plural(left_out), MOST_OF_A_LEVEL, MOST_OF_A_LEVEL);
+    annotate(&annotator, LEVEL_NOTICE, "testglean", NULL);
+
+    causes_free(&causes);
+    buffer_free(&annotator.message);
+    buffer_free(&annotator.scratch);
+}

@@ -1,0 +1,16 @@
+/* JSON values, written straight to a buffer: building a jansson object for each test costs five times as much. */
+#ifndef WRITE_JSON_H
+#define WRITE_JSON_H
+
+#include "base/buffer.h"
+
+/* A string, or null for NULL. DEL and the C1 controls are escaped too, so that the text is safe on a terminal. */
+void json_add_text(struct buffer *out, const char *text);
+
+/* A number with a decimal point, to the nanosecond; null if negative. */
+void json_add_seconds(struct buffer *out, double seconds);
+
+/* A line number; null for 0. */
+void json_add_line(struct buffer *out, size_t line);
+
+#endif

@@ -1,0 +1,149 @@
+#include "write/junit_case.h"
+
+enum junit_outcome junit_outcome_of(const struct tg_run *run, const struct tg_test *test)
+{
+    if (test_is_red(run, test))
+        return test->status == TG_ERRORED ? JUNIT_ERROR : JUNIT_FAILURE;
+    return test->status == TG_SKIPPED || test->status == TG_XFAILED ? JUNIT_SKIPPED : JUNIT_PASS;
+}
+
+/* Every dashboard wants both a message and a body, so neither is ever empty. */
+static const char *message_of(const struct tg_test *test)
+{
+    static const char *const plain[STATUS_COUNT] = {[TG_PASSED] = "passed",
+                                                    [TG_FAILED] = "failed",
+                                                    [TG_ERRORED] = "error",
+                                                    [TG_SKIPPED] = "skipped",
+                                                    [TG_XFAILED] = "expected failure",
+                                                    [TG_XPASSED] = "unexpected success"};
+    if (test->extra->message && *test->extra->message)
+        return test->extra->message;
+    return test->extra->exception && *test->extra->exception ? test->extra->exception : plain[test->status];
+}
+
+static const char *type_of(const struct tg_run *run, const struct tg_test *test)
+{
+    if (test->status == TG_SKIPPED)
+        return run->runner->skip_type;
+    if (test->status == TG_XFAILED)
+        return "pytest.xfail";
+    if (test->status == TG_XPASSED)
+        return "UnexpectedSuccess";
+    /* GitLab takes a lower-case word such as "yaml" for a cast, and rejects the file. */
+    const struct span exception = span_of(test->extra->exception);
+    if (span_count_leading(exception, "abcdefghijklmnopqrstuvwxyz") < exception.length)
+        return test->extra->exception;
+    return test->status == TG_ERRORED ? "Error" : "Failure";
+}
+
+/* Annotators take the place of a failure from "path.py:LINE" in the body. */
+static void write_body(struct xml *xml, const struct tg_test *test)
+{
+    const char *const body = test->extra->details && *test->extra->details ? test->extra->details : message_of(test);
+    xml_text(xml, body);
+    if (!test->file || !test->extra->file_line || !status_is_bad(test->status))
+        return;
+    struct buffer place = {0};
+    buffer_format(&place, "\n%s:%zu", test->file, test->extra->file_line);
+    if (place.length && !strstr(body, buffer_text(&place) + 1))
+        xml_text(xml, buffer_text(&place));
+    buffer_free(&place);
+}
+
+static void start_outcome(struct xml *xml, const char *element, const struct tg_run *run, const struct tg_test *test)
+{
+    xml_start(xml, element);
+    xml_attribute(xml, "type", type_of(run, test));
+    xml_attribute(xml, "message", message_of(test));
+}
+
+static void write_output(struct xml *xml, const struct tg_test *test)
+{
+    if (!test->extra->output)
+        return;
+    xml_start(xml, "system-out");
+    xml_text(xml, test->extra->output);
+    xml_end(xml);
+}
+
+static void write_attempt(struct xml *xml, const char *element, const struct tg_run *run, const struct tg_test *attempt)
+{
+    if (!status_is_bad(attempt->status))
+        return;
+    start_outcome(xml, element, run, attempt);
+    xml_start(xml, "stackTrace");
+    write_body(xml, attempt);
+    xml_end(xml);
+    write_output(xml, attempt);
+    xml_end(xml);
+}
+
+static void write_outcomes(struct xml *xml, const struct tg_run *run, const struct tg_test *test)
+{
+    static const char *const elements[] = {
+        [JUNIT_FAILURE] = "failure", [JUNIT_ERROR] = "error", [JUNIT_SKIPPED] = "skipped"};
+    const enum junit_outcome outcome = junit_outcome_of(run, test);
+    /* The first attempt leads when none passed, unless the log kept only the last one's traceback. */
+    const bool first_leads = status_is_bad(test->status) && test->extra->retry && test->extra->retry->extra->details &&
+                             status_is_bad(test->extra->retry->status);
+    if (outcome != JUNIT_PASS) {
+        start_outcome(xml, elements[outcome], run, first_leads ? test->extra->retry : test);
+        write_body(xml, first_leads ? test->extra->retry : test);
+        xml_end(xml);
+    }
+    const char *const again = test_is_red(run, test) ? "rerunFailure" : "flakyFailure";
+    for (const struct tg_test *attempt = first_leads ? test->extra->retry->extra->retry : test->extra->retry; attempt;
+         attempt = attempt->extra->retry)
+        write_attempt(xml, again, run, attempt);
+    if (first_leads)
+        write_attempt(xml, again, run, test);
+}
+
+/* Most testcases are a plain pass or skip with nothing to escape. Written in one piece, the same markup costs a
+ * tenth as much. */
+static bool write_plain(struct xml *xml, const struct junit_names *names, const struct tg_run *run,
+                        const struct tg_test *test)
+{
+    const enum junit_outcome outcome = junit_outcome_of(run, test);
+    const struct span message = outcome == JUNIT_SKIPPED ? span_of(message_of(test)) : NO_SPAN;
+    if (test_is_red(run, test) || test->extra->retry || test->extra->details || test->extra->output ||
+        xml->writer->options->junit_family != JUNIT_XUNIT2 || !names->is_plain || !xml_is_plain(message))
+        return false;
+    struct buffer *markup = xml_markup(xml);
+    buffer_add_text(markup, "  <testcase classname=\"");
+    buffer_add(markup, buffer_span(&names->classname));
+    buffer_add_text(markup, "\" name=\"");
+    buffer_add(markup, buffer_span(&names->name));
+    buffer_add_text(markup, "\" time=\"");
+    buffer_add_decimal(markup, test->duration, 3, 3);
+    if (outcome == JUNIT_PASS) {
+        buffer_add_text(markup, "\"/>\n");
+    } else {
+        buffer_add_text(markup, "\">\n   <skipped type=\"");
+        buffer_add_text(markup, type_of(run, test));
+        buffer_add_text(markup, "\" message=\"");
+        buffer_add(markup, message);
+        buffer_add_text(markup, "\">");
+        buffer_add(markup, message);
+        buffer_add_text(markup, "</skipped>\n  </testcase>\n");
+    }
+    return true;
+}
+
+void junit_write_case(struct xml *xml, struct junit_names *names, const struct tg_run *run, const struct tg_test *test)
+{
+    if (write_plain(xml, names, run, test))
+        return;
+    xml_start(xml, "testcase");
+    xml_attribute(xml, "classname", buffer_text(&names->classname));
+    xml_attribute(xml, "name", buffer_text(&names->name));
+    if (xml->writer->options->junit_family == JUNIT_XUNIT1 && test->file) {
+        xml_attribute(xml, "file", test->file);
+        if (test->extra->file_line)
+            xml_count(xml, "line", test->extra->file_line);
+    }
+    xml_seconds(xml, "time", test->duration);
+    write_outcomes(xml, run, test);
+    write_output(xml, test);
+    xml_end(xml);
+}

@@ -1,0 +1,156 @@
+#include "write/phrases.h"
+
+static const enum tg_status listed_statuses[STATUS_COUNT] = {TG_FAILED, TG_ERRORED, TG_XPASSED,
+                                                             TG_PASSED, TG_SKIPPED, TG_XFAILED};
+
+bool is_selection(const tg_options *options)
+{
+    return options->statuses || options->match || options->slowest;
+}
+
+size_t rows_allowed(const tg_options *options, size_t most)
+{
+    return is_selection(options) ? SIZE_MAX : most;
+}
+
+enum test_list list_of(const struct tg_run *run, const struct tg_test *test)
+{
+    if (test_is_red(run, test))
+        return LIST_FAILING;
+    return test_is_flaky(test) ? LIST_FLAKY : LIST_OTHER;
+}
+
+enum verdict verdict_of(const struct totals *totals, const tg_options *options)
+{
+    if (totals->red || totals->hidden_failures)
+        return VERDICT_FAILED;
+    if (!totals->runs)
+        return VERDICT_EMPTY;
+    if (totals->states[TG_VERIFIED] < totals->runs)
+        return VERDICT_NOT_VERIFIED;
+    if (is_selection(options))
+        return VERDICT_SELECTION;
+    return totals->tests || totals->unnamed ? VERDICT_PASSED : VERDICT_EMPTY;
+}
+
+const char *verdict_name(enum verdict verdict)
+{
+    static const char *const names[] = {[VERDICT_FAILED] = "Failed",
+                                        [VERDICT_PASSED] = "Passed",
+                                        [VERDICT_NOT_VERIFIED] = "Not verified",
+                                        [VERDICT_SELECTION] = "Selection",
+                                        [VERDICT_EMPTY] = "Empty"};
+    return names[verdict];
+}
+
+static void add_seconds(struct buffer *out, double seconds)
+{
+    if (seconds < 59.995) {
+        buffer_add_decimal(out, seconds, 2, 2);
+        buffer_add_byte(out, 's');
+        return;
+    }
+    const unsigned long whole = seconds < 1e9 ? ((unsigned long)(seconds * 2) + 1) / 2 : 1000000000;
+    if (whole < 3600)
+        buffer_format(out, "%lum %02lus", whole / 60, whole % 60);
+    else
+        buffer_format(out, "%luh %02lum", whole / 3600, whole / 60 % 60);
+}
+
+const char *phrase_totals(struct buffer *scratch, const struct totals *totals, const tg_options *options)
+{
+    scratch->length = 0;
+    for (size_t i = 0; i < STATUS_COUNT; i++) {
+        const enum tg_status status = listed_statuses[i];
+        if (!totals->statuses[status])
+            continue;
+        buffer_format(scratch, "%s%zu %s%s", scratch->length ? ", " : "", totals->statuses[status], status_name(status),
+                      status == TG_ERRORED ? plural(totals->statuses[status]) : "");
+        if (status == TG_PASSED && totals->flaky)
+            buffer_format(scratch, " (%zu flaky)", totals->flaky);
+    }
+    if (totals->unnamed && !is_selection(options))
+        buffer_format(scratch, "%s%zu unnamed", scratch->length ? ", " : "", totals->unnamed);
+    if (!scratch->length)
+        buffer_add_text(scratch, "no tests");
+    if (is_selection(options)) {
+        buffer_add_text(scratch, " in the selection");
+    } else if (totals->duration > 0) {
+        buffer_add_text(scratch, " in ");
+        add_seconds(scratch, totals->duration);
+    }
+    return buffer_text(scratch);
+}
+
+const char *phrase_states(struct buffer *scratch, const struct totals *totals)
+{
+    if (!totals->runs)
+        return "no test run found";
+    scratch->length = 0;
+    buffer_format(scratch, "%zu run%s", totals->runs, plural(totals->runs));
+    const char *separator = ": ";
+    for (enum tg_state state = TG_VERIFIED; state <= TG_UNVERIFIED; state++) {
+        if (totals->states[state] == totals->runs) {
+            buffer_format(scratch, ", %s%s", totals->runs > 1 ? "all " : "", state_name(state));
+        } else if (totals->states[state]) {
+            buffer_format(scratch, "%s%zu %s", separator, totals->states[state], state_name(state));
+            separator = ", ";
+        }
+    }
+    return buffer_text(scratch);
+}
+
+const char *phrase_reason(struct buffer *scratch, const struct tg_test *test)
+{
+    buffer_set(scratch, span_of(test->extra->exception));
+    if (scratch->length && test->extra->message && *test->extra->message)
+        buffer_add_text(scratch, ": ");
+    buffer_add_text(scratch, test->extra->message);
+    if (scratch->length)
+        return buffer_text(scratch);
+    return test->status == TG_XPASSED ? "unexpected success" : "no reason in the log";
+}
+
+const char *phrase_outcome(struct buffer *scratch, const struct tg_test *test)
+{
+    if (!test_is_flaky(test))
+        return status_name(test->status);
+    scratch->length = 0;
+    buffer_format(scratch, "%zu tries", test_retry_count(test) + 1);
+    return buffer_text(scratch);
+}
+
+const char *phrase_place(struct buffer *scratch, const char *file, size_t line)
+{
+    buffer_set(scratch, span_of(strcmp(file, "-") == 0 ? "stdin" : file));
+    if (line)
+        buffer_format(scratch, ":%zu", line);
+    return buffer_text(scratch);
+}
+
+const char *phrase_run(struct buffer *scratch, const struct tg_run *run)
+{
+    scratch->length = 0;
+    buffer_format(scratch, "run %zu (%s)", run->number, run->name ? run->name : run->runner->name);
+    return buffer_text(scratch);
+}
+
+const char *phrase_seconds(struct buffer *scratch, double seconds)
+{
+    scratch->length = 0;
+    add_seconds(scratch, seconds);
+    return buffer_text(scratch);
+}
+
+const char *run_label(const struct tg_run *run)
+{
+    return run->state == TG_VERIFIED && run_hidden_failure(run) ? "failed" : state_name(run->state);
+}
+
+const char *run_remark(const struct tg_run *run)
+{
+    const char *const hidden = run_hidden_failure(run);
+    if (hidden || run->state == TG_VERIFIED)
+        return hidden;
+    return run->note ? run->note : "no closing counts confirm what was found";
+}

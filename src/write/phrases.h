@@ -1,0 +1,60 @@
+/* The wording that the formats for people share. Each function that takes a buffer replaces its contents and lends
+ * them; the text may hold log text, and is not escaped. */
+#ifndef WRITE_PHRASES_H
+#define WRITE_PHRASES_H
+
+#include "model/options.h"
+#include "model/totals.h"
+
+/* A quicker test is not called slow, unless the slowest were asked for. */
+#define NOTABLE_SECONDS 0.05
+
+enum verdict { VERDICT_FAILED, VERDICT_PASSED, VERDICT_NOT_VERIFIED, VERDICT_SELECTION, VERDICT_EMPTY };
+
+/* Whether the options leave tests out of the report. */
+bool is_selection(const tg_options *options);
+
+/* How many rows a list may show: `most`, unless tests were selected, since whoever selects wants to see them all. */
+size_t rows_allowed(const tg_options *options, size_t most);
+
+/* Each test belongs in one list. */
+enum test_list { LIST_FAILING, LIST_FLAKY, LIST_OTHER };
+enum test_list list_of(const struct tg_run *run, const struct tg_test *test);
+
+/* "Passed" takes a whole report of verified runs. */
+enum verdict verdict_of(const struct totals *totals, const tg_options *options);
+const char *verdict_name(enum verdict verdict);
+
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* "1 failed, 20 passed (2 flaky), 3 unnamed in 1.50s" */
+const char *phrase_totals(struct buffer *scratch, const struct totals *totals, const tg_options *options);
+
+/* "3 runs: 2 verified, 1 incomplete" */
+const char *phrase_states(struct buffer *scratch, const struct totals *totals);
+
+/* "KeyError: 'x'", or a skip's reason. Never empty. */
+const char *phrase_reason(struct buffer *scratch, const struct tg_test *test);
+
+/* The status, or "3 tries" for a flaky test. */
+const char *phrase_outcome(struct buffer *scratch, const struct tg_test *test);
+
+/* "ci.log:17", or the file alone for line 0. "-" reads "stdin". */
+const char *phrase_place(struct buffer *scratch, const char *file, size_t line);
+
+/* "run 2 (tests.test_cart)" */
+const char *phrase_run(struct buffer *scratch, const struct tg_run *run);
+
+/* "0.25s", "3m 07s", "1h 05m" */
+const char *phrase_seconds(struct buffer *scratch, double seconds);
+
+/* The run's state, or "failed" for a verified run with a remark. */
+const char *run_label(const struct tg_run *run);
+
+/* What a reader must know about the run beyond its tests, or NULL: a hidden failure, else why it is not verified. */
+const char *run_remark(const struct tg_run *run);
+
+#endif
