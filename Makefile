@@ -38,33 +38,43 @@ DIST = testglean-$(VERSION)
 DISTRIBUTED = Makefile README.md include man samples src test .ci .clang-format .clang-tidy .flake8 .gitignore
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
+# A recipe line that starts with $(call brief,WORD) prints that word and its target; with V=1 it prints itself instead.
+ifneq ($(V),1)
+Q = @
+ifeq ($(findstring s,$(firstword -$(MAKEFLAGS))),)
+brief = @printf '  %-6s %s\n' $(1) $@;
+else
+brief = @
+endif
+endif
+
 all: $(BUILD)/testglean $(BUILD)/libtestglean.a $(BUILD)/libtestglean.so
 
 $(BUILD)/%.o: %.c | $(ASSETS) $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c -o $@ $<
+	$(call brief,CC) $(COMPILE) -MMD -MP -c -o $@ $<
 
 $(BUILD)/embed/%.inc: src/% src/write/embed.sh
 	@mkdir -p $(@D)
-	sh src/write/embed.sh $< >$@
+	$(call brief,EMBED) sh src/write/embed.sh $< >$@
 
 $(BUILD)/libtestglean.a: $(OBJECTS)
-	$(LD) -r -o $(BUILD)/libtestglean.o $^
-	$(OBJCOPY) --localize-hidden $(BUILD)/libtestglean.o
-	$(AR) rcs $@ $(BUILD)/libtestglean.o
+	$(Q)$(LD) -r -o $(BUILD)/libtestglean.o $^
+	$(Q)$(OBJCOPY) --localize-hidden $(BUILD)/libtestglean.o
+	$(call brief,AR) $(AR) rcs $@ $(BUILD)/libtestglean.o
 
 $(BUILD)/libtestglean.so: $(OBJECTS)
-	$(LINK) -shared -Wl,-soname,$(SONAME) -o $(BUILD)/$(SONAME) $^ $(LIBS)
-	ln -sf $(SONAME) $@
+	$(call brief,LINK) $(LINK) -shared -Wl,-soname,$(SONAME) -o $(BUILD)/$(SONAME) $^ $(LIBS)
+	$(Q)ln -sf $(SONAME) $@
 
 $(BUILD)/testglean: $(CLI_OBJECTS) $(BUILD)/libtestglean.a
-	$(LINK) -pie -o $@ $^ $(LIBS)
+	$(call brief,LINK) $(LINK) -pie -o $@ $^ $(LIBS)
 
 $(BUILD)/unit: $(UNIT_OBJECTS) $(OBJECTS)
-	$(LINK) -Wl,--wrap=calloc,--wrap=realloc -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs check)
+	$(call brief,LINK) $(LINK) -Wl,--wrap=calloc,--wrap=realloc -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs check)
 
 $(BUILD)/fuzzer: $(BUILD)/test/fuzz/fuzz.o $(BUILD)/test/fuzz/laws.o $(OBJECTS)
-	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+	$(call brief,LINK) $(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
 deps:
 	sh src/package/deps.sh
@@ -100,7 +110,7 @@ bench: $(BUILD)/testglean
 	$(PYTHON) test/bench/bench.py
 
 lint: $(ASSETS)
-	sh test/lint.sh '-std=c11 $(INCLUDES) $(WARNINGS)'
+	$(Q)sh test/lint.sh '-std=c11 $(INCLUDES) $(WARNINGS)'
 
 install: all
 	install -D -m 755 $(BUILD)/testglean '$(DESTDIR)$(BINDIR)/testglean'
