@@ -94,11 +94,7 @@ static enum tg_error receive(void *user, tg_report *report)
         return TG_ERROR_INPUT;
     }
     intake->sources++;
-    intake->runs += tg_report_run_count(report);
-    for (size_t i = 0; i < tg_report_run_count(report); i++) {
-        intake->has_failed_run |= tg_run_failed(tg_report_run(report, i));
-        intake->has_unverified_run |= tg_run_state(tg_report_run(report, i)) != TG_VERIFIED;
-    }
+    check_report(&intake->check, report);
     console_progress(1, 0);
     const enum tg_error error = intake->receiver(intake->user, report);
     intake->is_abandoned = error != TG_OK;

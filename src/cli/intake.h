@@ -1,18 +1,16 @@
-/* Reading the inputs: the copy for --tee, the progress line, signals, and what the exit status needs to know. */
+/* Reading the inputs: the copy for --tee, the progress line and signals. */
 #ifndef CLI_INTAKE_H
 #define CLI_INTAKE_H
 
-#include "cli/arguments.h"
+#include "cli/check.h"
 
 struct intake {
     const struct arguments *arguments;
     tg_report_fn *receiver;
     void *user;
 
+    struct check check;
     size_t sources;
-    size_t runs;
-    bool has_failed_run;
-    bool has_unverified_run;
     bool has_error;
     bool is_abandoned; /* a signal or lack of memory cut the reading short, and no report may be written */
 

@@ -38,20 +38,11 @@ static bool check_outputs(const struct arguments *arguments)
     return has_usable;
 }
 
-/* Says so if no run was found. `subject` is the input, if there was only one. */
-static bool lacks_runs(const struct intake *intake, const char *subject)
-{
-    if (intake->runs || intake->arguments->allow_empty || intake->has_error)
-        return false;
-    console_error(subject, "no test run found (--allow-empty accepts that)");
-    return true;
-}
-
 static enum exit_status run(const struct arguments *arguments)
 {
     if (!check_outputs(arguments))
         return EXIT_TROUBLE;
-    struct intake intake = {.arguments = arguments};
+    struct intake intake = {.arguments = arguments, .check = {.arguments = arguments}};
     struct intake baseline = intake;
     bool regression = false;
     if (arguments->command == COMMAND_DIFF)
@@ -62,22 +53,17 @@ static enum exit_status run(const struct arguments *arguments)
         command_convert(arguments, &intake);
     console_clear_progress();
 
-    bool has_trouble = intake.has_error || baseline.has_error;
+    const bool has_error = intake.has_error || baseline.has_error;
+    bool has_trouble = has_error;
     for (size_t i = 0; i < arguments->output_count; i++) {
         output_finish(&arguments->outputs[i], intake_is_usable(&intake));
         has_trouble |= arguments->outputs[i].failed;
     }
-    const bool is_diff = arguments->command == COMMAND_DIFF;
-    bool is_empty = is_diff && lacks_runs(&baseline, arguments->inputs[0]);
-    is_empty |= lacks_runs(&intake, is_diff || arguments->input_count == 1 ? arguments->inputs[is_diff] : NULL);
-    if (has_trouble)
-        return EXIT_TROUBLE;
-    if (is_empty)
-        return EXIT_NO_RUN;
-    if (regression || (arguments->check && intake.has_failed_run))
-        return EXIT_TESTS_FAILED;
-    return arguments->strict && (intake.has_unverified_run || baseline.has_unverified_run) ? EXIT_NOT_VERIFIED
-                                                                                           : EXIT_FINE;
+    const char *const subject = arguments->input_count == 1 ? arguments->inputs[0] : NULL;
+    const enum exit_status status = arguments->command == COMMAND_DIFF
+                                        ? check_finish_diff(&baseline.check, &intake.check, regression, has_error)
+                                        : check_finish(&intake.check, subject, has_error);
+    return has_trouble ? EXIT_TROUBLE : status;
 }
 
 int main(int argc, char **argv)
