@@ -1,8 +1,8 @@
 #include "analysis/diff.h"
 
-#include "analysis/listing.h"
+#include "analysis/completeness.h"
+#include "analysis/partners.h"
 #include "analysis/select.h"
-#include "analysis/side.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -98,25 +98,25 @@ static void add_pair(struct diff *diff, const struct result *before, const struc
         diff->unchanged++;
 }
 
-static void add_tests(struct diff *diff, const struct side *before, struct side *after)
+static void add_tests(struct diff *diff, const struct result_set *before, struct result_set *after)
 {
-    for (size_t i = 0; i < after->count; i++) {
-        const struct result *now = &after->results[i];
+    for (size_t i = after->count; i-- > 0;) {
+        const struct result *now = &after->items[i];
         if (now->partner)
             add_pair(diff, now->partner, now);
         else if (is_red(now))
             add_test(diff, CHANGE_NEWLY_FAILING, NULL, now);
         else
-            add_test(diff, side_would_show(before, now) ? CHANGE_ADDED : CHANGE_FIRST_SEEN, NULL, now);
+            add_test(diff, result_set_would_show(before, now) ? CHANGE_ADDED : CHANGE_FIRST_SEEN, NULL, now);
     }
-    for (size_t i = 0; i < before->count; i++) {
-        const struct result *then = &before->results[i];
+    for (size_t i = before->count; i-- > 0;) {
+        const struct result *then = &before->items[i];
         if (then->partner)
             continue;
-        if (!side_would_show(after, then))
-            add_test(diff, CHANGE_NOT_SEEN, then, NULL);
+        if (result_set_shows_fixed(after, then))
+            add_test(diff, CHANGE_FIXED, then, NULL);
         else
-            add_test(diff, side_got_past(after, then) ? CHANGE_FIXED : CHANGE_VANISHED, then, NULL);
+            add_test(diff, result_set_would_show(after, then) ? CHANGE_VANISHED : CHANGE_NOT_SEEN, then, NULL);
     }
 }
 
@@ -168,22 +168,21 @@ enum tg_error diff_make(struct diff *diff, const struct tg_report *before, const
                         const tg_options *options)
 {
     const size_t failures = memory_failures();
-    struct side old_side = {0};
-    struct side new_side = {0};
-    side_fill(&old_side, before);
-    side_fill(&new_side, after);
-    side_pair(&old_side, &new_side);
-    const size_t most = after->runs.count + old_side.count + new_side.count;
+    struct result_set old_results = {0};
+    struct result_set new_results = {0};
+    result_set_fill(&old_results, before, &new_results, after);
+    partners_find(&old_results, &new_results);
+    const size_t most = after->runs.count + old_results.count + new_results.count;
     *diff = (struct diff){.changes = memory_new(most, sizeof(struct change)), .new_runs = after->runs.count};
     enum tg_error error = TG_OK;
     if (diff->changes) {
         for (size_t r = 0; r < after->runs.count; r++)
             add_run(diff, after->runs.items[r]);
-        add_tests(diff, &old_side, &new_side);
+        add_tests(diff, &old_results, &new_results);
         error = select_changes(diff, options);
     }
-    side_free(&old_side);
-    side_free(&new_side);
+    result_set_free(&old_results);
+    result_set_free(&new_results);
     return memory_failures() == failures ? error : TG_ERROR_MEMORY;
 }
 

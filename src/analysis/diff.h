@@ -4,7 +4,7 @@
 
 #include "model/report.h"
 
-/* In the order in which they are listed. The first two are about a whole run of the newer side. */
+/* In the order in which they are listed. The first two are about a whole run of the newer report. */
 enum change_kind {
     CHANGE_INCOMPLETE_RUN,
     CHANGE_UNNAMED_FAILURE,
@@ -23,9 +23,9 @@ enum { CHANGE_KIND_COUNT = CHANGE_FIRST_SEEN + 1 };
 
 struct change {
     enum change_kind kind;
-    const struct tg_test *before; /* NULL where the side has no result */
+    const struct tg_test *before; /* a test or a run's failure; NULL where the report has no result */
     const struct tg_test *after;
-    const struct tg_test *test; /* `after`, else `before`; NULL in a change that is about a run */
+    const struct tg_test *test; /* `after`, else `before`; NULL in the first two kinds */
     const struct tg_run *run;   /* the one that holds `test`, or that the change is about */
     const char *message;        /* why the test failed or was skipped, or what is wrong with the run; or NULL */
     size_t order;

@@ -28,7 +28,7 @@ struct span identity_classname(const struct tg_test *test)
 }
 
 /* A NUL parts the two, since no name holds one. A collection error has its dotted path for both. */
-void identity_key(struct buffer *key, const struct tg_run *run, const struct tg_test *test)
+void identity_names(struct buffer *key, const struct tg_run *run, const struct tg_test *test)
 {
     const bool collector = is_collector(run, test);
     key->length = 0;
@@ -41,6 +41,27 @@ void identity_key(struct buffer *key, const struct tg_run *run, const struct tg_
         add_dotted_path(key, test->id);
     else
         buffer_add_text(key, test->name);
+}
+
+void identity_key(struct buffer *key, const struct tg_run *run, const struct tg_test *test)
+{
+    identity_names(key, run, test);
+    buffer_add_byte(key, '\0');
+    buffer_add_text(key, run->env);
+}
+
+/* Run numbers start again where a log follows one of the same name. */
+bool identity_same_log(const struct tg_run *previous, const struct tg_run *run)
+{
+    return run->number > previous->number && strcmp(run->source, previous->source) == 0;
+}
+
+bool identity_is_worse(const struct tg_run *run, const struct tg_test *test, const struct tg_run *other_run,
+                       const struct tg_test *other)
+{
+    if (test_is_red(run, test) != test_is_red(other_run, other))
+        return test_is_red(run, test);
+    return status_worse(other->status, test->status) != other->status;
 }
 
 bool identity_scope(struct buffer *scope, const struct tg_run *run, const struct tg_test *test)

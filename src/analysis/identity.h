@@ -5,8 +5,18 @@
 #include "base/buffer.h"
 #include "model/report.h"
 
-/* Replaces `key` with the classname and name, in a form on which logs and native reports agree. */
+/* Replaces `key` with the classname, name and env, in a form on which logs and native reports agree. */
 void identity_key(struct buffer *key, const struct tg_run *run, const struct tg_test *test);
+
+/* The same without the env. */
+void identity_names(struct buffer *key, const struct tg_run *run, const struct tg_test *test);
+
+/* Whether `run` follows `previous` in one log. Within one log and env, a test's last result counts. */
+bool identity_same_log(const struct tg_run *previous, const struct tg_run *run);
+
+/* Results of one test from different logs count as their worst. Whether `test` is worse than `other`. */
+bool identity_is_worse(const struct tg_run *run, const struct tg_test *test, const struct tg_run *other_run,
+                       const struct tg_test *other);
 
 /* The classname without the "__main__." of a script whose module is not known. */
 struct span identity_classname(const struct tg_test *test);

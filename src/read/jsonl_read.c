@@ -1,6 +1,6 @@
 #include "read/jsonl_read.h"
 
-#include "analysis/listing.h"
+#include "analysis/completeness.h"
 #include "base/memory.h"
 #include "model/options.h"
 #include "read/record.h"

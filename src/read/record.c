@@ -1,6 +1,6 @@
 #include "read/record.h"
 
-#include "analysis/listing.h"
+#include "analysis/completeness.h"
 #include "base/memory.h"
 #include "base/stamp.h"
 #include "write/jsonl.h"

@@ -6,7 +6,7 @@ import json
 import shutil
 
 from change import AFTER, BEFORE, SuiteCase, verbose_log
-from support import testglean
+from support import read_log, testglean
 
 OLD, NEW = BEFORE / "unittest-3.10.log", AFTER / "unittest-3.13.log"
 CHANGES = {"test_total": "newly_failing", "test_discount": "fixed", "test_currencies": "still_failing",
@@ -31,7 +31,7 @@ class Changes(SuiteCase):
                 self.assertIn(changes.pop("test_search", None), (None, "much_slower"))
                 self.assertEqual((status, changes), (1, CHANGES))
 
-    def test_a_side_may_be_a_folder_an_archive_or_standard_input(self):
+    def test_an_input_may_be_a_folder_an_archive_or_standard_input(self):
         self.write("old/job.log", OLD.read_bytes())
         archive = shutil.make_archive(self.folder / "old", "zip", self.folder / "old")
         self.assertEqual(diff(self.folder / "old", NEW), (1, CHANGES))
@@ -55,12 +55,94 @@ class Changes(SuiteCase):
             self.assertEqual(diff(known, BEFORE / "unittest-3.13.log")[0], 0)
             self.assertEqual(diff(known, NEW)[0], 1)
 
-    def test_selection_changes_the_list_and_not_the_verdict(self):
+    def test_selection_changes_the_list_and_not_the_exit_status(self):
         self.assertEqual(diff(OLD, NEW, "--match", "discount"), (1, {"test_discount": "fixed"}))
         self.assertEqual(diff(OLD, NEW, "--status", "skipped"), (1, {"test_dollars": "newly_skipped"}))
         self.assertEqual(diff(OLD, AFTER / "killed.log", "--match", "nothing"), (1, {None: "incomplete_run"}))
         self.assertEqual(diff(BEFORE / "pytest.xml", AFTER / "pytest.xml", "--slowest", "1"),
                          (1, {"test_search": "much_slower"}))
+
+
+PASS, FAIL = verbose_log(test_a="ok"), verbose_log(test_a="FAIL")
+
+
+def stored_run(log, **keys):
+    """The one run of a log as JSON Lines, with other values for some of its keys."""
+    (run,), tests = read_log(log)
+    place = {key: keys[key] for key in ("source", "run") if key in keys}
+    return "".join(json.dumps(record) + "\n" for record in [{**run, **keys}, *({**test, **place} for test in tests)])
+
+
+class Identity(SuiteCase):
+    def changes(self, old, new):
+        """Each change with its env, or else with its log's path. Folders must compare as their stored reports do."""
+        for name, logs in ("old", old), ("new", new):
+            shutil.rmtree(self.folder / name, ignore_errors=True)
+            for path, log in logs.items():
+                self.write(f"{name}/{path}", log)
+        done = testglean("diff", "-f", "jsonl", "old", "new", cwd=self.folder)
+        found = [(row["change"], row["env"] or row["source"]) for row in map(json.loads, done.stdout.splitlines())]
+        for extension in ("jsonl",):
+            testglean("-o", f"old.{extension}", "old", cwd=self.folder)
+            again = testglean("diff", "-f", "jsonl", f"old.{extension}", "new", cwd=self.folder)
+            self.assertEqual([row["change"] for row in map(json.loads, again.stdout.splitlines())],
+                             [change for change, _ in found])
+        self.assertEqual(done.returncode, any(change == "newly_failing" for change, _ in found))
+        return found
+
+    @staticmethod
+    def tox(*runs):
+        return {"tox.log": "".join(stored_run(log, env=env, run=n) for n, (env, log) in enumerate(runs, 1))}
+
+    def test_each_env_is_compared_with_itself(self):
+        self.assertEqual(self.changes(self.tox(("py311", PASS), ("py312", FAIL)),
+                                      self.tox(("py311", FAIL), ("py312", PASS))),
+                         [("newly_failing", "py311"), ("fixed", "py312")])
+        for name in "summary", "markdown":
+            self.assertIn("m.C.test_a in py311", testglean("diff", "-f", name, "old", "new", cwd=self.folder).stdout)
+
+    def test_a_retry_counts_within_its_env(self):
+        self.assertEqual(self.changes(self.tox(("a", PASS), ("b", PASS)),
+                                      self.tox(("a", FAIL), ("b", FAIL), ("a", PASS))), [("newly_failing", "b")])
+
+    def test_against_a_report_without_envs_the_worst_env_counts(self):
+        both = self.tox(("a", FAIL), ("b", PASS))
+        self.assertEqual(self.changes({"log": FAIL}, both), [("still_failing", "a")])
+        self.assertEqual(self.changes({"log": PASS}, both), [("newly_failing", "a")])
+        self.assertEqual(self.changes({"log": PASS}, self.tox(("a", FAIL), ("b", PASS), ("a", PASS))), [])
+
+    def test_logs_with_one_path_are_compared_with_each_other(self):
+        self.assertEqual(self.changes({"a/log": FAIL, "b/log": PASS}, {"a/log": FAIL, "b/log": FAIL}),
+                         [("newly_failing", "new/b/log"), ("still_failing", "new/a/log")])
+
+    def test_paths_pair_when_one_folder_lacks_some(self):
+        self.assertEqual(self.changes({"a/log": FAIL, "b/log": PASS, "log": FAIL}, {"b/log": FAIL}),
+                         [("newly_failing", "new/b/log"), ("vanished", "old/a/log")])
+        self.assertEqual(self.changes({"a/log": FAIL}, {"a/log": FAIL, "b/log": FAIL}),
+                         [("newly_failing", "new/b/log"), ("still_failing", "new/a/log")])
+
+    def test_other_logs_count_as_their_worst(self):
+        self.assertEqual(self.changes({"1": PASS, "2": PASS}, {"3": FAIL, "4": PASS}), [("newly_failing", "new/3")])
+        self.assertEqual(self.changes({"1": PASS, "2": FAIL}, {"3": PASS, "4": PASS}), [("fixed", "new/3")])
+
+    def test_a_test_may_move_to_another_shard_but_not_among_dots(self):
+        other = verbose_log(test_b="ok")
+        self.assertEqual(self.changes({"1": FAIL, "2": other}, {"1": other, "2": FAIL}), [("still_failing", "new/2")])
+        dots = PASS.replace("test_a (m.C.test_a) ... ok\n", ".")
+        self.assertEqual(self.changes({"1": FAIL, "2": dots}, {"1": dots, "2": FAIL}),
+                         [("newly_failing", "new/2"), ("not_seen", "old/1")])
+
+    def test_a_log_that_lost_its_run_removes_nothing(self):
+        self.assertEqual(self.changes({"a": FAIL, "b": PASS}, {"a": "no compiler\n", "b": PASS}),
+                         [("not_seen", "old/a")])
+
+    def test_the_failure_of_a_run_is_compared_as_a_test_is(self):
+        good = {"log": stored_run(PASS, env="a")}
+        bad = {"log": stored_run(PASS, env="a", note="too low", failure={"name": "coverage", "status": "error"})}
+        self.assertEqual(self.changes(bad, bad), [("still_failing", "a")])
+        self.assertEqual(self.changes(bad, good), [("fixed", "a")])
+        self.assertEqual(self.changes(good, bad), [("newly_failing", "a")])
+        self.assertEqual(testglean("diff", "-f", "ids", "old", "new", cwd=self.folder).stdout, "")
 
 
 class Absence(SuiteCase):
@@ -130,7 +212,7 @@ class Formats(SuiteCase):
             "change": "newly_failing", "id": "tests.test_shop.TestCart.test_total",
             "classname": "tests.test_shop.TestCart", "name": "test_total", "old_status": "passed",
             "new_status": "failed", "old_duration": "", "new_duration": "", "message": "7 != 10",
-            "source": str(NEW), "line": "8"})
+            "source": str(NEW), "line": "8", "env": ""})
         lines = testglean("diff", "-f", "jsonl", OLD, NEW).stdout.splitlines()
         self.assertEqual([{key: str(value or "") for key, value in json.loads(line).items()} for line in lines],
                          [{"type": "change", **row} for row in rows])

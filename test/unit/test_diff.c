@@ -2,16 +2,16 @@
 #include "base/memory.h"
 #include "draft.h"
 
-struct sides {
+struct reports {
     struct draft before;
     struct draft after;
 };
 
-static struct sides sides_new(void)
+static struct reports reports_new(void)
 {
-    struct sides sides = {draft_new(), draft_new()};
-    sides.before.run->runner = sides.after.run->runner = runner_named("unittest");
-    return sides;
+    struct reports reports = {draft_new(), draft_new()};
+    reports.before.run->runner = reports.after.run->runner = runner_named("unittest");
+    return reports;
 }
 
 static struct tg_test *add(struct draft *draft, enum tg_status status, const char *classname, const char *name)
@@ -22,19 +22,19 @@ static struct tg_test *add(struct draft *draft, enum tg_status status, const cha
     return test;
 }
 
-/* `expected` names the changes in order, each followed by a blank. Frees the sides. */
-static void expect(struct sides *sides, const char *expected)
+/* `expected` names the changes in order, each followed by a blank. Frees the reports. */
+static void expect(struct reports *reports, const char *expected)
 {
     struct diff diff;
     struct buffer found = {0};
-    ck_assert_int_eq(diff_make(&diff, sides->before.report, sides->after.report, sides->after.options), TG_OK);
+    ck_assert_int_eq(diff_make(&diff, reports->before.report, reports->after.report, reports->after.options), TG_OK);
     for (size_t i = 0; i < diff.count; i++)
         buffer_format(&found, "%s ", change_name(diff.changes[i].kind));
     ck_assert_str_eq(buffer_text(&found), expected);
     buffer_free(&found);
     diff_free(&diff);
-    draft_free(&sides->before);
-    draft_free(&sides->after);
+    draft_free(&reports->before);
+    draft_free(&reports->after);
 }
 
 START_TEST(classifies_each_pair_of_statuses)
@@ -52,10 +52,10 @@ START_TEST(classifies_each_pair_of_statuses)
                  {TG_FAILED, TG_SKIPPED, "newly_skipped "},
                  {TG_FAILED, TG_XFAILED, "newly_skipped "}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct sides sides = sides_new();
-        add(&sides.before, cases[i].before, "m.C", "t");
-        add(&sides.after, cases[i].after, "m.C", "t");
-        expect(&sides, cases[i].change);
+        struct reports reports = reports_new();
+        add(&reports.before, cases[i].before, "m.C", "t");
+        add(&reports.after, cases[i].after, "m.C", "t");
+        expect(&reports, cases[i].change);
     }
 }
 END_TEST
@@ -67,10 +67,10 @@ START_TEST(much_slower_takes_both_the_factor_and_the_margin)
         const char *change;
     } cases[] = {{1, 2, "much_slower "}, {0.01, 0.9, ""}, {10, 19, ""}, {UNKNOWN_TIME, 9, ""}, {1, UNKNOWN_TIME, ""}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct sides sides = sides_new();
-        add(&sides.before, TG_PASSED, "m.C", "t")->duration = cases[i].before;
-        add(&sides.after, TG_PASSED, "m.C", "t")->duration = cases[i].after;
-        expect(&sides, cases[i].change);
+        struct reports reports = reports_new();
+        add(&reports.before, TG_PASSED, "m.C", "t")->duration = cases[i].before;
+        add(&reports.after, TG_PASSED, "m.C", "t")->duration = cases[i].after;
+        expect(&reports, cases[i].change);
     }
 }
 END_TEST
@@ -79,10 +79,10 @@ START_TEST(absence_proves_something_only_in_a_verified_run)
 {
     static const char *const changes[STATE_COUNT] = {"vanished ", "not_seen ", "incomplete_run not_seen ", "not_seen "};
     for (enum tg_state state = TG_VERIFIED; state <= TG_UNVERIFIED; state++) {
-        struct sides sides = sides_new();
-        add(&sides.before, TG_FAILED, "m.C", "t");
-        sides.after.run->state = state;
-        expect(&sides, changes[state]);
+        struct reports reports = reports_new();
+        add(&reports.before, TG_FAILED, "m.C", "t");
+        reports.after.run->state = state;
+        expect(&reports, changes[state]);
     }
 }
 END_TEST
@@ -95,12 +95,12 @@ START_TEST(a_package_prefix_is_overlooked_only_where_that_is_unambiguous)
                                            {"m.C", "pm.C", NULL, "added vanished "},
                                            {"m.C", "n.C", NULL, "added vanished "}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct sides sides = sides_new();
-        add(&sides.before, TG_FAILED, cases[i][0], "t");
-        add(&sides.after, TG_PASSED, cases[i][1], "t");
+        struct reports reports = reports_new();
+        add(&reports.before, TG_FAILED, cases[i][0], "t");
+        add(&reports.after, TG_PASSED, cases[i][1], "t");
         if (cases[i][2])
-            add(&sides.after, TG_PASSED, cases[i][2], "t");
-        expect(&sides, cases[i][3]);
+            add(&reports.after, TG_PASSED, cases[i][2], "t");
+        expect(&reports, cases[i][3]);
     }
 }
 END_TEST
@@ -108,13 +108,13 @@ END_TEST
 START_TEST(a_mismatch_that_declares_more_failures_is_a_regression)
 {
     for (enum tg_state state = TG_VERIFIED; state <= TG_MISMATCH; state++) {
-        struct sides sides = sides_new();
-        add(&sides.before, TG_FAILED, "m.C", "t");
-        add(&sides.after, TG_FAILED, "m.C", "t");
-        sides.after.run->state = state;
-        sides.after.run->declared = &(struct declared_count){"failures", 2};
-        sides.after.run->declared_count = 1;
-        expect(&sides, state == TG_MISMATCH ? "unnamed_failure still_failing " : "still_failing ");
+        struct reports reports = reports_new();
+        add(&reports.before, TG_FAILED, "m.C", "t");
+        add(&reports.after, TG_FAILED, "m.C", "t");
+        reports.after.run->state = state;
+        reports.after.run->declared = &(struct declared_count){"failures", 2};
+        reports.after.run->declared_count = 1;
+        expect(&reports, state == TG_MISMATCH ? "unnamed_failure still_failing " : "still_failing ");
     }
 }
 END_TEST

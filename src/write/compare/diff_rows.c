@@ -18,6 +18,7 @@ static void add_change(struct writer *writer, enum row_syntax syntax, const stru
     row_text(&row, "message", change->message);
     row_text(&row, "source", change->run->source);
     row_line(&row, "line", test ? test->line : change->run->line);
+    row_text(&row, "env", change->run->env);
     row_end(&row);
 }
 
@@ -38,7 +39,7 @@ void diff_write_ids(struct writer *writer, const struct diff *diff)
 {
     for (size_t i = 0; i < diff->count; i++) {
         const struct change *change = &diff->changes[i];
-        if (change->kind == CHANGE_NEWLY_FAILING)
+        if (change->kind == CHANGE_NEWLY_FAILING && change->test != change->run->failure)
             ids_add(writer, change->run->runner, change->test->id, change->test->classname, change->test->name);
     }
 }

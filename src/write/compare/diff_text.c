@@ -21,9 +21,9 @@ static const struct {
     [CHANGE_VANISHED] = {"Vanished", NULL, TINT_YELLOW, false},
     [CHANGE_NEWLY_SKIPPED] = {"Newly skipped", NULL, TINT_YELLOW, false},
     [CHANGE_MUCH_SLOWER] = {"Much slower", NULL, TINT_YELLOW, false},
-    [CHANGE_NOT_SEEN] = {"Not seen", "The new side does not name all its tests, or did not reach these.", TINT_BOLD,
+    [CHANGE_NOT_SEEN] = {"Not seen", "The new runs do not name all their tests, or did not reach these.", TINT_BOLD,
                          true},
-    [CHANGE_FIRST_SEEN] = {"First seen", "The old side does not name all its tests, or did not reach these.", TINT_BOLD,
+    [CHANGE_FIRST_SEEN] = {"First seen", "The old runs do not name all their tests, or did not reach these.", TINT_BOLD,
                            true},
 };
 
@@ -49,7 +49,13 @@ static bool is_shown(const struct change *change, size_t shown, const tg_options
 
 static const char *name_of(struct buffer *scratch, const struct change *change)
 {
-    return change->test ? change->test->id : phrase_run(scratch, change->run);
+    if (change->test)
+        buffer_set(scratch, span_of(change->test->id));
+    else
+        phrase_run(scratch, change->run);
+    if (change->run->env)
+        buffer_format(scratch, " in %s", change->run->env);
+    return buffer_text(scratch);
 }
 
 static const char *place_of(struct buffer *scratch, const struct change *change)
@@ -84,14 +90,14 @@ static const char *reason_of(struct buffer *scratch, const struct change *change
     return !change->test || change->kind == CHANGE_NEWLY_SKIPPED ? change->message : NULL;
 }
 
-static const char *verdict_on(const struct diff *diff)
+static const char *conclusion_of(const struct diff *diff)
 {
     if (!diff->new_runs)
         return "No new run";
     return diff_is_regression(diff) ? "Regression" : "No regression";
 }
 
-/* Of all changes, selected or not, so that it always bears out the verdict. */
+/* Of all changes, selected or not, so that it always bears out the conclusion. */
 static const char *tally_of(struct buffer *out, const struct diff *diff)
 {
     out->length = 0;
@@ -166,7 +172,7 @@ void diff_write_summary(struct writer *writer, const struct diff *diff)
     for (size_t i = 0; i < diff->count; i += section_at(diff, i).count)
         add_terminal_section(&terminal, &scratch, section_at(diff, i));
     const enum tint tint = diff_is_regression(diff) || !diff->new_runs ? TINT_RED : TINT_GREEN;
-    terminal_add(&terminal, tint, verdict_on(diff));
+    terminal_add(&terminal, tint, conclusion_of(diff));
     terminal_add(&terminal, tint, ": ");
     terminal_add_wrapped(&terminal, TINT_BOLD, tally_of(&scratch, diff), INDENT, SIZE_MAX);
     terminal_end_line(&terminal);
@@ -208,7 +214,7 @@ static void add_markdown_section(struct writer *writer, struct buffer *scratch, 
 void diff_write_markdown(struct writer *writer, const struct diff *diff)
 {
     struct buffer scratch = {0};
-    buffer_format(&writer->text, "## %s\n\n%s\n", verdict_on(diff), tally_of(&scratch, diff));
+    buffer_format(&writer->text, "## %s\n\n%s\n", conclusion_of(diff), tally_of(&scratch, diff));
     for (size_t i = 0; i < diff->count; i += section_at(diff, i).count)
         add_markdown_section(writer, &scratch, section_at(diff, i));
     buffer_free(&scratch);

@@ -1,4 +1,4 @@
-#include "analysis/listing.h"
+#include "analysis/completeness.h"
 
 #include "base/memory.h"
 
@@ -53,7 +53,7 @@ bool run_hides_failures(const struct tg_run *run)
 {
     const size_t named = red_count(run);
     if (!named)
-        return run->declared_failure;
+        return run->failure ? run_declared_failures(run) > 0 : run->declared_failure;
     /* Where the counts add up, a surplus of failures is subtests. */
     return run->state == TG_MISMATCH && run_declared_failures(run) > named;
 }

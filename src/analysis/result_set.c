@@ -1,0 +1,239 @@
+#include "analysis/result_set.h"
+
+#include "analysis/completeness.h"
+#include "analysis/identity.h"
+#include "analysis/log_pairs.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+enum { DEEPEST_PACKAGE = 16, MOST_SCOPES = 2 * DEEPEST_PACKAGE };
+
+/* One report on its way into its results. */
+struct filling {
+    struct result_set *results;
+    const struct tg_report *report;
+    const struct log_paths *paths;
+    const struct log_paths *other_paths;
+    const struct log_paths *old_paths; /* one of those two; its numbers name the pairs of logs */
+    bool ignores_envs;
+};
+
+/* A run, and its place in the report. */
+struct placed_run {
+    const struct tg_run *run;
+    size_t index;
+    size_t log; /* the index of its log's first run */
+};
+
+/* Of "a.b.C": a, a.b and a.b.C; and b and C, since unittest may name a failed import by its last part alone. */
+static size_t scopes_of(const struct tg_test *test, struct span scopes[MOST_SCOPES])
+{
+    const struct span classname = identity_classname(test);
+    struct span rest = classname;
+    size_t count = 0;
+    for (struct span part; count < MOST_SCOPES && span_split(&rest, '.', &part);) {
+        scopes[count++] = part;
+        scopes[count++] = span_head(classname, (size_t)(part.start - classname.start) + part.length);
+    }
+    return count;
+}
+
+static struct span keep_scratch(struct result_set *results)
+{
+    const struct span text = buffer_span(&results->scratch);
+    char *copy = arena_new(&results->texts, text.length, 1);
+    return copy ? (struct span){memcpy(copy, text.start, text.length), text.length} : NO_SPAN;
+}
+
+static void put_scratch(struct result_set *results, struct table *table)
+{
+    if (table_get(table, buffer_span(&results->scratch)) == NOT_FOUND)
+        table_put(table, keep_scratch(results), 0);
+}
+
+/* A NUL, the env, a NUL, and the bytes of a number that is NOT_FOUND for all logs that only one report has. */
+static struct span group_of(const struct filling *filling, const struct tg_run *run)
+{
+    size_t pair = log_paths_number(filling->paths, run->source, filling->other_paths);
+    if (pair != NOT_FOUND)
+        pair = log_paths_number(filling->paths, run->source, filling->old_paths);
+    struct buffer *group = &filling->results->scratch;
+    group->length = 0;
+    buffer_add_byte(group, '\0');
+    buffer_add_text(group, filling->ignores_envs ? NULL : run->env);
+    buffer_add_byte(group, '\0');
+    buffer_add(group, (struct span){(const char *)&pair, sizeof pair});
+    return keep_scratch(filling->results);
+}
+
+/* The results of one log and env come last first, so a test that is met again there is an earlier attempt. `met_in`
+ * has the log and env in which each result was last met. */
+static void add_result(struct result_set *results, struct result result, size_t log_and_env, size_t *met_in)
+{
+    identity_names(&results->scratch, result.run, result.test);
+    buffer_add(&results->scratch, result.group);
+    size_t index = table_get(&results->by_key, buffer_span(&results->scratch));
+    if (index == NOT_FOUND) {
+        index = results->count++;
+        result.key = keep_scratch(results);
+        results->items[index] = result;
+        table_put(&results->by_key, result.key, index);
+    } else if (met_in[index] != log_and_env) {
+        struct result *kept = &results->items[index];
+        result.key = kept->key;
+        if (!identity_is_worse(kept->run, kept->test, result.run, result.test))
+            *kept = result;
+    }
+    met_in[index] = log_and_env;
+}
+
+static void note_what_ran(struct result_set *results, const struct tg_run *run, struct span group)
+{
+    const char *last_classname = NULL;
+    for (size_t t = 0; t < run->test_count; t++) {
+        const struct tg_test *test = run->tests[t];
+        if (identity_scope(&results->scratch, run, test)) {
+            if (!span_starts(span_of(test->name), "tearDown"))
+                put_scratch(results, &results->barred);
+        } else if (!last_classname || strcmp(last_classname, test->classname) != 0) {
+            struct span scopes[MOST_SCOPES];
+            for (size_t i = scopes_of(test, scopes); i-- > 0;) {
+                buffer_set(&results->scratch, scopes[i]);
+                buffer_add(&results->scratch, group);
+                put_scratch(results, &results->ran);
+            }
+            last_classname = test->classname;
+        }
+    }
+    /* One collection error stops pytest before it runs any test of any file. */
+    const bool never_started = (run->runner->collects || run->failure) && !last_classname && tg_run_failed(run);
+    if (never_started || !run_names_all(run))
+        results->names_all = false;
+    if (!never_started && run->state != TG_INCOMPLETE)
+        table_put(&results->ended, group, 0);
+}
+
+static int compare_log_and_env(const struct placed_run *a, const struct placed_run *b)
+{
+    if (a->log != b->log)
+        return a->log < b->log ? -1 : 1;
+    return strcmp(a->run->env ? a->run->env : "", b->run->env ? b->run->env : "");
+}
+
+static int by_log_and_env(const void *left, const void *right)
+{
+    const struct placed_run *a = left;
+    const struct placed_run *b = right;
+    const int order = compare_log_and_env(a, b);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+static void add_runs(const struct filling *filling, struct placed_run *placed, size_t *met_in)
+{
+    const struct run_list *runs = &filling->report->runs;
+    for (size_t r = 0; r < runs->count; r++) {
+        const bool same_log = r && identity_same_log(runs->items[r - 1], runs->items[r]);
+        placed[r] = (struct placed_run){runs->items[r], r, same_log ? placed[r - 1].log : r};
+    }
+    qsort(placed, runs->count, sizeof *placed, by_log_and_env);
+    size_t log_and_env = 0;
+    for (size_t r = runs->count; r-- > 0;) {
+        const struct tg_run *run = placed[r].run;
+        log_and_env += r + 1 < runs->count && compare_log_and_env(&placed[r], &placed[r + 1]) != 0;
+        const struct span group = group_of(filling, run);
+        for (size_t t = run->test_count + (run->failure != NULL); t-- > 0;) {
+            const struct tg_test *test = t < run->test_count ? run->tests[t] : run->failure;
+            add_result(filling->results, (struct result){.run = run, .test = test, .group = group}, log_and_env,
+                       met_in);
+        }
+        note_what_ran(filling->results, run, group);
+    }
+}
+
+static void fill(const struct filling *filling)
+{
+    const struct run_list *runs = &filling->report->runs;
+    size_t most = runs->count;
+    for (size_t r = 0; r < runs->count; r++)
+        most += runs->items[r]->test_count;
+    filling->results->items = memory_new(most, sizeof(struct result));
+    filling->results->names_all = runs->count > 0;
+    struct placed_run *placed = memory_new(runs->count, sizeof *placed);
+    size_t *met_in = memory_new(most, sizeof *met_in);
+    if (filling->results->items && placed && met_in)
+        add_runs(filling, placed, met_in);
+    free(placed);
+    free(met_in);
+}
+
+/* Whether a log without a run stands where the other report has one with runs: its job never reached the tests. */
+static bool lost_a_log(const struct filling *filling, const struct filling *other)
+{
+    struct table empty = {0};
+    for (const struct empty_log *log = filling->report->empty_logs; log; log = log->next)
+        table_put(&empty, span_from(span_of(log->source), filling->paths->root), 0);
+    bool lost = false;
+    for (size_t r = 0; r < other->report->runs.count && !lost; r++)
+        lost = table_get(&empty, span_from(span_of(other->report->runs.items[r]->source), other->paths->root)) !=
+               NOT_FOUND;
+    table_free(&empty);
+    return lost;
+}
+
+static bool has_envs(const struct tg_report *report)
+{
+    for (size_t r = 0; r < report->runs.count; r++)
+        if (report->runs.items[r]->env)
+            return true;
+    return false;
+}
+
+void result_set_fill(struct result_set *old_results, const struct tg_report *before, struct result_set *new_results,
+                     const struct tg_report *after)
+{
+    struct log_paths old_paths = {0};
+    struct log_paths new_paths = {0};
+    log_paths_find(&old_paths, before, &new_paths, after);
+    /* A runner's own JUnit report names no env, nor does one that testglean 0.1 stored. */
+    const bool ignores_envs = !has_envs(before) || !has_envs(after);
+    const struct filling old = {old_results, before, &old_paths, &new_paths, &old_paths, ignores_envs};
+    const struct filling new = {new_results, after, &new_paths, &old_paths, &old_paths, ignores_envs};
+    fill(&old);
+    fill(&new);
+    old_results->names_all &= !lost_a_log(&old, &new);
+    new_results->names_all &= !lost_a_log(&new, &old);
+    log_paths_free(&old_paths);
+    log_paths_free(&new_paths);
+}
+
+bool result_set_would_show(const struct result_set *results, const struct result *result)
+{
+    struct span scopes[MOST_SCOPES];
+    for (size_t i = results->barred.count ? scopes_of(result->test, scopes) : 0; i-- > 0;)
+        if (table_get(&results->barred, scopes[i]) != NOT_FOUND)
+            return false;
+    return results->names_all;
+}
+
+bool result_set_shows_fixed(struct result_set *results, const struct result *result)
+{
+    if (result->test == result->run->failure)
+        return table_get(&results->ended, result->group) != NOT_FOUND;
+    if (!status_is_bad(result->test->status) || !result_set_would_show(results, result) ||
+        !identity_scope(&results->scratch, result->run, result->test))
+        return false;
+    buffer_add(&results->scratch, result->group);
+    return table_get(&results->ran, buffer_span(&results->scratch)) != NOT_FOUND;
+}
+
+void result_set_free(struct result_set *results)
+{
+    free(results->items);
+    table_free(&results->by_key);
+    table_free(&results->ran);
+    table_free(&results->ended);
+    table_free(&results->barred);
+    arena_free(&results->texts);
+    buffer_free(&results->scratch);
+}
