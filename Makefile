@@ -15,8 +15,10 @@ FUZZ_SECONDS ?= 60
 PYTHON ?= $(shell command -v /usr/bin/python3 || echo python3)
 
 # Nothing here asks pkg-config before a recipe runs, so that `make deps demo` works on a bare machine.
-LIBRARIES = libxml-2.0 libpcre2-8 libarchive icu-uc jansson zlib
-LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES))
+LIBRARIES = libxml-2.0 libpcre2-8 libarchive icu-uc jansson zlib liblzma libzstd
+# Debian's bzip2 has no pkg-config file.
+OTHER_LIBS = -lbz2
+LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) $(OTHER_LIBS)
 INCLUDES = -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc -I$(BUILD)/embed \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wcast-qual -Wstrict-prototypes \
@@ -29,7 +31,7 @@ LINK = $(CC) $(CFLAGS) -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 SOURCES := $(sort $(shell find src -name '*.c'))
-OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/%,$(SOURCES)))
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/% src/package/%,$(SOURCES)))
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/cli/%,$(SOURCES)))
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard test/unit/*.c)) test/fuzz/laws.c)
 ASSETS := $(patsubst src/%,$(BUILD)/embed/%.inc,$(shell find src -name '*.html' -o -name '*.css' -o -name '*.js'))
@@ -70,11 +72,27 @@ $(BUILD)/libtestglean.so: $(OBJECTS)
 $(BUILD)/testglean: $(CLI_OBJECTS) $(BUILD)/libtestglean.a
 	$(call brief,LINK) $(LINK) -pie -o $@ $^ $(LIBS)
 
+# Our own icu_data.o comes first, so that the linker takes nothing from libicudata.a.
+$(BUILD)/testglean-static: $(CLI_OBJECTS) $(BUILD)/libtestglean.a $(BUILD)/src/package/static.o $(BUILD)/icu_data.o
+	$(call brief,LINK) $(LINK) -static-pie -s -Wl,--gc-sections,-Map=$@.map -o $@ $^ \
+		-Wl,--wrap=iconv_open,--wrap=dlopen,--wrap=gethostbyname,--wrap=getaddrinfo \
+		-Wl,--start-group $(shell $(PKG_CONFIG) --static --libs $(LIBRARIES)) $(OTHER_LIBS) -lstdc++ -Wl,--end-group
+
+$(BUILD)/icu_data.o: src/package/icu_data.sh | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(Q)sh $< $$($(CC) -print-file-name=libicudata.a) >$(@:.o=.c)
+	$(call brief,CC) $(CC) -fPIC -c -o $@ $(@:.o=.c)
+
+$(BUILD)/testglean-static.notices: $(BUILD)/testglean-static src/package/notices.sh
+	$(call brief,GEN) sh src/package/notices.sh $<.map >$@
+
 $(BUILD)/unit: $(UNIT_OBJECTS) $(OBJECTS)
 	$(call brief,LINK) $(LINK) -Wl,--wrap=calloc,--wrap=realloc -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs check)
 
 $(BUILD)/fuzzer: $(BUILD)/test/fuzz/fuzz.o $(BUILD)/test/fuzz/laws.o $(OBJECTS)
 	$(call brief,LINK) $(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+static: $(BUILD)/testglean-static $(BUILD)/testglean-static.notices
 
 deps:
 	sh src/package/deps.sh
@@ -117,8 +135,8 @@ install: all
 	install -D -m 644 include/testglean.h '$(DESTDIR)$(INCLUDEDIR)/testglean.h'
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(BUILD)/libtestglean.a $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libtestglean.so'
-	sed 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|; s|@LIBRARIES@|$(LIBRARIES)|' \
-		src/package/testglean.pc.in >$(BUILD)/testglean.pc
+	sed -e 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
+		-e 's|@LIBRARIES@|$(LIBRARIES)|; s|@OTHER_LIBS@|$(OTHER_LIBS)|' src/package/testglean.pc.in >$(BUILD)/testglean.pc
 	install -D -m 644 $(BUILD)/testglean.pc '$(DESTDIR)$(LIBDIR)/pkgconfig/testglean.pc'
 	for page in $(MANUALS); do install -D -m 644 -t '$(DESTDIR)$(DATADIR)'/man/man$${page##*.} $$page || exit; done
 	install -D -m 644 man/example.c '$(DESTDIR)$(DATADIR)/doc/testglean/example.c'
@@ -156,7 +174,7 @@ deb: all
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all deps demo test test-unit test-cli test-differential sanitize fuzz bench lint install uninstall dist \
+.PHONY: all static wheel deps demo test test-unit test-cli test-differential sanitize fuzz bench lint install uninstall dist \
 	distcheck deb clean
 .SECONDARY: $(ASSETS)
 .DELETE_ON_ERROR:
