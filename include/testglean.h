@@ -15,7 +15,7 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-#define TG_VERSION "0.1.0"
+#define TG_VERSION "0.2.0"
 
 typedef struct tg_options tg_options;
 typedef struct tg_parser tg_parser;
@@ -139,7 +139,7 @@ const char *tg_run_declared(const tg_run *run, size_t index, size_t *count);
 /* What failed besides tests, such as the import of a conftest, as an error that is not among the tests; or NULL. */
 const tg_test *tg_run_failure(const tg_run *run);
 enum tg_state tg_run_state(const tg_run *run);
-/* Whether a test failed or errored, the runner declared failure, or the run is incomplete. */
+/* Whether a test failed or errored, the runner declared failure, or the run is incomplete or has a failure. */
 bool tg_run_failed(const tg_run *run);
 size_t tg_run_unnamed(const tg_run *run);
 size_t tg_run_test_count(const tg_run *run);

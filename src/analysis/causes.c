@@ -1,6 +1,6 @@
 #include "analysis/causes.h"
 
-#include "base/buffer.h"
+#include "analysis/cause_text.h"
 #include "base/memory.h"
 #include "base/table.h"
 
@@ -9,7 +9,7 @@
 struct grouping {
     struct causes causes;
     struct table by_text;  /* to an index into the causes */
-    struct table by_shape; /* likewise, with the numbers masked */
+    struct table by_shape; /* likewise, by cause_at_place */
     struct buffer key;
 };
 
@@ -19,38 +19,21 @@ static bool has_reason(const struct tg_test *test)
 }
 
 /* Without a reason to go by, only the status tells two outcomes apart. */
-static void start_key(struct buffer *key, const struct tg_test *test)
+static void set_text(struct buffer *key, const struct tg_test *test)
 {
-    buffer_set(key, span_of(has_reason(test) ? test->extra->exception : status_name(test->status)));
-    buffer_add_byte(key, '\0');
-}
-
-/* A number inside a word, as in "utf8" or "float32", belongs to a name and stays. */
-static void add_masked(struct buffer *key, struct span text)
-{
-    for (char before = ' '; text.length; before = span_last(buffer_span(key))) {
-        if (is_digit(text.start[0]) && !is_word(before)) {
-            const bool is_hex = span_skip(&text, "0x");
-            text = span_from(text, span_count_leading(text, is_hex ? "0123456789abcdefABCDEF" : "0123456789."));
-            buffer_add_byte(key, '0');
-        } else {
-            buffer_add_byte(key, text.start[0]);
-            text = span_from(text, 1);
-        }
-    }
+    if (!has_reason(test))
+        buffer_set(key, span_of(status_name(test->status)));
+    else if (test->status == TG_SKIPPED)
+        buffer_set(key, span_of(test->extra->message));
+    else
+        cause_text(key, test);
+    buffer_add_byte(key, has_reason(test) ? '\n' : '\0');
 }
 
 /* False if the test may only join those with the very same text. */
 static bool set_shape(struct buffer *key, const struct tg_test *test)
 {
-    const bool is_assertion = !test->extra->exception || span_ends(span_of(test->extra->exception), "AssertionError");
-    if (test->status == TG_SKIPPED || (is_assertion && !(test->file && test->extra->file_line)))
-        return false;
-    start_key(key, test);
-    add_masked(key, span_of(test->extra->message));
-    if (is_assertion)
-        buffer_format(key, "\n%s:%zu", test->file, test->extra->file_line);
-    return true;
+    return test->status != TG_SKIPPED && cause_at_place(key, test);
 }
 
 /* The index under the current key, which becomes `fresh` if there is none. */
@@ -73,8 +56,7 @@ static size_t index_of(struct grouping *grouping, const struct tg_test *test)
         index = table_get(&grouping->by_shape, buffer_span(&grouping->key));
     if (index != NOT_FOUND)
         return index;
-    start_key(&grouping->key, test);
-    buffer_add_text(&grouping->key, test->extra->message);
+    set_text(&grouping->key, test);
     index = look_up(grouping, &grouping->by_text, grouping->causes.count);
     return set_shape(&grouping->key, test) ? look_up(grouping, &grouping->by_shape, index) : index;
 }
@@ -116,6 +98,12 @@ static int commoner_first(const void *left, const void *right)
     return a->first->order < b->first->order ? -1 : 1;
 }
 
+void causes_sort(struct causes *causes)
+{
+    if (causes->count)
+        qsort(causes->items, causes->count, sizeof(struct cause), commoner_first);
+}
+
 static struct causes group(const struct tg_report *report, bool (*wanted)(const tg_run *, const tg_test *))
 {
     struct grouping grouping = {0};
@@ -124,10 +112,9 @@ static struct causes group(const struct tg_report *report, bool (*wanted)(const 
         const struct tg_run *run = report->runs.items[r];
         for (size_t t = 0; t < run->test_count; t++, order++)
             if (wanted(run, run->tests[t]))
-                add_member(&grouping, (struct cause_member){run, run->tests[t], order, NULL});
+                add_member(&grouping, (struct cause_member){run, run->tests[t], order, NULL, NULL});
     }
-    if (grouping.causes.count)
-        qsort(grouping.causes.items, grouping.causes.count, sizeof(struct cause), commoner_first);
+    causes_sort(&grouping.causes);
     table_free(&grouping.by_text);
     table_free(&grouping.by_shape);
     buffer_free(&grouping.key);

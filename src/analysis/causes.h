@@ -7,7 +7,8 @@
 struct cause_member {
     const struct tg_run *run;
     const struct tg_test *test;
-    size_t order; /* in the report */
+    size_t order;     /* in the report */
+    const char *envs; /* "fails in py311, not in py312", after causes_fold_envs; else NULL */
     struct cause_member *next;
 };
 
@@ -15,7 +16,7 @@ struct cause {
     struct cause_member *first; /* never NULL; its test speaks for the group */
     struct cause_member *last;
     size_t count;
-    bool varies; /* the messages differ in their numbers */
+    bool varies; /* the messages differ in what is masked */
 };
 
 /* The commonest first, ties in report order, and tests without a reason last. */
@@ -27,12 +28,15 @@ struct causes {
     struct arena arena;
 };
 
-/* Red tests share a cause when their exception and message are the same but for numbers and addresses. The numbers in
- * an assertion are its substance, so assertions that differ in them must also have failed at the same place. */
+/* Red tests that share their cause_text. Assertions that differ only in their numbers also stand together, if they
+ * failed at the same place. */
 struct causes causes_of_failures(const struct tg_report *report);
 
 /* Skipped tests, by their exact reason. */
 struct causes causes_of_skips(const struct tg_report *report);
+
+/* Puts the commonest first again, after members have been removed. */
+void causes_sort(struct causes *causes);
 
 void causes_free(struct causes *causes);
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/pattern.h"
 #include "base/utf8.h"
+#include "model/known_list.h"
 #include "model/report.h"
 
 #include <stdarg.h>
@@ -206,9 +207,10 @@ static bool set(tg_options *options, enum tg_option option, struct span value)
         return set_switch(options, &options->live, value);
     case TG_OPTION_ENV_PATTERN:
         return set_env_pattern(options, value.start);
+    case TG_OPTION_KNOWN:
+        return known_list_read(&options->known, value.start, &options->problem);
     case TG_OPTION_ENV:
     case TG_OPTION_EXPECT:
-    case TG_OPTION_KNOWN:
     case TG_OPTION_BY:
     case TG_OPTION_COLUMNS:
     case TG_OPTION_MAX_BYTES:
@@ -249,6 +251,7 @@ void tg_options_free(tg_options *options)
 {
     if (!options)
         return;
+    known_list_free(options->known);
     arena_free(&options->arena);
     buffer_free(&options->problem);
     free(options);

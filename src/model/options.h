@@ -31,6 +31,8 @@ struct tg_options {
     const char *match; /* a valid pattern, or NULL */
     size_t slowest;    /* 0 selects all */
 
+    struct known_list *known; /* or NULL */
+
     enum junit_family junit_family;
     const char *suite_name; /* or NULL */
     const char *prefix;     /* or NULL */
@@ -50,6 +52,12 @@ struct tg_options {
 
 /* `options` itself, or the defaults for NULL. */
 const tg_options *options_or_defaults(const tg_options *options);
+
+/* Whether the options leave tests out of the report. Unnamed tests cannot be selected, so they are left out too. */
+static inline bool options_select_tests(const tg_options *options)
+{
+    return options->statuses || options->match || options->slowest;
+}
 
 void diagnose(const tg_options *options, enum tg_severity severity, const char *source, size_t line, const char *format,
               ...) __attribute__((format(printf, 5, 6)));

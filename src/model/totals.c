@@ -1,21 +1,70 @@
 #include "model/totals.h"
 
+#include "base/memory.h"
+
+static size_t declared(const struct tg_run *run, enum tg_status status)
+{
+    static const char *const words[STATUS_COUNT][2] = {[TG_FAILED] = {"failed", "failures"},
+                                                       [TG_ERRORED] = {"error", "errors"},
+                                                       [TG_SKIPPED] = {"skipped", "SKIP"},
+                                                       [TG_XFAILED] = {"xfailed", "expected failures"},
+                                                       [TG_XPASSED] = {"xpassed", "unexpected successes"}};
+    for (size_t i = 0; i < run->declared_count; i++)
+        for (size_t w = 0; w < COUNT_OF(words[status]); w++)
+            if (words[status][w] && strcmp(run->declared[i].word, words[status][w]) == 0)
+                return run->declared[i].count;
+    return 0;
+}
+
+void run_unnamed_statuses(const struct tg_run *run, size_t counts[STATUS_COUNT])
+{
+    memset(counts, 0, STATUS_COUNT * sizeof *counts);
+    for (size_t i = 0; i < run->unnamed_group_count; i++)
+        counts[run->unnamed_groups[i].status] += run->unnamed_groups[i].count;
+    if (run->unnamed_group_count || !run->unnamed)
+        return;
+
+    size_t named[STATUS_COUNT] = {0};
+    for (size_t i = 0; i < run->test_count; i++)
+        named[run->tests[i]->status]++;
+    size_t left = run->unnamed;
+    for (enum tg_status status = TG_FAILED; status <= TG_XPASSED; status++) {
+        /* A runner names all its failures or none; a larger count than the names means subtests. */
+        if (status_is_bad(status) && named[TG_FAILED] + named[TG_ERRORED])
+            continue;
+        const size_t count = declared(run, status);
+        const size_t missing = count > named[status] ? count - named[status] : 0;
+        counts[status] = missing < left ? missing : left;
+        left -= counts[status];
+    }
+    counts[TG_PASSED] = left;
+}
+
+void totals_add_run(struct totals *totals, const struct tg_run *run)
+{
+    totals->runs++;
+    totals->states[run->state]++;
+    totals->tests += run->test_count;
+    totals->unnamed += run->unnamed;
+    totals->hidden_failures += run_hidden_failure(run) != NULL;
+    totals->failed_runs += tg_run_failed(run);
+    totals->duration += run_seconds(run);
+    for (size_t t = 0; t < run->test_count; t++) {
+        totals->statuses[run->tests[t]->status]++;
+        totals->red += test_is_red(run, run->tests[t]);
+        totals->flaky += test_is_flaky(run->tests[t]);
+    }
+    size_t unnamed[STATUS_COUNT];
+    run_unnamed_statuses(run, unnamed);
+    for (size_t status = 0; status < STATUS_COUNT; status++)
+        totals->unnamed_statuses[status] += unnamed[status];
+}
+
 struct totals report_totals(const struct tg_report *report)
 {
-    struct totals totals = {.runs = report->runs.count};
-    for (size_t r = 0; r < report->runs.count; r++) {
-        const struct tg_run *run = report->runs.items[r];
-        totals.states[run->state]++;
-        totals.tests += run->test_count;
-        totals.unnamed += run->unnamed;
-        totals.hidden_failures += run_hidden_failure(run) != NULL;
-        totals.duration += run_seconds(run);
-        for (size_t t = 0; t < run->test_count; t++) {
-            totals.statuses[run->tests[t]->status]++;
-            totals.red += test_is_red(run, run->tests[t]);
-            totals.flaky += test_is_flaky(run->tests[t]);
-        }
-    }
+    struct totals totals = {0};
+    for (size_t r = 0; r < report->runs.count; r++)
+        totals_add_run(&totals, report->runs.items[r]);
     return totals;
 }
 
@@ -32,6 +81,10 @@ double run_seconds(const struct tg_run *run)
 
 const char *run_hidden_failure(const struct tg_run *run)
 {
+    if (run->failure && run->note)
+        return run->note;
+    if (run->failure)
+        return run->failure->extra->message ? run->failure->extra->message : run->failure->name;
     if (run->state != TG_INCOMPLETE && !run->declared_failure)
         return NULL;
     for (size_t i = 0; i < run->test_count; i++)

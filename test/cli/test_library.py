@@ -9,11 +9,12 @@ BUILD = BINARY.parent
 # A name may be added here, and never removed.
 EXPORTED = """
     tg_diff_write tg_format_find tg_format_supports tg_history_add tg_history_free tg_history_new tg_history_write
-    tg_options_free tg_options_new tg_options_on_diagnostic tg_options_problem tg_options_set tg_parser_feed
-    tg_parser_finish tg_parser_free tg_parser_new tg_read_path tg_report_free tg_report_merge tg_report_new
-    tg_report_run tg_report_run_count tg_report_select tg_report_write tg_report_write_more tg_report_write_split
-    tg_run_failed tg_run_source tg_run_state tg_run_test tg_run_test_count tg_run_unnamed tg_test_duration tg_test_line
-    tg_test_status tg_test_text tg_version
+    tg_options_free tg_options_new tg_options_on_diagnostic tg_options_on_ending tg_options_problem tg_options_set
+    tg_parser_feed tg_parser_finish tg_parser_free tg_parser_new tg_read_path tg_report_free tg_report_merge
+    tg_report_new tg_report_run tg_report_run_count tg_report_select tg_report_write tg_report_write_more
+    tg_report_write_split tg_run_declared tg_run_duration tg_run_env tg_run_failed tg_run_failure tg_run_name
+    tg_run_note tg_run_runner tg_run_source tg_run_state tg_run_test tg_run_test_count tg_run_unnamed tg_test_duration
+    tg_test_file_line tg_test_line tg_test_retry tg_test_status tg_test_text tg_version
 """.split()
 
 
