@@ -6,6 +6,8 @@ BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
+# Where the Python module goes. It is left out unless this is set, since each Python has a folder of its own.
+PYTHONDIR ?=
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
@@ -30,14 +32,17 @@ COMPILE = $(CC) -std=c11 $(INCLUDES) $(WARNINGS) $(HARDENING) -fPIC -fvisibility
 LINK = $(CC) $(CFLAGS) -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-SOURCES := $(sort $(shell find src -name '*.c'))
+C_FILES := $(sort $(shell find man src test -name '*.c'))
+SOURCES := $(filter src/%,$(C_FILES))
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/% src/package/%,$(SOURCES)))
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/cli/%,$(SOURCES)))
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard test/unit/*.c)) test/fuzz/laws.c)
 ASSETS := $(patsubst src/%,$(BUILD)/embed/%.inc,$(shell find src -name '*.html' -o -name '*.css' -o -name '*.js'))
 MANUALS := $(wildcard man/*.[1357])
+MODULE := $(wildcard src/python/testglean/*.py) src/python/testglean/py.typed
 DIST = testglean-$(VERSION)
-DISTRIBUTED = Makefile README.md include man samples src test .ci .clang-format .clang-tidy .flake8 .gitignore
+DISTRIBUTED = Makefile README.md pyproject.toml include man samples src test .ci .clang-format .clang-tidy .flake8 \
+	.gitignore
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 # A recipe line that starts with $(call brief,WORD) prints that word and its target; with V=1 it prints itself instead.
@@ -75,7 +80,7 @@ $(BUILD)/testglean: $(CLI_OBJECTS) $(BUILD)/libtestglean.a
 # Our own icu_data.o comes first, so that the linker takes nothing from libicudata.a.
 $(BUILD)/testglean-static: $(CLI_OBJECTS) $(BUILD)/libtestglean.a $(BUILD)/src/package/static.o $(BUILD)/icu_data.o
 	$(call brief,LINK) $(LINK) -static-pie -s -Wl,--gc-sections,-Map=$@.map -o $@ $^ \
-		-Wl,--wrap=iconv_open,--wrap=dlopen,--wrap=gethostbyname,--wrap=getaddrinfo \
+		-Wl,--wrap=nl_langinfo,--wrap=iconv_open,--wrap=dlopen,--wrap=gethostbyname,--wrap=getaddrinfo \
 		-Wl,--start-group $(shell $(PKG_CONFIG) --static --libs $(LIBRARIES)) $(OTHER_LIBS) -lstdc++ -Wl,--end-group
 
 $(BUILD)/icu_data.o: src/package/icu_data.sh | $(AFTER_DEPS)
@@ -94,6 +99,10 @@ $(BUILD)/fuzzer: $(BUILD)/test/fuzz/fuzz.o $(BUILD)/test/fuzz/laws.o $(OBJECTS)
 
 static: $(BUILD)/testglean-static $(BUILD)/testglean-static.notices
 
+wheel: static
+	$(Q)rm -f $(BUILD)/testglean-*.whl
+	$(Q)$(PYTHON) src/package/wheel_backend.py $(BUILD)
+
 deps:
 	sh src/package/deps.sh
 
@@ -101,16 +110,30 @@ demo: $(BUILD)/testglean
 	$(BUILD)/testglean samples/pytest.log -o $(BUILD)/demo.xml -o $(BUILD)/demo.html -o summary:-
 	@echo 'The same run is in $(BUILD)/demo.xml (JUnit) and $(BUILD)/demo.html.'
 
-test test-cli test-differential bench: export TESTGLEAN = $(abspath $(BUILD))/testglean
-test test-cli test-differential bench: export PYTHONDONTWRITEBYTECODE = 1
+export PYTHONDONTWRITEBYTECODE = 1
+test-cli test-python test-cluster test-differential bench: export TESTGLEAN = $(abspath $(BUILD))/testglean
+test-static: export TESTGLEAN = $(abspath $(BUILD))/testglean-static
+test-python test-cluster: export PATH := $(abspath $(BUILD)):$(PATH)
+test-python test-cluster test-static: export PYTHONPATH = $(CURDIR)/test/cli:$(CURDIR)/src/python
+UNITTEST = CC='$(CC)' CFLAGS='$(CFLAGS)' $(PYTHON) -m unittest discover -s
 
-test: test-unit test-cli test-differential
+test: test-unit test-cli test-python test-differential
 
 test-unit: $(BUILD)/unit
 	$(BUILD)/unit
 
 test-cli: all
-	CC='$(CC)' CFLAGS='$(CFLAGS)' $(PYTHON) -m unittest discover -s test/cli
+	$(UNITTEST) test/cli
+
+test-python: $(BUILD)/testglean
+	$(UNITTEST) test/python
+
+test-cluster: $(BUILD)/testglean
+	$(UNITTEST) test/cluster
+
+test-static: all static
+	$(UNITTEST) test/static
+	$(UNITTEST) test/cli
 
 test-differential: $(BUILD)/testglean
 	$(PYTHON) test/differential/run.py
@@ -124,10 +147,13 @@ fuzz:
 	$(BUILD)/fuzz/fuzzer -dict=test/fuzz/dictionary -max_len=4096 -timeout=10 -max_total_time=$(FUZZ_SECONDS) \
 		-artifact_prefix=$(BUILD)/fuzz/ $(FUZZ_FLAGS) $(BUILD)/fuzz/corpus samples
 
-bench: $(BUILD)/testglean
-	$(PYTHON) test/bench/bench.py
+bench: $(BUILD)/testglean $(BUILD)/testglean-static
+	$(PYTHON) test/bench/bench.py $(BENCH_FLAGS)
+
+objects: $(C_FILES:%.c=$(BUILD)/%.o)
 
 lint: $(ASSETS)
+	$(Q)$(MAKE) -s BUILD=$(BUILD)/lint CC=gcc CFLAGS='-O2 -g -Werror' objects
 	$(Q)sh test/lint.sh '-std=c11 $(INCLUDES) $(WARNINGS)'
 
 install: all
@@ -143,6 +169,7 @@ install: all
 	install -D -m 644 src/package/completion.bash '$(DESTDIR)$(DATADIR)/bash-completion/completions/testglean'
 	install -D -m 644 src/package/completion.zsh '$(DESTDIR)$(DATADIR)/zsh/site-functions/_testglean'
 	install -D -m 644 src/package/completion.fish '$(DESTDIR)$(DATADIR)/fish/vendor_completions.d/testglean.fish'
+	$(if $(PYTHONDIR),install -D -m 644 -t '$(DESTDIR)$(PYTHONDIR)/testglean' $(MODULE))
 
 uninstall:
 	rm -f '$(DESTDIR)$(BINDIR)/testglean' '$(DESTDIR)$(INCLUDEDIR)/testglean.h' \
@@ -151,31 +178,33 @@ uninstall:
 			fish/vendor_completions.d/testglean.fish,'$(DESTDIR)$(DATADIR)/$(file)')
 	for page in $(notdir $(MANUALS)); do rm -f '$(DESTDIR)$(DATADIR)'/man/man$${page##*.}/$$page; done
 	rmdir '$(DESTDIR)$(DATADIR)/doc/testglean' 2>/dev/null || true
+	$(if $(PYTHONDIR),rm -rf '$(DESTDIR)$(PYTHONDIR)/testglean')
 
 dist:
 	@mkdir -p $(BUILD)
 	tar --sort=name --owner=0 --group=0 --numeric-owner --exclude=__pycache__ --transform='s|^|$(DIST)/|' \
 		-czf $(BUILD)/$(DIST).tar.gz $(DISTRIBUTED)
 
+distcheck: IN_DIST = -C $(BUILD)/$(DIST) BUILD=build DESTDIR='$(abspath $(BUILD))/staged' PYTHONDIR=/python
 distcheck: dist
 	rm -rf $(BUILD)/$(DIST) $(BUILD)/staged
 	tar -C $(BUILD) -xzf $(BUILD)/$(DIST).tar.gz
-	$(MAKE) -C $(BUILD)/$(DIST) BUILD=build DESTDIR='$(abspath $(BUILD))/staged' test install
-	$(MAKE) -C $(BUILD)/$(DIST) BUILD=build DESTDIR='$(abspath $(BUILD))/staged' uninstall
+	$(MAKE) $(IN_DIST) test install
+	$(MAKE) $(IN_DIST) uninstall
 	test -z "$$(find $(BUILD)/staged ! -type d)"
 	rm -rf $(BUILD)/$(DIST) $(BUILD)/staged
 
 deb: all
-	rm -rf $(BUILD)/deb
+	rm -rf $(BUILD)/deb $(BUILD)/testglean_*.deb
 	$(MAKE) install DESTDIR='$(abspath $(BUILD))/deb/debian/testglean' PREFIX=/usr \
-		LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH)
+		LIBDIR=/usr/lib/$$(dpkg-architecture -qDEB_HOST_MULTIARCH) PYTHONDIR=/usr/lib/python3/dist-packages
 	sh src/package/deb.sh $(BUILD)/deb $(VERSION)
 
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all static wheel deps demo test test-unit test-cli test-differential sanitize fuzz bench lint install uninstall dist \
-	distcheck deb clean
+.PHONY: all static wheel deps demo test test-unit test-cli test-python test-cluster test-static test-differential \
+	sanitize fuzz bench objects lint install uninstall dist distcheck deb clean
 .SECONDARY: $(ASSETS)
 .DELETE_ON_ERROR:
--include $(OBJECTS:.o=.d) $(CLI_OBJECTS:.o=.d) $(UNIT_OBJECTS:.o=.d)
+-include $(C_FILES:%.c=$(BUILD)/%.d)

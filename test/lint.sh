@@ -1,9 +1,17 @@
 #!/bin/sh
 # usage: lint.sh 'COMPILER FLAGS'
-# Every linter over the whole tree. `make lint` supplies the flags.
-set -eu
+# Every linter over the whole tree, the quickest first. `make lint` supplies the flags, and checks gcc's warnings itself.
+set -u
 flags=$1
 jobs=$(nproc)
+status=0
+
+# usage: lint 'FILES' COMMAND...   One linter's findings do not stop the next.
+lint() {
+    list=$1
+    shift
+    echo "$list" | xargs "$@" || status=1
+}
 
 files() {
     pattern=$1
@@ -11,25 +19,27 @@ files() {
     find "$@" -name "$pattern" | sort
 }
 
+echo includes
+python3 test/layers.py || status=1
 echo clang-format
-files '*.[ch]' include man src test | xargs clang-format --dry-run --Werror
-for compiler in gcc clang; do
-    echo "$compiler warnings"
-    # shellcheck disable=SC2086 # the flags are many words
-    files '*.c' man src test | xargs -n 1 -P "$jobs" $compiler $flags -O2 -Werror -S -o /dev/null
-done
-echo clang-tidy
-files '*.c' man src test |
-    xargs -P "$jobs" -I '{}' sh -c "out=\$(clang-tidy --quiet {} -- $flags 2>&1) || { echo \"\$out\"; exit 1; }"
-echo cppcheck
-cppcheck --quiet -j "$jobs" --error-exitcode=1 --std=c11 --inline-suppr --enable=warning,style,performance,portability \
-    -Iinclude -Isrc src man
-echo shellcheck
-{ files '*.sh' .ci samples src test && echo .ci/run src/package/completion.bash; } | xargs shellcheck
-echo flake8
-flake8 samples test
+lint "$(files '*.[ch]' include man src test)" clang-format --dry-run --Werror
 echo mandoc
 # Below the level of a warning, mandoc also complains that these pages are not installed.
-mandoc -Tlint -W warning man/*.[1357]
-echo includes
-python3 test/layers.py
+mandoc -Tlint -W warning man/*.[1357] || status=1
+echo shellcheck
+lint "$(files '*.sh' .ci samples src test) .ci/run src/package/completion.bash" shellcheck
+echo flake8
+lint "$(files '*.py' .ci man samples src test)" flake8
+echo mypy
+# The Python in samples/ is the test suites that the sample logs were recorded from.
+lint "$(files '*.py' .ci man src test/bench)" mypy
+echo clang warnings
+# shellcheck disable=SC2086 # the flags are many words
+lint "$(files '*.c' man src test)" -n 20 -P "$jobs" clang $flags -Werror -fsyntax-only
+echo cppcheck
+cppcheck --quiet -j "$jobs" --error-exitcode=1 --std=c11 --inline-suppr --enable=warning,style,performance,portability \
+    -Iinclude -Isrc src man || status=1
+echo clang-tidy
+lint "$(files '*.c' man src test)" -P "$jobs" -I '{}' \
+    sh -c "out=\$(clang-tidy --quiet {} -- $flags 2>&1) || { echo \"\$out\"; exit 1; }"
+exit $status

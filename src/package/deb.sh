@@ -22,14 +22,17 @@ Architecture: $(dpkg --print-architecture)
 Maintainer: $DEB_MAINTAINER
 Installed-Size: $(du -sk $root/usr | cut -f1)
 Depends: ${depends#*=}
-Suggests: pkg-config, libxml2-dev, libpcre2-dev, libarchive-dev, libicu-dev, libjansson-dev, zlib1g-dev, liblzma-dev, libzstd-dev, libbz2-dev
+Suggests: python3, pkg-config, libxml2-dev, libpcre2-dev, libarchive-dev, libicu-dev, libjansson-dev, zlib1g-dev, liblzma-dev, libzstd-dev, libbz2-dev
 Section: devel
 Priority: optional
 Description: Python unittest and pytest results out of console logs
  testglean finds the test runs in a log, checks each against the runner's own
  closing counts, and writes JUnit XML, CSV, JSON Lines, HTML and summaries.
- The package holds the command, the library and its header.
+ The package holds the command, the library, its header and the Python module.
 CONTROL
 echo "libtestglean 0 testglean (>= $2)" >$root/DEBIAN/shlibs
 echo 'activate-noawait ldconfig' >$root/DEBIAN/triggers
+# Python leaves compiled files beside the module, which would outlive the package.
+printf '#!/bin/sh\nrm -rf /usr/lib/python3/dist-packages/testglean/__pycache__\n' >$root/DEBIAN/prerm
+chmod 755 $root/DEBIAN/prerm
 dpkg-deb --root-owner-group --build $root ..

@@ -1,12 +1,16 @@
 """Measures testglean on generated logs: CPU time and peak memory, the median of five runs. `make bench` runs it."""
+import argparse
+import json
 import os
 import statistics
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import Iterable, Iterator
+from typing import Callable, Iterable, Iterator
 
 BINARY = os.environ.get("TESTGLEAN", "build/testglean")
+# --strict makes a run that was not read in full an error, and so a failed benchmark.
+STRICT = [BINARY, "--strict"]
 STAMP = "2025-03-04T10:11:12.1234567Z "
 NOISE = "/src/engine/include/tensor/shape.h:138:7: warning: unused parameter 'rank' in an inline function [-Wunused]"
 
@@ -29,20 +33,28 @@ def unittest_run(tests: int) -> Iterator[str]:
     yield from ("", "-" * 70, f"Ran {tests} tests in 9.000s", "", f"FAILED (failures={len(failed)})")
 
 
-def pytest_run(tests: int) -> Iterator[str]:
-    def name(n: int) -> str:
-        return f"tests/test_group_{n // 500}.py::test_case[{n}]"
+def short_id(n: int) -> str:
+    return f"tests/test_group_{n // 500}.py::test_case[{n}]"
 
+
+def long_id(n: int) -> str:
+    """About 200 bytes, as in a large suite with several parameters. Ids differ only near their ends."""
+    return (f"tests/integration/storage/backends/test_replication_group_{n // 500}.py::TestReplicatedWrites::"
+            f"test_a_write_survives_the_loss_of_a_node[postgresql-serializable-float64-compressed-three replicas-{n}]")
+
+
+def pytest_run(tests: int, node_id: Callable[[int], str] = short_id) -> Iterator[str]:
     failed = failing(tests)
     yield "=== test session starts ==="
     for n in range(tests):
-        yield f"{name(n)} {'FAILED' if n in failed else 'PASSED'} [{(n + 1) * 100 // tests:3}%]"
+        yield f"{node_id(n)} {'FAILED' if n in failed else 'PASSED'} [{(n + 1) * 100 // tests:3}%]"
     yield "=== FAILURES ==="
     for n in failed:
-        yield from (f"___ test_case[{n}] ___", "E   assert 1 == 2", f"tests/test_group_{n // 500}.py:3: AssertionError")
+        path, *names = node_id(n).split("::")
+        yield from (f"___ {'.'.join(names)} ___", "E   assert 1 == 2", f"{path}:3: AssertionError")
     yield "=== short test summary info ==="
     for n in failed:
-        yield f"FAILED {name(n)} - assert 1 == 2"
+        yield f"FAILED {node_id(n)} - assert 1 == 2"
     yield f"=== {len(failed)} failed, {tests - len(failed)} passed in 9.00s ==="
 
 
@@ -60,26 +72,64 @@ def measure(job: str, *command: object) -> None:
         user, system, kilobytes = map(float, done.stderr.split()[-3:])
         seconds.append(user + system)
         megabytes.append(kilobytes / 1024)
-    print(f"{job:<44}{statistics.median(seconds):6.2f} s{statistics.median(megabytes):6.0f} MB", flush=True)
+    print(f"{job:<64}{statistics.median(seconds):6.2f} s{statistics.median(megabytes):6.0f} MB", flush=True)
 
 
-def main(folder: Path) -> None:
-    # --strict makes a run that was not read in full an error, and so a failed benchmark.
-    testglean = [BINARY, "--strict"]
-    log = write(folder / "log", unittest_run(1_000_000))
+def large_logs(folder: Path, scale: float) -> None:
+    tests = round(1_000_000 * scale)
+    log = write(folder / "log", unittest_run(tests))
     for form in ("junit", "csv", "jsonl"):
-        measure(f"1,000,000 unittest results to {form}", *testglean, "-f", form, log)
-    measure("1,000,000 pytest results to junit", *testglean, write(log, pytest_run(1_000_000)))
-    lines = 500_000_000 // len(STAMP + NOISE)
-    write(log, (line for part in ([NOISE] * lines, unittest_run(1000)) for line in part))
-    measure("500 MB of build output to junit", *testglean, log)
-    log.unlink()
-    for n in range(10_000):
+        measure(f"{tests:,} unittest results to {form}", *STRICT, "-f", form, log)
+    measure(f"{tests:,} pytest results to junit", *STRICT, write(log, pytest_run(tests)))
+    measure(f"{tests:,} pytest results with 200-byte ids to junit", *STRICT, write(log, pytest_run(tests, long_id)))
+
+
+def build_output(folder: Path, scale: float) -> None:
+    lines = round(500_000_000 * scale) // len(STAMP + NOISE)
+    log = write(folder / "log", (line for part in ([NOISE] * lines, unittest_run(1000)) for line in part))
+    measure(f"{500 * scale:g} MB of build output to junit", *STRICT, log)
+
+
+def many_logs(folder: Path, scale: float) -> None:
+    logs = round(10_000 * scale)
+    for n in range(logs):
         write(folder / f"{n:05}.log", pytest_run(200))
-    measure("10,000 logs of 200 tests to jsonl", *testglean, "-f", "jsonl", folder)
+    measure(f"{logs:,} logs of 200 tests to jsonl", *STRICT, "-f", "jsonl", folder)
     measure("history of those logs", BINARY, "history", "--strict", folder)
 
 
+def many_processes(folder: Path, scale: float) -> None:
+    """Mostly the cost of starting, which is what a script that calls testglean for each log pays."""
+    logs = [write(folder / f"{n:05}.log", pytest_run(20)) for n in range(round(1_000 * scale))]
+    for kind, binary in (("dynamic", BINARY), ("static", f"{BINARY}-static")):
+        measure(f"{len(logs):,} logs of 20 tests to junit, a {kind} process each",
+                "sh", "-ec", 'for log; do "$0" --strict "$log"; done', binary, *logs)
+
+
+def grading(folder: Path, scale: float) -> None:
+    """Each instance lists every test of its log that passed, so --check fails the benchmark if one is not found."""
+    count = round(2_000 * scale)
+    passing = [short_id(n) for n in range(1000) if n not in failing(1000)]
+    (folder / "logs").mkdir()
+    with (folder / "instances.jsonl").open("w") as instances:
+        for name in (f"project__project-{n}" for n in range(count)):
+            write(folder / f"logs/{name}.log", pytest_run(1000))
+            print(json.dumps({"instance_id": name, "FAIL_TO_PASS": passing[:10], "PASS_TO_PASS": passing[10:]}),
+                  file=instances)
+    measure(f"grading {count:,} instances of 1,000 tests", *STRICT, "--check", "--expect", folder / "instances.jsonl",
+            "--by", "log", "-f", "jsonl", folder / "logs")
+
+
+def main() -> None:
+    jobs = {job.__name__: job for job in (large_logs, build_output, many_logs, many_processes, grading)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=float, default=1, help="multiply the size of each job by this")
+    parser.add_argument("--job", action="append", choices=jobs, help="run only this job; may be repeated")
+    arguments = parser.parse_args()
+    for name in arguments.job or jobs:
+        with tempfile.TemporaryDirectory() as scratch:
+            jobs[name](Path(scratch), arguments.scale)
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    main()

@@ -1,0 +1,108 @@
+"""The static executable, alone in an otherwise empty root. TESTGLEAN names it."""
+import bz2
+import gzip
+import io
+import lzma
+import os
+import shutil
+import subprocess
+import tarfile
+import zipfile
+
+from support import BINARY, SAMPLES, FolderCase, records
+
+LOG = (SAMPLES / "pytest.log").read_text().replace("test_french", "test_français").encode()
+CHROOT = ["/usr/sbin/chroot"] if os.geteuid() == 0 else ["/usr/bin/unshare", "--map-root-user", "--root"]
+
+
+def zipped(name, method):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", method) as archive:
+        archive.writestr(name, LOG)
+    return packed.getvalue()
+
+
+def tarred(name):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w", format=tarfile.PAX_FORMAT) as archive:
+        member = tarfile.TarInfo(name)
+        member.size = len(LOG)
+        archive.addfile(member, io.BytesIO(LOG))
+    return packed.getvalue()
+
+
+class EmptyRoot(FolderCase):
+    def setUp(self):
+        super().setUp()
+        shutil.copy(BINARY, self.folder / "testglean")
+
+    def run_there(self, *arguments):
+        return subprocess.run([*CHROOT, self.folder, "/testglean", *arguments], env={}, capture_output=True,
+                              encoding="utf-8", timeout=300)
+
+    def read(self, content):
+        self.write("input", content)
+        done = self.run_there("--strict", "-f", "jsonl", "input")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return records(done.stdout)[1]
+
+    def assert_is_the_log(self, tests):
+        self.assertEqual(len(tests), 19)
+        self.assertIn("test_français", [test["name"] for test in tests])
+
+    def test_it_writes_report_files(self):
+        self.write("ci.log", (SAMPLES / "pytest.log").read_bytes())
+        done = self.run_there("ci.log", "-o", "report.xml", "-o", "report.html", "--check")
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertEqual((self.folder / "report.xml").read_text().count("<testcase "), 19)
+        self.assertIn("test_french", (self.folder / "report.html").read_text())
+
+    def test_it_decompresses(self):
+        zstd = subprocess.run(["zstd"], input=LOG, capture_output=True, check=True).stdout
+        for kind, content in {"gzip": gzip.compress(LOG), "xz": lzma.compress(LOG), "bzip2": bz2.compress(LOG),
+                              "zstd": zstd}.items():
+            with self.subTest(kind):
+                self.assert_is_the_log(self.read(content))
+
+    def test_it_unpacks_archives_and_keeps_their_names(self):
+        name = "journée.log"
+        archives = {"zip": zipped(name, zipfile.ZIP_DEFLATED), "zip of bzip2": zipped(name, zipfile.ZIP_BZIP2),
+                    "tar": tarred(name), "tar.xz": lzma.compress(tarred(name))}
+        for kind, content in archives.items():
+            with self.subTest(kind):
+                tests = self.read(content)
+                self.assert_is_the_log(tests)
+                self.assertIn(name, tests[0]["source"])
+
+    def test_it_reads_the_unicode_encodings(self):
+        for encoding in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
+            with self.subTest(encoding):
+                self.assert_is_the_log(self.read(f"\ufeff{LOG.decode()}".encode(encoding)))
+
+    def junit(self, encoding, name):
+        return (f'<?xml version="1.0" encoding="{encoding}"?>\n<testsuite name="s" tests="1" failures="0" errors="0">'
+                f'<testcase classname="m.T" name="{name}"/></testsuite>\n').encode(encoding)
+
+    def test_it_reads_junit_in_a_single_byte_encoding(self):
+        for encoding, name in {"ISO-8859-1": "test_é", "windows-1252": "test_€", "ISO-8859-15": "test_œ",
+                               "windows-1251": "test_ж", "KOI8-R": "test_ж"}.items():
+            with self.subTest(encoding):
+                self.assertEqual([test["name"] for test in self.read(self.junit(encoding, name))], [name])
+
+    def test_it_refuses_junit_in_an_encoding_that_it_lacks(self):
+        self.write("input", self.junit("Shift_JIS", "test_本"))
+        done = self.run_there("input")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("Shift_JIS", done.stderr)
+
+
+class Files(FolderCase):
+    def test_it_takes_at_most_8_mb(self):
+        self.assertLessEqual(BINARY.stat().st_size, 8_000_000)
+
+    def test_the_notices_cover_its_libraries(self):
+        notices = BINARY.with_suffix(".notices").read_text()
+        for source in ("glibc", "icu", "jansson", "libarchive", "libxml2", "pcre2", "zlib", "bzip2", "libzstd"):
+            self.assertIn(f"\n    {source}=", notices)
+        for text in ("GNU LESSER GENERAL PUBLIC LICENSE", "Unicode, Inc.", "University of Cambridge"):
+            self.assertTrue(text in notices, text)
