@@ -19,6 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 [VERSION] = re.findall(r'TG_VERSION "(.*)"', (ROOT / "include/testglean.h").read_text(encoding="utf-8"))
 NAME = f"testglean-{VERSION}"
+ELF_MACHINES = {3: "i686", 62: "x86_64", 183: "aarch64"}
 METADATA = f"""\
 Metadata-Version: 2.1
 Name: testglean
@@ -33,12 +34,15 @@ Description-Content-Type: text/markdown
 """.encode() + (ROOT / "README.md").read_bytes()
 
 
-def tags() -> list[str]:
+def tags(executable: bytes) -> list[str]:
     """The module is pure Python, and the executable loads no library, so it runs beside any glibc or musl.
 
     The versions are those of the oldest policies whose kernels it runs on: glibc's static code needs Linux 3.2.
     """
-    return [f"{policy}_{platform.machine()}" for policy in ("manylinux_2_17", "musllinux_1_1")]
+    machine = ELF_MACHINES.get(int.from_bytes(executable[18:20], "little"))
+    if not machine:
+        return [f"linux_{platform.machine()}"]
+    return [f"{policy}_{machine}" for policy in ("manylinux_2_17", "musllinux_1_1")]
 
 
 def record_line(name: str, content: bytes) -> str:
@@ -53,15 +57,16 @@ def pack(build: Path, destination: Path) -> str:
     files = {f"testglean/{path.name}": path.read_bytes() for path in sorted(module.glob("*.py"))}
     files["testglean/py.typed"] = b""
     files[command] = (build / "testglean-static").read_bytes()
+    platforms = tags(files[command])
     for page in sorted(ROOT.glob("man/*.[1357]")):
         files[f"{NAME}.data/data/share/man/man{page.suffix[1:]}/{page.name}"] = page.read_bytes()
     files[f"{info}/licenses/NOTICES"] = (build / "testglean-static.notices").read_bytes()
     files[f"{info}/METADATA"] = METADATA
     files[f"{info}/WHEEL"] = ("Wheel-Version: 1.0\nGenerator: testglean\nRoot-Is-Purelib: false\n"
-                              + "".join(f"Tag: py3-none-{tag}\n" for tag in tags())).encode()
+                              + "".join(f"Tag: py3-none-{tag}\n" for tag in platforms)).encode()
     files[f"{info}/RECORD"] = ("".join(record_line(*file) for file in files.items()) + f"{info}/RECORD,,\n").encode()
 
-    wheel = destination / f"{NAME}-py3-none-{'.'.join(tags())}.whl"
+    wheel = destination / f"{NAME}-py3-none-{'.'.join(platforms)}.whl"
     with zipfile.ZipFile(wheel, "w") as archive:
         for name, content in files.items():
             member = zipfile.ZipInfo(name)
@@ -71,7 +76,8 @@ def pack(build: Path, destination: Path) -> str:
 
 
 def make(target: str) -> None:
-    subprocess.run(["make", f"-j{os.cpu_count() or 1}", "BUILD=build", target], cwd=ROOT, check=True)
+    if subprocess.call(f"make -j{os.cpu_count() or 1} BUILD=build {target}", shell=True, cwd=ROOT) != 0:
+        sys.exit(f"`make {target}` failed. It needs Debian or Ubuntu, and the packages that `make deps` installs.")
 
 
 def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:
