@@ -2,267 +2,121 @@
 
 #include "base/memory.h"
 
-/* A shape is literal text and these fields. Its last space may be missing from an otherwise empty line.
- *
- *   %T  date and time             %n  stream: a name              %c  any number
- *   %t  time of day               %d  stream: a number            %w  any word
- *   %e  seconds since the start   %a  stream: up to a tab or "]"  %_  any spaces
- *   %,  the time had a comma      %h  channel: a word             %$  the end of the line
- *   %g  channel: GitLab's, such as "01O"
- *   %+  " ", or "+" on a line that continues the last
- *   %p  "F", or "P" on a line that the next continues
- *
- * The first row that matches wins, so the particular stand before the general. */
-static const struct envelope envelopes[] = {
+const struct envelope envelopes[] = {
     {"GitLab", "%T %g%+", ENVELOPE_STRIP, ENVELOPE_JOINS},
     {"CRI", "%T std%h %p ", ENVELOPE_STRIP, ENVELOPE_JOINS},
     {"Zuul", "%T | ", ENVELOPE_STRIP, 0},
     {"pip", "%T%, ", ENVELOPE_STRIP, ENVELOPE_INDENTS},
-    {"GitHub, Azure, Docker", "%T ", ENVELOPE_STRIP, ENVELOPE_GAPS},
-    {"Jenkins", "[%T] ", ENVELOPE_STRIP, ENVELOPE_GAPS},
+    {"stamp", "%T ", ENVELOPE_STRIP, ENVELOPE_GAPS},
     {"Taskcluster", "[%w %T] ", ENVELOPE_STRIP, 0},
     {"mozharness", "%t %_%w -  ", ENVELOPE_STRIP, 0},
+    {"Open Build Service", "[%_%es] ", ENVELOPE_STRIP, 0},
+    {"kubectl", "[pod/%n/%n] ", ENVELOPE_STRIP, 0},
+
+    {"GitHub", "%a\t%a\t%T ", ENVELOPE_STRIP, ENVELOPE_ENV},
+    {"GitHub", "%a\t%a\t", ENVELOPE_STRIP, ENVELOPE_KNOWN},
+    {"GitHub", "shell: %*{0}", ENVELOPE_NEXT_STEP, ENVELOPE_STAMPED},
+    {"GitHub", "with:%$", ENVELOPE_NEXT_STEP, ENVELOPE_STAMPED},
+    {"GitHub", "Post job cleanup.%$", ENVELOPE_END, ENVELOPE_STAMPED},
+    {"GitHub", "##[error]Process completed with exit code", ENVELOPE_END, ENVELOPE_STAMPED | ENVELOPE_FAILED},
+    {"GitHub", "##[error]The process '%*' failed with exit code", ENVELOPE_END, ENVELOPE_STAMPED | ENVELOPE_FAILED},
+    {"GitHub", "##[error]The operation was canceled", ENVELOPE_END, ENVELOPE_STAMPED | ENVELOPE_STOPPED},
+    {"GitHub", "##[error]The action %*has timed out", ENVELOPE_END, ENVELOPE_STAMPED | ENVELOPE_STOPPED},
+    {"GitHub", "##[error]The runner has received a shutdown", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"GitHub", "##[error]The job %*exceeded the maximum", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"GitHub", "Error: Process completed with exit code", ENVELOPE_REASON, ENVELOPE_FAILED},
+    {"GitHub", "Error: The operation was canceled", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"Azure", "##[section]Finishing: ", ENVELOPE_END, ENVELOPE_STAMPED},
+    {"Azure", "##[error]%*exited with code '", ENVELOPE_REASON, ENVELOPE_FAILED},
+    {"Azure", "##[error]Script failed with exit code", ENVELOPE_REASON, ENVELOPE_FAILED},
+    {"Azure", "##[error]The task has timed out", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"Azure", "##[error]The Operation will be canceled", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"GitHub, Azure", "##[endgroup]", ENVELOPE_DROP, ENVELOPE_STAMPED},
+    {"GitHub, Azure", "##[error]", ENVELOPE_ANNOTATION, ENVELOPE_STAMPED},
+    {"GitHub, Azure", "##[warning]", ENVELOPE_ANNOTATION, ENVELOPE_STAMPED},
+    {"GitHub, Azure", "##[%w]", ENVELOPE_UNMARK, ENVELOPE_STAMPED},
+
+    {"GitLab", "section_end:%c:step_script", ENVELOPE_END_UNTOLD, 0},
+    {"GitLab", "section_end:%c:build_script", ENVELOPE_END_UNTOLD, 0},
+    {"GitLab", "section_%w:%c:", ENVELOPE_DROP, 0},
+    {"GitLab", "WARNING: step_script could not run to completion", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"GitLab", "ERROR: Job failed: execution took longer", ENVELOPE_OUTCOME, ENVELOPE_STOPPED},
+    {"GitLab", "ERROR: Job failed: canceled", ENVELOPE_OUTCOME, ENVELOPE_STOPPED},
+    {"GitLab", "ERROR: Job failed (system failure)", ENVELOPE_OUTCOME, ENVELOPE_STOPPED},
+    {"GitLab", "ERROR: Job failed", ENVELOPE_OUTCOME, ENVELOPE_FAILED},
+    {"GitLab", "Job succeeded%$", ENVELOPE_OUTCOME, 0},
+
+    {"Jenkins", "[%T] ", ENVELOPE_STRIP, ENVELOPE_GAPS},
     {"Jenkins", "%t  ", ENVELOPE_STRIP, 0},
     {"Jenkins", "%t ", ENVELOPE_STRIP, 0},
-    {"Open Build Service", "[%_%es] ", ENVELOPE_STRIP, 0},
-    {"kubectl", "[pod/%a] ", ENVELOPE_STRIP, 0},
-    {"gh", "%a\t%a\t", ENVELOPE_STRIP, 0},
-    {"compose", "%n %_| ", ENVELOPE_STRIP, 0},
-    {"Nix", "%n> ", ENVELOPE_STRIP, 0},
-    {"Nix", "       > ", ENVELOPE_DROP, ENVELOPE_WHEN_IDLE},
+    {"Jenkins", "[Pipeline] sh%$", ENVELOPE_NEXT_STEP, 0},
+    {"Jenkins", "[Pipeline] bat%$", ENVELOPE_NEXT_STEP, 0},
+    {"Jenkins", "[Pipeline] powershell%$", ENVELOPE_NEXT_STEP, 0},
+    {"Jenkins", "[Pipeline] ", ENVELOPE_DROP, 0},
+    {"Jenkins", "[%*] $ %*/jenkins%c.sh%$", ENVELOPE_NEXT_STEP, 0},
+    {"Jenkins", "script returned exit code %c", ENVELOPE_REASON, ENVELOPE_FAILED},
+    {"Jenkins", "ERROR: script returned exit code %c", ENVELOPE_REASON, ENVELOPE_FAILED},
+    {"Jenkins", "Build step '%*' marked build as failure", ENVELOPE_REASON, ENVELOPE_FAILED},
+    {"Jenkins", "Cancelling nested steps due to timeout", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"Jenkins", "Sending interrupt signal to process", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"Jenkins", "Build timed out (after ", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"Jenkins", "Build was aborted%$", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"Jenkins", "Finished: ABORTED%$", ENVELOPE_REASON, ENVELOPE_STOPPED},
+
+    {"Travis", "travis_time:end:", ENVELOPE_END_UNTOLD, 0},
+    {"Travis", "travis_%w:%w:", ENVELOPE_DROP, 0},
+    {"Travis", "The command \"%*\" exited with 0.", ENVELOPE_OUTCOME, 0},
+    {"Travis", "The command \"%*exited with %c", ENVELOPE_OUTCOME, ENVELOPE_FAILED},
+    {"Travis", "No output has been received in the last ", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"Travis", "The job exceeded the maximum ", ENVELOPE_REASON, ENVELOPE_STOPPED},
+
+    {"Buildkite", "\U0001F6A8 Error: The command exited with status", ENVELOPE_REASON, ENVELOPE_FAILED},
+    {"Buildkite", "\U0001F6A8 Error: The command was interrupted", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"Buildkite", "# Received cancellation signal", ENVELOPE_REASON, ENVELOPE_STOPPED},
+
+    {"CircleCI", "#!/bin/bash -eo pipefail%$", ENVELOPE_NEXT_STEP, 0},
+    {"CircleCI", "Exited with code exit status %c", ENVELOPE_REASON, ENVELOPE_FAILED},
+    {"CircleCI", "Too long with no output (exceeded ", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"CircleCI", "Received \"%w\" signal%$", ENVELOPE_REASON, ENVELOPE_STOPPED},
+
+    {"compose", "%n %_| ", ENVELOPE_STRIP, ENVELOPE_ENV},
+    {"compose", "%n exited with code 0", ENVELOPE_END, ENVELOPE_IDLE | ENVELOPE_KNOWN},
+    {"compose", "%n exited with code %c", ENVELOPE_END, ENVELOPE_IDLE | ENVELOPE_KNOWN | ENVELOPE_FAILED},
 
     {"BuildKit", "#%d %e ", ENVELOPE_STRIP, ENVELOPE_EARLY},
-    {"BuildKit", "#%d ...%$", ENVELOPE_PAUSE, 0},
-    {"BuildKit", "#%d DONE", ENVELOPE_END, 0},
-    {"BuildKit", "#%d CANCELED", ENVELOPE_END, 0},
-    {"BuildKit", "#%d ERROR", ENVELOPE_END_FAILED, 0},
-    {"BuildKit", "------%$", ENVELOPE_ECHO_RULE, 0},
+    {"BuildKit", "#%d ...%$", ENVELOPE_PAUSE, ENVELOPE_IDLE},
+    {"BuildKit", "#%d DONE", ENVELOPE_END, ENVELOPE_IDLE},
+    {"BuildKit", "#%d CANCELED", ENVELOPE_END, ENVELOPE_IDLE | ENVELOPE_STOPPED},
+    {"BuildKit", "#%d ERROR", ENVELOPE_END_AND_TAIL, ENVELOPE_IDLE | ENVELOPE_FAILED},
+    {"BuildKit", "------%$", ENVELOPE_TAIL_RULE, ENVELOPE_IDLE},
+    {"Docker", "Step %c/%c : ", ENVELOPE_NEXT_STEP, 0},
+    {"Docker", "The command '%*' returned a non-zero code", ENVELOPE_REASON, ENVELOPE_FAILED},
 
     {"CTest", "%d: ", ENVELOPE_STRIP, 0},
-    {"CTest", "%_%c/%c Test %_#%d: ", ENVELOPE_END_ECHO, 0},
-    {"CTest", "    %_Test %_#%d: ", ENVELOPE_END_ECHO, 0},
-    {"CTest", "    %_Start %_%c: ", ENVELOPE_ECHO_OVER, 0},
-    {"CTest", "%c%% tests passed", ENVELOPE_ECHO_OVER, 0},
+    {"CTest", "    %_Start %_%d: ", ENVELOPE_TEST_START, 0},
+    {"CTest", "%c%% tests passed", ENVELOPE_TEST_START, 0},
+    {"CTest", "%_%c/%c Test %_#%d: ", ENVELOPE_TEST_END, 0},
+    {"CTest", "    %_Test %_#%d: ", ENVELOPE_TEST_END, 0},
 
-    {"GitHub", "##[error]Process completed with exit code", ENVELOPE_END, ENVELOPE_STAMPED},
-    {"GitHub", "##[error]The operation was canceled", ENVELOPE_END, ENVELOPE_STAMPED},
-    {"GitHub", "##[error]The action ", ENVELOPE_END, ENVELOPE_STAMPED},
-    {"GitHub", "Post job cleanup.%$", ENVELOPE_END, ENVELOPE_STAMPED},
-    {"Azure", "##[section]Finishing: ", ENVELOPE_END, ENVELOPE_STAMPED},
-    {"GitHub, Azure", "##[endgroup]", ENVELOPE_DROP, ENVELOPE_STAMPED},
-    {"GitHub, Azure", "##[%w]", ENVELOPE_UNMARK, ENVELOPE_STAMPED},
-    {"GitLab", "section_end:%c:step_script", ENVELOPE_END, 0},
-    {"GitLab", "section_%w:%c:", ENVELOPE_DROP, 0},
-    {"Travis", "travis_time:end:", ENVELOPE_END, 0},
-    {"Travis", "travis_%w:%w:", ENVELOPE_DROP, 0},
+    {"Nix", "%n> ", ENVELOPE_STRIP, ENVELOPE_TAILED},
+    {"Nix", "this derivation will be built:", ENVELOPE_BUILDS_START, ENVELOPE_IDLE},
+    {"Nix", "these %*derivations will be built:", ENVELOPE_BUILDS_START, ENVELOPE_IDLE},
+    {"Nix", "error: builder for '%x' failed due to signal", ENVELOPE_BUILD_END, ENVELOPE_STOPPED},
+    {"Nix", "error: builder for '%x' failed", ENVELOPE_BUILD_END, ENVELOPE_FAILED},
+    {"Nix", "error: Cannot build '%x'", ENVELOPE_BUILD_END, ENVELOPE_FAILED},
+    {"Nix", "error: building of '%x' timed out", ENVELOPE_BUILD_END, ENVELOPE_STOPPED},
+    {"Nix", "       > ", ENVELOPE_BUILD_TAIL, 0},
+
+    {"sbuild", "E: Build killed with signal ", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"dpkg", "dpkg-buildpackage: error: %*debian/rules ", ENVELOPE_REASON, ENVELOPE_FAILED},
+    {"rpmbuild", "error: Bad exit status from ", ENVELOPE_REASON, ENVELOPE_FAILED},
+    {"mock", "mockbuild.exception.commandTimeoutExpired: ", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"Copr", " !! Copr timeout", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"Open Build Service", "Job seems to be stuck here, killed", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"Taskcluster", "[taskcluster:error] Task timeout after ", ENVELOPE_REASON, ENVELOPE_STOPPED},
+    {"AppVeyor", "Command exited with code %c", ENVELOPE_REASON, ENVELOPE_FAILED},
+    {"kubectl", "command terminated with exit code %c", ENVELOPE_REASON, ENVELOPE_FAILED},
     {"Bazel", "==================== Test output for ", ENVELOPE_END, 0},
 };
 
-_Static_assert(COUNT_OF(envelopes) <= 64, "a set of rows is one uint64_t");
-
-enum { LONGEST_NAME = 512, DECIMAL_SIGN = sizeof "2025-03-04T10:11:12" - 1 };
-
-/* Several rows start with a stamp, and it is read once for them all. */
-struct subject {
-    struct span text;
-    struct span after_stamp;
-    double stamp;
-};
-
-static bool take_stamp(const struct subject *subject, struct envelope_match *match)
-{
-    if (match->rest.start == subject->text.start) {
-        match->rest = subject->after_stamp;
-        match->clock.time = subject->stamp;
-    } else if (!stamp_take(&match->rest, &match->clock.time)) {
-        return false;
-    }
-    match->clock.wall = match->clock.time;
-    return true;
-}
-
-static bool take(struct span *rest, size_t length, struct span *taken)
-{
-    *taken = span_head(*rest, length);
-    *rest = span_from(*rest, length);
-    return length > 0;
-}
-
-/* Two stream fields in one shape name the stream together. */
-static bool take_stream(struct envelope_match *match, size_t length)
-{
-    if (length == 0 || length > LONGEST_NAME)
-        return false;
-    const char *const start = match->stream.length ? match->stream.start : match->rest.start;
-    match->rest = span_from(match->rest, length);
-    match->stream = (struct span){start, (size_t)(match->rest.start - start)};
-    return true;
-}
-
-static size_t count_while(struct span text, bool (*accepts)(char))
-{
-    size_t length = 0;
-    while (length < text.length && accepts(text.start[length]))
-        length++;
-    return length;
-}
-
-static bool is_name_byte(char c)
-{
-    return is_word(c) || c == '-' || c == '.' || c == '+';
-}
-
-static bool is_alphanumeric(char c)
-{
-    return is_letter(c) || is_digit(c);
-}
-
-/* Services and derivations have a lower-case letter in their names; line numbers and "INTERNALERROR> " do not. */
-static bool take_name(struct envelope_match *match)
-{
-    const size_t length = count_while(match->rest, is_name_byte);
-    for (size_t i = 0; i < length; i++)
-        if (match->rest.start[i] >= 'a' && match->rest.start[i] <= 'z')
-            return take_stream(match, length);
-    return false;
-}
-
-/* GitLab's is two hexadecimal digits and O or E: "01O". */
-static bool is_gitlab_channel(struct span text)
-{
-    return is_digit(span_at(text, 0)) && is_alphanumeric(span_at(text, 1)) &&
-           (span_at(text, 2) == 'O' || span_at(text, 2) == 'E');
-}
-
-static bool take_field(const struct subject *subject, const char *field, struct envelope_match *match)
-{
-    struct span *const rest = &match->rest;
-    struct span ignored;
-    switch (field[0]) {
-    case 'T':
-        return take_stamp(subject, match);
-    case 't':
-        return stamp_take_time(rest, &match->clock.time);
-    case 'e':
-        return span_take_decimal(rest, &match->clock.time);
-    case ',':
-        return true; /* the index has seen to it */
-    case 'n':
-        return take_name(match);
-    case 'd':
-        return take_stream(match, count_while(*rest, is_digit));
-    case 'a':
-        return take_stream(match, span_find_byte(span_head(*rest, LONGEST_NAME), field[1]));
-    case 'h':
-        return take(rest, count_while(*rest, is_letter), &match->channel);
-    case 'g':
-        return is_gitlab_channel(*rest) && take(rest, 3, &match->channel);
-    case 'c':
-        return take(rest, count_while(*rest, is_digit), &ignored);
-    case 'w':
-        return take(rest, count_while(*rest, is_letter), &ignored);
-    case '_':
-        *rest = span_trim_start(*rest);
-        return true;
-    case '$':
-        return !span_trim_start(*rest).length;
-    case '+':
-        match->continues = span_skip(rest, "+");
-        return match->continues || span_skip(rest, " ") || !rest->length;
-    case 'p':
-        match->continued = span_skip(rest, "P");
-        return match->continued || span_skip(rest, "F");
-    default:
-        return span_skip(rest, "%");
-    }
-}
-
-static bool fits(const struct subject *subject, const char *shape, struct envelope_match *match)
-{
-    for (; *shape; shape++) {
-        if (*shape == '%') {
-            if (!take_field(subject, ++shape, match))
-                return false;
-        } else if (span_at(match->rest, 0) == *shape) {
-            match->rest = span_from(match->rest, 1);
-        } else {
-            return !match->rest.length && !shape[strspn(shape, " ")];
-        }
-    }
-    return true;
-}
-
-bool envelope_find(struct envelope_index *index, uint64_t rows, struct span text, struct envelope_match *match)
-{
-    struct subject subject = {.text = text, .after_stamp = text};
-    rows &= index->by_first_byte[(unsigned char)span_at(text, 0)];
-    if (!rows)
-        return false;
-    if (rows & index->stamped && stamp_take_next(&index->latest_stamp, &subject.after_stamp, &subject.stamp))
-        rows &= ~index->stamped | index->by_byte_after_stamp[(unsigned char)span_at(subject.after_stamp, 1)];
-    else
-        rows &= ~index->stamped;
-    if (span_at(text, DECIMAL_SIGN) != ',')
-        rows &= ~index->with_comma;
-    if (rows & index->tabbed && span_find_byte(span_head(text, LONGEST_NAME), '\t') == NOT_FOUND)
-        rows &= ~index->tabbed;
-    if (rows & index->named)
-        rows &=
-            ~index->named | index->by_byte_after_name[(unsigned char)span_at(text, count_while(text, is_name_byte))];
-    for (; rows; rows &= rows - 1) {
-        const int row = __builtin_ctzll(rows);
-        match->rest = text;
-        match->stream.length = 0;
-        match->clock = NO_CLOCK;
-        match->continues = match->continued = false;
-        if (fits(&subject, envelopes[row].shape, match)) {
-            match->envelope = &envelopes[row];
-            match->bit = UINT64_C(1) << row;
-            match->clock.early = envelopes[row].traits & ENVELOPE_EARLY;
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool may_start(const char *shape, char byte)
-{
-    if (shape[0] != '%')
-        return shape[0] == byte || !shape[0];
-    switch (shape[1]) {
-    case 'n':
-        return is_alphanumeric(byte);
-    case 'a':
-        return byte != ' ' && byte != '\0';
-    case '_':
-        return byte == ' ' || is_digit(byte);
-    default:
-        return is_digit(byte);
-    }
-}
-
-void envelope_index_build(struct envelope_index *index)
-{
-    *index = (struct envelope_index){0};
-    for (size_t row = 0; row < COUNT_OF(envelopes); row++) {
-        const uint64_t bit = UINT64_C(1) << row;
-        const char *const shape = envelopes[row].shape;
-        const bool is_named = strncmp(shape, "%n", 2) == 0;
-        const bool is_stamped = strncmp(shape, "%T", 2) == 0;
-        for (size_t byte = 0; byte < COUNT_OF(index->by_first_byte); byte++) {
-            index->by_first_byte[byte] |= may_start(shape, (char)byte) ? bit : 0;
-            index->by_byte_after_name[byte] |= is_named && may_start(shape + 2, (char)byte) ? bit : 0;
-            if (is_stamped && (shape[2] != ' ' || may_start(shape + 3, (char)byte)))
-                index->by_byte_after_stamp[byte] |= bit;
-        }
-        index->named |= is_named ? bit : 0;
-        index->stamped |= is_stamped ? bit : 0;
-        index->with_comma |= strstr(shape, "%,") ? bit : 0;
-        index->tabbed |= strchr(shape, '\t') ? bit : 0;
-        index->prefixes |=
-            envelopes[row].action == ENVELOPE_STRIP || strstr(shape, "%d") || envelopes[row].traits & ENVELOPE_WHEN_IDLE
-                ? bit
-                : 0;
-        index->joining |= envelopes[row].traits & ENVELOPE_JOINS ? bit : 0;
-    }
-}
+const size_t envelope_count = COUNT_OF(envelopes);

@@ -1,29 +1,55 @@
-/* What CI systems and wrappers put at the start of a line. */
+/* The table of what CI systems and wrappers put at the start of a line: prefixes, and markers of their own.
+ *
+ * A row's shape is literal text and these fields. Its last space may be missing from an otherwise empty line.
+ *
+ *   %T  date and time             %n  stream: a name                  %c  any number
+ *   %t  time of day               %d  stream: a number                %w  any word
+ *   %e  seconds since the start   %a  stream: up to a tab             %_  any spaces
+ *   %,  the time had a comma      %x  stream: a Nix derivation        %*  any text, up to the literal that follows
+ *   %h  channel: a word           %g  channel: GitLab's, as "01O"     %$  the end of the line
+ *   %+  " ", or "+" on a line that continues the last                 %%  a percent sign
+ *   %p  "F", or "P" on a line that the next continues
+ *
+ * Among rows that start alike, the first that matches wins. Rows that start with literal text are tried first. */
 #ifndef LOG_ENVELOPES_H
 #define LOG_ENVELOPES_H
 
-#include "base/stamp.h"
-#include "log/line.h"
+#include "base/span.h"
 
 enum envelope_action {
-    ENVELOPE_STRIP,      /* the rest of the line is the log's */
+    ENVELOPE_STRIP,      /* a prefix: the rest of the line is the log's */
     ENVELOPE_UNMARK,     /* likewise, but on a few lines only */
+    ENVELOPE_ANNOTATION, /* likewise, and its further lines follow without a stamp */
     ENVELOPE_DROP,       /* the whole line is the CI system's */
-    ENVELOPE_END,        /* likewise, and whatever was printing has ended */
-    ENVELOPE_END_FAILED, /* likewise, and its tail will be repeated between two rules */
-    ENVELOPE_END_ECHO,   /* likewise, and if it failed ("***") all of it may be repeated next */
-    ENVELOPE_ECHO_RULE,
-    ENVELOPE_ECHO_OVER,
+
+    ENVELOPE_END,          /* whatever was printing has ended */
+    ENVELOPE_REASON,       /* it has ended, unless a test printed these words and its run goes on */
+    ENVELOPE_NEXT_STEP,    /* a step begins; the last has ended, unless it runs alongside */
+    ENVELOPE_END_UNTOLD,   /* it has ended, and a later line will say how */
+    ENVELOPE_OUTCOME,      /* that line; without such an end before it, a mere reason */
+    ENVELOPE_END_AND_TAIL, /* it has ended, and its tail will be repeated between two rules */
+    ENVELOPE_TAIL_RULE,
     ENVELOPE_PAUSE, /* the stream's last line, if unfinished, will be printed again */
+
+    ENVELOPE_TEST_START,   /* CTest starts a program */
+    ENVELOPE_TEST_END,     /* it has ended, and if it failed all of its output may follow */
+    ENVELOPE_BUILDS_START, /* Nix starts its builds */
+    ENVELOPE_BUILD_END,    /* one has failed, and its tail follows */
+    ENVELOPE_BUILD_TAIL,   /* the prefix of that tail */
 };
 
 enum envelope_trait {
-    ENVELOPE_EARLY = 1,      /* see line_clock */
-    ENVELOPE_GAPS = 2,       /* some lines go without it */
-    ENVELOPE_INDENTS = 4,    /* an indent follows it */
-    ENVELOPE_STAMPED = 8,    /* it counts only after a stamp */
-    ENVELOPE_JOINS = 16,     /* it can break a line in two */
-    ENVELOPE_WHEN_IDLE = 32, /* like a prefix, it is mere text within a run */
+    ENVELOPE_EARLY = 1 << 0,   /* see line_clock */
+    ENVELOPE_GAPS = 1 << 1,    /* some lines go without it */
+    ENVELOPE_INDENTS = 1 << 2, /* an indent follows it */
+    ENVELOPE_STAMPED = 1 << 3, /* it counts only after a stamp */
+    ENVELOPE_JOINS = 1 << 4,   /* it can break a line in two */
+    ENVELOPE_IDLE = 1 << 5,    /* like a prefix, it is mere text within a run */
+    ENVELOPE_KNOWN = 1 << 6,   /* it counts only if an earlier line named its stream */
+    ENVELOPE_ENV = 1 << 7,     /* its first stream field names an env */
+    ENVELOPE_TAILED = 1 << 8,  /* the lines behind it are those that a tail repeats */
+    ENVELOPE_FAILED = 1 << 9,  /* the kind of end; see stream_end */
+    ENVELOPE_STOPPED = 1 << 10,
 };
 
 struct envelope {
@@ -33,34 +59,7 @@ struct envelope {
     unsigned traits;
 };
 
-struct envelope_match {
-    const struct envelope *envelope;
-    uint64_t bit; /* stands for the row in sets of rows */
-    struct span rest;
-    struct span stream;  /* names one of several interleaved streams; empty if there is only one */
-    struct span channel; /* a broken line goes on in the same channel */
-    struct line_clock clock;
-    bool continues; /* it goes on from the channel's last line */
-    bool continued; /* the channel's next line goes on from it */
-};
-
-/* Sets of rows, so that a line meets only those that could match it. */
-struct envelope_index {
-    uint64_t by_first_byte[256];
-    uint64_t by_byte_after_stamp[256]; /* and its space */
-    uint64_t stamped;                  /* rows that start with one */
-    uint64_t by_byte_after_name[256];
-    uint64_t named; /* likewise */
-    uint64_t tabbed;
-    uint64_t with_comma;
-    uint64_t prefixes; /* the rows that a busy stream does not take up anew */
-    uint64_t joining;
-    struct stamp_memo latest_stamp;
-};
-
-void envelope_index_build(struct envelope_index *index);
-
-/* Finds the first of `rows` that `text` starts with. */
-bool envelope_find(struct envelope_index *index, uint64_t rows, struct span text, struct envelope_match *match);
+extern const struct envelope envelopes[];
+extern const size_t envelope_count;
 
 #endif

@@ -24,7 +24,7 @@ static void read_buildkite_stamp(struct span body, struct line_clock *clock)
 {
     size_t milliseconds = 0;
     const size_t year_9999 = 253402300799000;
-    if (clock->time < 0 && span_skip(&body, "_bk;t=") && span_take_count(&body, &milliseconds) &&
+    if (clock->wall < 0 && span_skip(&body, "_bk;t=") && span_take_count(&body, &milliseconds) &&
         milliseconds < year_9999)
         *clock = (struct line_clock){(double)milliseconds / 1000, (double)milliseconds / 1000, true};
 }

@@ -49,6 +49,10 @@ struct stream_end {
     size_t line;        /* of those words, or 0 */
 };
 
+/* An anchor is a line whose form a runner fixes, such as its header or a whole result line. This finds the offset at
+ * which one starts in `text`, whatever stands before it, or gives NOT_FOUND. */
+typedef size_t anchor_finder(struct span text);
+
 struct line_sink {
     /* The state for a new stream; NULL when memory runs out. `env` is the name of its job or service, the innermost
      * if there are several; it may be empty, and is lent for the call. */

@@ -8,17 +8,24 @@
 #include "log/unflatten.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 struct log {
     const char *source;
     const tg_options *options;
-    struct envelope_index envelopes;
+    struct envelope_index *envelopes;
     struct unflatten unflatten;
     struct splitter splitter;
     struct powershell powershell;
     struct rejoin rejoin;
     struct router router;
 };
+
+static size_t find_no_anchor(struct span text)
+{
+    (void)text;
+    return NOT_FOUND;
+}
 
 struct log *log_new(const char *source, const tg_options *options, const struct line_sink *sink)
 {
@@ -27,20 +34,33 @@ struct log *log_new(const char *source, const tg_options *options, const struct 
         return NULL;
     log->source = source;
     log->options = options;
-    envelope_index_build(&log->envelopes);
+    log->envelopes = envelope_index_new(envelopes, envelope_count);
+    if (!log->envelopes) {
+        free(log);
+        return NULL;
+    }
     log->splitter = splitter_new((struct piece_sink){powershell_read, &log->powershell});
     log->powershell.next = (struct piece_sink){rejoin_read, &log->rejoin};
     log->powershell.activity = &log->router.activity;
     log->rejoin.next = (struct piece_sink){router_read, &log->router};
-    log->rejoin.envelopes = log->router.envelopes = &log->envelopes;
-    log->router.streams.sink = sink;
+    log->rejoin.envelopes = log->router.envelopes = log->envelopes;
+    log->powershell.sink = log->rejoin.sink = log->router.streams.sink = sink;
+    log_use_anchors(log, find_no_anchor);
     if (options->strip_prefix)
         log->router.own_prefix = pattern_new(options->strip_prefix, PATTERN_USER_PREFIX, NULL);
     return log;
 }
 
+void log_use_anchors(struct log *log, anchor_finder *find_anchor)
+{
+    log->router.find_anchor = find_anchor;
+}
+
 void log_feed(struct log *log, struct span text)
 {
+    struct timespec now;
+    if (log->options->live && clock_gettime(CLOCK_MONOTONIC, &now) == 0)
+        log->splitter.clock.time = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
     splitter_feed(&log->splitter, unflatten(&log->unflatten, text, false));
 }
 
@@ -50,7 +70,7 @@ enum tg_error log_finish(struct log *log)
     splitter_finish(&log->splitter);
     powershell_finish(&log->powershell);
     rejoin_finish(&log->rejoin);
-    stream_end(&log->router.streams, &log->router.streams.root);
+    stream_end(&log->router.streams, &log->router.streams.root, &QUIET_END);
 
     if (log->splitter.first_cut)
         diagnose(log->options, TG_SEVERITY_WARNING, log->source, log->splitter.first_cut,
@@ -70,5 +90,6 @@ void log_free(struct log *log)
     powershell_free(&log->powershell);
     splitter_free(&log->splitter);
     unflatten_free(&log->unflatten);
+    envelope_index_free(log->envelopes);
     free(log);
 }

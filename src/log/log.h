@@ -10,6 +10,9 @@ struct log;
 /* All three must outlive the log. NULL when memory runs out. */
 struct log *log_new(const char *source, const tg_options *options, const struct line_sink *sink);
 
+/* Lets the log learn prefixes, rejoin wrapped lines and see that a run goes on. Call it before the first text. */
+void log_use_anchors(struct log *log, anchor_finder *find_anchor);
+
 /* `text` is valid UTF-8, cut anywhere. */
 void log_feed(struct log *log, struct span text);
 

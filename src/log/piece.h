@@ -3,15 +3,18 @@
 #define LOG_PIECE_H
 
 #include "base/buffer.h"
+#include "log/line.h"
 
 enum { LONGEST_LINE = 1 << 20 };
 
 struct piece {
     struct span text;
     size_t number;
+    struct line_clock clock;
     bool after_return;  /* it follows a lone CR, and so has no envelope of its own */
     bool before_return; /* a CR ended it, in a log whose lines end in a bare LF */
     bool unfinished;
+    bool may_be_cut;
     bool has_escapes; /* false promises that escapes_strip would change nothing */
 };
 
@@ -23,6 +26,14 @@ struct piece_sink {
 static inline void piece_pass(const struct piece_sink *sink, const struct piece *piece)
 {
     sink->read(sink->stage, piece);
+}
+
+/* Tells --explain of a piece that goes no further. */
+static inline void piece_explain(const struct line_sink *sink, const struct piece *piece, const char *role,
+                                 const char *rule)
+{
+    if (sink->explain)
+        sink->explain(sink->user, piece->number, piece->text, role, rule);
 }
 
 /* A piece that owns its text. A zeroed one is empty. */
@@ -43,6 +54,7 @@ static inline void piece_extend(struct held_piece *held, const struct piece *pie
 {
     buffer_add(&held->text, text);
     held->piece.text = buffer_span(&held->text);
+    held->piece.clock = piece->clock.early ? held->piece.clock : piece->clock;
     held->piece.before_return = piece->before_return;
     held->piece.unfinished = piece->unfinished;
     held->piece.has_escapes |= piece->has_escapes;

@@ -45,6 +45,7 @@ static void unwrap(struct powershell *shell, const struct piece *piece)
     }
     if (shell->wrapped_columns && continues(shell, piece->text)) {
         piece_extend(&shell->wrapped, piece, piece->text);
+        piece_explain(shell->sink, piece, "joined", "PowerShell");
     } else {
         release_wrapped(shell);
         piece_hold(&shell->wrapped, piece);
@@ -113,6 +114,8 @@ static void remove_block(struct powershell *shell)
     for (size_t i = 1; i < place; i++)
         if (span_starts(shell->window[i].piece.text, "At ") && span_at(shell->window[i].piece.text, 4) == ':')
             place = i;
+    for (size_t i = place; i < shell->count; i++)
+        piece_explain(shell->sink, &shell->window[i].piece, "marker", "PowerShell");
     shell->count = place;
     struct piece *first = &shell->window[0].piece;
     release_wrapped(shell);
@@ -140,8 +143,10 @@ void powershell_read(void *stage, const struct piece *piece)
     struct powershell *shell = stage;
     const bool ends_block = shell->after_block && !span_trim(piece->text).length;
     shell->after_block = false;
-    if (ends_block)
+    if (ends_block) {
+        piece_explain(shell->sink, piece, "marker", "PowerShell");
         return;
+    }
     /* Other text can look like the start of a block; only its end proves it. */
     const bool may_open = command_length(piece->text);
     if (may_open)

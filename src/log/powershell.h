@@ -19,6 +19,7 @@ enum { POWERSHELL_WINDOW = 200 };
 
 struct powershell {
     struct piece_sink next;
+    const struct line_sink *sink;
     const enum activity *activity; /* of the stream that had the latest line */
 
     /* Lines that may open a block; then, while `measuring`, the first record and what follows the block. */

@@ -33,6 +33,7 @@ static bool try_join(struct rejoin *rejoin, const struct piece *piece, const str
         earlier->held.text.length + match->rest.length > LONGEST_LINE)
         return false;
     piece_extend(&earlier->held, piece, match->rest);
+    piece_explain(rejoin->sink, piece, "joined", match->envelope->system);
     earlier->continued = match->continued;
     return true;
 }
@@ -42,7 +43,7 @@ void rejoin_read(void *stage, const struct piece *piece)
     struct rejoin *rejoin = stage;
     struct envelope_match match;
     const bool worth_trying = rejoin->misses < PATIENCE || rejoin->misses % PATIENCE == 0;
-    if (!worth_trying || !envelope_find(rejoin->envelopes, rejoin->envelopes->joining, piece->text, &match)) {
+    if (!worth_trying || !envelope_find(rejoin->envelopes, ROWS_JOINING, piece->text, &match)) {
         rejoin->misses += !piece->after_return;
         rejoin_finish(rejoin);
         piece_pass(&rejoin->next, piece);

@@ -3,13 +3,14 @@
 #ifndef LOG_REJOIN_H
 #define LOG_REJOIN_H
 
-#include "log/envelopes.h"
+#include "log/match.h"
 #include "log/piece.h"
 
 enum { REJOIN_WINDOW = 32 };
 
 struct rejoin {
     struct piece_sink next;
+    const struct line_sink *sink;
     struct envelope_index *envelopes;
     struct fragment {
         struct held_piece held;

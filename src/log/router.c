@@ -1,61 +1,67 @@
 #include "log/router.h"
 
 #include "log/escapes.h"
+#include "log/markers.h"
 
-enum { DEEPEST_NESTING = 8, LINES_FOR_A_HABIT = 3 };
+enum { LINES_FOR_A_HABIT = 3 };
 
 /* One line on its way down the tree of streams. */
-struct descent {
+struct route {
     struct line line;
-    struct stream *stream;
-    struct layers layers; /* taken off within that stream */
-    uint64_t rows_with_gaps;
-
+    struct stream *stream; /* NULL when memory runs out */
+    struct layers layers;  /* taken off within that stream */
+    struct envelope_match match;
+    bool is_marker; /* the line is, by that match */
     bool may_repeat;
     bool has_envelope;
     bool own_prefix_taken;
 };
 
+static void enter(struct route *route, struct stream *child)
+{
+    route->stream = child;
+    route->layers.count = 0;
+}
+
+static bool fits_among(const struct router *router, struct route *route, const struct layers *layers, unsigned traits)
+{
+    for (size_t i = 0; i < layers->count; i++)
+        if ((layers->rows[i]->traits & traits) == traits &&
+            envelope_fits(router->envelopes, layers->rows[i], route->line.text, &route->match))
+            return true;
+    return false;
+}
+
 /* An idle stream accepts any prefix; a busy one only those that it had when it became busy. */
-static uint64_t allowed_rows(const struct router *router, const struct descent *descent)
+static bool find_row(const struct router *router, struct route *route)
 {
-    const struct stream *stream = descent->stream;
+    const struct stream *stream = route->stream;
     if (stream->activity == ACTIVITY_IDLE)
-        return UINT64_MAX;
-    const uint64_t markers = ~router->envelopes->prefixes;
-    const size_t most = stream->latest.count ? stream->latest.count : 1;
-    return descent->layers.count < most ? markers | stream->latest.rows | stream->usual_rows : markers;
-}
-
-static void remember_layers(const struct descent *descent)
-{
-    struct stream *stream = descent->stream;
-    if (stream->activity != ACTIVITY_IDLE)
-        return;
-    stream->streak = stream->latest.rows == descent->layers.rows ? stream->streak + 1 : 1;
-    stream->latest = descent->layers;
-    if (stream->streak >= LINES_FOR_A_HABIT)
-        stream->usual_rows = descent->rows_with_gaps;
-}
-
-static bool enter(struct router *router, struct descent *descent, const char *system, struct span name)
-{
-    buffer_set(&router->name, span_of(system));
-    buffer_add(&router->name, name);
-    descent->stream = stream_child(&router->streams, descent->stream, buffer_span(&router->name));
-    descent->layers = (struct layers){0};
-    descent->rows_with_gaps = 0;
-    return descent->stream != NULL;
-}
-
-static bool strip_own_prefix(struct router *router, struct descent *descent)
-{
-    if (!router->own_prefix || descent->own_prefix_taken || !pattern_match(router->own_prefix, descent->line.text))
+        return envelope_find(router->envelopes, ROWS_ALL, route->line.text, &route->match);
+    if (route->layers.count < (stream->latest.count ? stream->latest.count : 1) &&
+        (fits_among(router, route, &stream->latest, 0) || fits_among(router, route, &stream->usual, ENVELOPE_GAPS)))
         return true;
+    return envelope_find(router->envelopes, ROWS_WITHIN_RUN, route->line.text, &route->match);
+}
+
+static bool row_counts(struct router *router, const struct route *route)
+{
+    const struct envelope *const row = route->match.envelope;
+    const struct span name = route->match.stream;
+    return !(row->traits & ENVELOPE_STAMPED && route->line.clock.wall < 0) &&
+           !(name.length && route->stream->echo == ECHO_BETWEEN_RULES) &&
+           !(row->traits & ENVELOPE_KNOWN && !stream_find_child(&router->streams, route->stream, row->system, name));
+}
+
+static void strip_own_prefix(struct router *router, struct route *route)
+{
+    if (!router->own_prefix || route->own_prefix_taken || !pattern_match(router->own_prefix, route->line.text))
+        return;
     const struct span name = pattern_group(router->own_prefix, "stream");
-    descent->line.text = span_from(descent->line.text, pattern_end(router->own_prefix));
-    descent->own_prefix_taken = descent->has_envelope = true;
-    return !name.length || enter(router, descent, "", name);
+    route->line.text = span_from(route->line.text, pattern_end(router->own_prefix));
+    route->own_prefix_taken = route->has_envelope = true;
+    if (name.length)
+        enter(route, stream_child(&router->streams, route->stream, "", name, 0));
 }
 
 static void remove_indent(struct stream *stream, struct line *line)
@@ -66,86 +72,57 @@ static void remove_indent(struct stream *stream, struct line *line)
     line->text = span_from(line->text, indent < stream->indent ? indent : stream->indent);
 }
 
-static void strip(struct descent *descent, const struct envelope_match *match)
+static void set_clock(struct line *line, const struct line_clock *clock)
 {
-    descent->line.text = match->rest;
-    descent->has_envelope = true;
-    if (match->envelope->traits & ENVELOPE_INDENTS)
-        remove_indent(descent->stream, &descent->line);
-    descent->may_repeat |= match->clock.early;
-    if (match->clock.time >= 0) {
-        const double wall = match->clock.wall >= 0 ? match->clock.wall : descent->line.clock.wall;
-        descent->line.clock = (struct line_clock){match->clock.time, wall, match->clock.early};
-    }
-    if (match->envelope->action == ENVELOPE_STRIP && !match->stream.length) {
-        descent->layers.rows |= match->bit;
-        descent->layers.count++;
-        if (match->envelope->traits & ENVELOPE_GAPS)
-            descent->rows_with_gaps |= match->bit;
+    if (clock->time >= 0)
+        line->clock = (struct line_clock){clock->time, clock->wall >= 0 ? clock->wall : line->clock.wall, clock->early};
+}
+
+static void strip_row(struct router *router, struct route *route)
+{
+    const struct envelope_match *const match = &route->match;
+    const struct envelope *const row = match->envelope;
+    route->line.text = match->rest;
+    route->has_envelope = true;
+    route->may_repeat |= match->clock.early;
+    set_clock(&route->line, &match->clock);
+    if (row->traits & ENVELOPE_INDENTS)
+        remove_indent(route->stream, &route->line);
+    if (row->traits & ENVELOPE_TAILED)
+        route->stream->shows_builds = true;
+    if (match->stream.length)
+        enter(route, stream_child(&router->streams, route->stream, row->system, match->stream,
+                                  row->traits & ENVELOPE_ENV ? match->first_field : 0));
+    else
+        route->layers.rows[route->layers.count++] = row;
+}
+
+static void descend(struct router *router, struct route *route)
+{
+    for (size_t depth = 0; route->stream && depth < DEEPEST_NESTING; depth++) {
+        strip_own_prefix(router, route);
+        if (!route->stream || !find_row(router, route) || !row_counts(router, route))
+            return;
+        route->is_marker = route->match.envelope->action != ENVELOPE_STRIP;
+        if (route->is_marker)
+            return;
+        strip_row(router, route);
     }
 }
 
-enum step { STEP_DEEPER, STEP_ARRIVED, STEP_CONSUMED };
-
-static void end_stream(struct router *router, struct stream *parent, struct stream *stream,
-                       const struct envelope_match *match)
+static void remember_layers(struct stream *stream, const struct layers *layers)
 {
-    const enum envelope_action action = match->envelope->action;
-    const bool was_busy = stream->was_busy;
-    stream_end(&router->streams, stream);
-    router->latest = NULL;
-    if (action == ENVELOPE_END_FAILED)
-        parent->echo = ECHO_AWAITED;
-    else if (action == ENVELOPE_END_ECHO)
-        parent->echo = was_busy && span_contains(match->rest, "***") ? ECHO_UNPREFIXED : ECHO_NONE;
-}
-
-static enum step obey(struct router *router, struct descent *descent, const struct envelope_match *match)
-{
-    struct stream *const parent = descent->stream;
-    const enum envelope_action action = match->envelope->action;
-    if (match->stream.length &&
-        (parent->echo == ECHO_BETWEEN_RULES || !enter(router, descent, match->envelope->system, match->stream)))
-        return STEP_CONSUMED;
-    switch (action) {
-    case ENVELOPE_STRIP:
-        strip(descent, match);
-        return STEP_DEEPER;
-    case ENVELOPE_UNMARK:
-        strip(descent, match);
-        return STEP_ARRIVED;
-    case ENVELOPE_END:
-    case ENVELOPE_END_FAILED:
-    case ENVELOPE_END_ECHO:
-        end_stream(router, parent, descent->stream, match);
-        break;
-    case ENVELOPE_ECHO_RULE:
-        if (parent->echo != ECHO_AWAITED && parent->echo != ECHO_BETWEEN_RULES)
-            return STEP_ARRIVED;
-        parent->echo = parent->echo == ECHO_AWAITED ? ECHO_AFTER_RULE : ECHO_AWAITED;
-        break;
-    case ENVELOPE_ECHO_OVER:
-        if (parent->echo == ECHO_UNPREFIXED)
-            parent->echo = ECHO_NONE;
-        return STEP_ARRIVED;
-    case ENVELOPE_PAUSE:
-        descent->stream->paused = true;
-        break;
-    case ENVELOPE_DROP:
-        break;
+    if (stream->activity != ACTIVITY_IDLE)
+        return;
+    bool is_same = stream->latest.count == layers->count;
+    for (size_t i = 0; is_same && i < layers->count; i++)
+        is_same = stream->latest.rows[i] == layers->rows[i];
+    if (!is_same) {
+        stream->latest = *layers;
+        stream->streak = 0;
     }
-    return STEP_CONSUMED;
-}
-
-static enum step descend(struct router *router, struct descent *descent)
-{
-    if (!strip_own_prefix(router, descent))
-        return STEP_CONSUMED;
-    struct envelope_match match;
-    if (!envelope_find(router->envelopes, allowed_rows(router, descent), descent->line.text, &match) ||
-        (match.envelope->traits & ENVELOPE_STAMPED && descent->line.clock.time < 0))
-        return STEP_ARRIVED;
-    return obey(router, descent, &match);
+    if (++stream->streak == LINES_FOR_A_HABIT)
+        stream->usual = *layers;
 }
 
 /* After a pause, an unfinished line comes again with its old stamp. Only what it has gained is new. */
@@ -175,57 +152,55 @@ static void remove_margin(struct stream *stream, struct line *line)
         line->text = span_from(line->text, stream->margin);
 }
 
-static void deliver(struct router *router, struct descent *descent)
+static void deliver(struct router *router, struct route *route, const struct piece *piece)
 {
-    struct stream *stream = descent->stream;
-    if (stream->echo == ECHO_AFTER_RULE)
-        stream->echo = span_starts(span_trim_start(descent->line.text), "> ") ? ECHO_BETWEEN_RULES : ECHO_AWAITED;
-    if (stream->echo == ECHO_BETWEEN_RULES || stream->echo == ECHO_UNPREFIXED)
+    struct stream *stream = route->stream;
+    if (route->is_marker && !(stream = marker_obey(&router->streams, stream, &route->match, &route->line)))
         return;
-
-    if (descent->may_repeat && !remove_repetition(stream, &descent->line))
+    if (piece->after_return && !route->has_envelope && router->streams.latest) {
+        stream = router->streams.latest;
+        if (route->line.clock.time < 0)
+            route->line.clock = router->latest_clock;
+    } else {
+        remember_layers(stream, &route->layers);
+        remove_margin(stream, &route->line);
+    }
+    const char *repeater = stream->echo == ECHO_NONE ? NULL : marker_find_echo(stream, &route->line);
+    if (!repeater && route->may_repeat && !remove_repetition(stream, &route->line))
+        repeater = "BuildKit";
+    if (repeater) {
+        piece_explain(router->streams.sink, piece, "echo", repeater);
         return;
-    stream_deliver(&router->streams, stream, &descent->line);
-    router->latest = stream;
-    router->latest_clock = descent->line.clock;
+    }
+    marker_withdraw_end(stream, &route->line, router->find_anchor);
+    stream_deliver(&router->streams, stream, &route->line);
+    router->latest_clock = route->line.clock;
     router->activity = stream->activity;
 }
 
 void router_read(void *stage, const struct piece *piece)
 {
     struct router *router = stage;
-    struct descent descent = {
-        .line = {piece->text, piece->number, NO_CLOCK, router->envelopes, piece->unfinished, false},
+    struct route route = {
+        .line = {piece->text, piece->number, piece->clock, router->envelopes, piece->unfinished, piece->may_be_cut},
         .stream = &router->streams.root};
     if (piece->has_escapes) {
-        escapes_strip(&router->clean, piece->text, &descent.line.clock);
-        descent.line.text = buffer_span(&router->clean);
+        escapes_strip(&router->clean, piece->text, &route.line.clock);
+        route.line.text = buffer_span(&router->clean);
     }
-    if (!piece->after_return && stream_tree_sweep(&router->streams))
-        router->latest = NULL;
-
-    enum step step = STEP_DEEPER;
-    for (size_t depth = 0; step == STEP_DEEPER && depth < DEEPEST_NESTING; depth++)
-        step = descend(router, &descent);
-    if (step == STEP_CONSUMED)
-        return;
-    if (piece->after_return && !descent.has_envelope && router->latest) {
-        descent.stream = router->latest;
-        descent.line.clock = router->latest_clock;
-    } else {
-        remember_layers(&descent);
-        remove_margin(descent.stream, &descent.line);
-    }
-    deliver(router, &descent);
+    if (!piece->after_return)
+        stream_tree_sweep(&router->streams);
+    descend(router, &route);
+    if (route.stream)
+        deliver(router, &route, piece);
 }
 
 struct span line_unwrapped(const struct line *line)
 {
     struct span text = line->text;
     struct envelope_match match;
-    for (size_t depth = 0;
-         depth < DEEPEST_NESTING && envelope_find(line->envelopes, line->envelopes->prefixes, text, &match) &&
-         match.envelope->action == ENVELOPE_STRIP;
+    for (size_t depth = 0; depth < DEEPEST_NESTING && envelope_find(line->envelopes, ROWS_ALL, text, &match) &&
+                           match.envelope->action == ENVELOPE_STRIP && !(match.envelope->traits & ENVELOPE_KNOWN);
          depth++)
         text = match.rest;
     return text;
@@ -236,5 +211,4 @@ void router_free(struct router *router)
     stream_tree_free(&router->streams);
     pattern_free(router->own_prefix);
     buffer_free(&router->clean);
-    buffer_free(&router->name);
 }

@@ -4,7 +4,7 @@
 
 struct splitter splitter_new(struct piece_sink next)
 {
-    return (struct splitter){.next = next, .partial.limit = LONGEST_LINE, .number = 1};
+    return (struct splitter){.next = next, .partial.limit = LONGEST_LINE, .number = 1, .clock = NO_CLOCK};
 }
 
 /* The offset of the next `byte` from `from` on, or the length. */
@@ -39,6 +39,7 @@ static void end_piece(struct splitter *splitter, struct span text, char end, boo
     if (text.length || (end && !splitter->after_return)) {
         const struct piece piece = {.text = text,
                                     .number = splitter->number,
+                                    .clock = splitter->clock,
                                     .after_return = splitter->after_return,
                                     .before_return = end == '\r' && splitter->saw_bare_newline,
                                     .unfinished = !end,

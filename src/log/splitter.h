@@ -10,7 +10,8 @@ struct splitter {
     struct piece_sink next;
     struct clip partial; /* a piece that began in an earlier chunk, or is too long */
     size_t number;
-    size_t first_cut; /* the first line that was too long; 0 if none */
+    struct line_clock clock; /* for the pieces that end in the text being fed */
+    size_t first_cut;        /* the first line that was too long; 0 if none */
     bool after_return;
     bool saw_bare_newline;
 };

@@ -4,26 +4,48 @@
 
 #include "base/buffer.h"
 #include "base/table.h"
+#include "log/envelopes.h"
 #include "log/line.h"
+
+enum { DEEPEST_NESTING = 8 };
+
+#define QUIET_END ((struct stream_end){END_QUIET, NO_SPAN, 0})
 
 /* The prefixes that were taken off a line at one stream's level. */
 struct layers {
-    uint64_t rows;
+    const struct envelope *rows[DEEPEST_NESTING];
     size_t count;
 };
 
-enum echo { ECHO_NONE, ECHO_AWAITED, ECHO_AFTER_RULE, ECHO_BETWEEN_RULES, ECHO_UNPREFIXED };
+/* Whether the lines here repeat what was printed before. */
+enum echo {
+    ECHO_NONE,
+    ECHO_AWAITED, /* BuildKit's, between two rules */
+    ECHO_AFTER_RULE,
+    ECHO_BETWEEN_RULES,
+    ECHO_UNPREFIXED, /* CTest's */
+    ECHO_AFTER_ANNOTATION,
+    ECHO_ANNOTATION, /* ours, as GitHub logs it */
+};
+
+/* An end that was announced before the stream is closed. A zeroed one is quiet. */
+struct noted_end {
+    struct stream_end end;
+    struct buffer words; /* of its reason */
+    bool is_certain;     /* no later line withdraws it */
+};
 
 /* A zeroed stream is an empty root. */
 struct stream {
     void *reader; /* the sink's, from its first line on */
     enum activity activity;
     bool was_busy;
-    enum echo echo; /* whether the wrapper is repeating a child's lines here */
+    bool shows_builds; /* a tail that is quoted here repeats earlier lines */
+    enum echo echo;
 
     struct layers latest; /* on its latest idle line, which a busy stream opened with */
     size_t streak;        /* idle lines in a row with those layers */
-    uint64_t usual_rows;  /* rows with gaps that the stream has had for some lines */
+    struct layers usual;  /* those that the stream last had for some lines */
     size_t indent;
     size_t margin; /* the spaces that every line has had since the stream became busy */
 
@@ -31,7 +53,16 @@ struct stream {
     double last_time;
     bool paused;
 
+    struct noted_end noted;
+    bool in_later_step; /* another step has begun since the open run was last heard of */
+    void **waiting;     /* the readers of a step that has ended, until a line says how */
+    size_t waiting_count;
+    size_t waiting_capacity;
+    struct noted_end waiting_end;
+
     struct buffer name;
+    struct span env; /* within its name or an ancestor's */
+    struct stream *parent;
     struct table by_name;
     struct stream **children;
     size_t child_count;
@@ -41,21 +72,36 @@ struct stream {
 struct stream_tree {
     struct stream root;
     const struct line_sink *sink;
+    struct stream *latest; /* had the latest line; may be NULL */
+    struct buffer name;
     size_t made;     /* streams since the last sweep */
     size_t survived; /* that sweep */
 };
 
-/* The child called `name`, made if need be; NULL when memory runs out. */
-struct stream *stream_child(struct stream_tree *tree, struct stream *parent, struct span name);
+/* The child that `system` calls `name`, or NULL. */
+struct stream *stream_find_child(struct stream_tree *tree, const struct stream *parent, const char *system,
+                                 struct span name);
+
+/* The same, made if need be; NULL when memory runs out. The first `env_length` bytes of the name, if any, are its env.
+ */
+struct stream *stream_child(struct stream_tree *tree, struct stream *parent, const char *system, struct span name,
+                            size_t env_length);
 
 void stream_deliver(struct stream_tree *tree, struct stream *stream, const struct line *line);
 
-/* Closes the readers of `stream` and of all below it, and frees those below. The stream stays usable. */
-void stream_end(struct stream_tree *tree, struct stream *stream);
+/* Keeps `end` for when the stream is closed, unless an end of that kind or a graver one is noted already. */
+void stream_note_end(struct stream *stream, const struct stream_end *end);
 
-/* Once there are many streams, frees the idle ones, since most are only text that looked like a prefix. Returns
- * whether it did. */
-bool stream_tree_sweep(struct stream_tree *tree);
+/* Closes the readers of `stream` and of all below it, with `end` or a graver one that was noted, and frees the streams
+ * below. The stream stays usable. */
+void stream_end(struct stream_tree *tree, struct stream *stream, const struct stream_end *end);
+
+/* Likewise, but the readers wait for stream_close_waiting, or for the stream's next end. */
+void stream_end_untold(struct stream_tree *tree, struct stream *stream);
+void stream_close_waiting(struct stream_tree *tree, struct stream *stream, const struct stream_end *end);
+
+/* Once there are many streams, frees the idle ones, since most are only text that looked like a prefix. */
+void stream_tree_sweep(struct stream_tree *tree);
 
 void stream_tree_free(struct stream_tree *tree);
 

@@ -48,6 +48,14 @@ static size_t next_of_interest(const struct unflatten *state, size_t at, size_t 
     return at;
 }
 
+/* What follows may be the start of a stamp. A whole line is never held back. */
+static size_t end_of_certain(struct span text)
+{
+    const size_t tail = text.length > LOOKAHEAD ? text.length - LOOKAHEAD : 0;
+    const size_t newline = span_find_last_byte(span_from(text, tail), '\n');
+    return newline == NOT_FOUND ? tail : tail + newline + 1;
+}
+
 struct span unflatten(struct unflatten *state, struct span text, bool last)
 {
     if (state->state == UNFLATTEN_NOT_FLAT)
@@ -59,7 +67,7 @@ struct span unflatten(struct unflatten *state, struct span text, bool last)
     buffer_add(&state->text, text);
 
     const size_t length = state->text.length;
-    const size_t end = last ? length : (length > LOOKAHEAD ? length - LOOKAHEAD : 0);
+    const size_t end = last ? length : end_of_certain(buffer_span(&state->text));
     for (size_t at = 0; state->state != UNFLATTEN_NOT_FLAT && (at = next_of_interest(state, at, end)) < end; at++)
         inspect(state, at);
     state->given = state->state == UNFLATTEN_NOT_FLAT ? length : end;

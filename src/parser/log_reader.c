@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "log/log.h"
+#include "runners/anchors.h"
 #include "runners/dispatch.h"
 
 #include <stdlib.h>
@@ -35,8 +36,10 @@ static void *open_source(struct reading *reading)
     source->gleaning = gleaning_new(reading);
     source->sink = dispatch_sink(&source->gleaning);
     source->log = log_new(reading->source, reading->options, &source->sink);
-    if (source->log)
+    if (source->log) {
+        log_use_anchors(source->log, anchor_find);
         return source;
+    }
     close_source(source);
     return NULL;
 }

@@ -1,14 +1,19 @@
+#include "base/memory.h"
 #include "log/log.h"
+#include "log/match.h"
 #include "unit.h"
 
 #include <stdlib.h>
 
 #define AT "2025-03-04T10:11:12.1234567Z "
 
-/* Writes "stream:text|" for each line. A stream is busy from "begin" to "end". */
+/* Writes "stream:text|" for each line, "stream=env|" for a stream with an env, and "stream FAILED@line reason|" for an
+ * end that is not quiet. A stream is busy from "begin" to "end". */
 struct transcript {
     struct buffer text;
+    struct buffer explained;
     size_t streams;
+    struct line_clock clock; /* of the latest line */
 };
 
 struct listener {
@@ -19,48 +24,97 @@ struct listener {
 
 static void *open_listener(void *user, struct span env)
 {
-    (void)env;
     struct listener *listener = calloc(1, sizeof *listener);
     ck_assert_ptr_nonnull(listener);
     listener->transcript = user;
     listener->number = ++listener->transcript->streams;
+    if (env.length)
+        buffer_format(&listener->transcript->text, "%zu=%.*s|", listener->number, (int)env.length, env.start);
     return listener;
 }
 
 static enum activity listen_to(void *stream, const struct line *line)
 {
     struct listener *listener = stream;
-    buffer_format(&listener->transcript->text, "%zu:%.*s|", listener->number, (int)line->text.length, line->text.start);
+    buffer_format(&listener->transcript->text, "%zu:%.*s%s|", listener->number, (int)line->text.length,
+                  line->text.start, line->may_be_cut ? "<cut>" : "");
+    listener->transcript->clock = line->clock;
     listener->is_busy = span_starts(line->text, "begin") || (listener->is_busy && !span_is(line->text, "end"));
     return listener->is_busy ? ACTIVITY_BUSY : ACTIVITY_IDLE;
 }
 
 static void close_listener(void *stream, const struct stream_end *end)
 {
-    (void)end;
-    free(stream);
+    struct listener *listener = stream;
+    if (end->kind != END_QUIET)
+        buffer_format(&listener->transcript->text, "%zu %s@%zu %.*s|", listener->number,
+                      end->kind == END_FAILED ? "FAILED" : "STOPPED", end->line, (int)end->reason.length,
+                      end->reason.start);
+    free(listener);
+}
+
+static void explain(void *user, size_t number, struct span text, const char *role, const char *rule)
+{
+    struct transcript *transcript = user;
+    buffer_format(&transcript->explained, "%zu %s (%s) %.*s|", number, role, rule, (int)text.length, text.start);
+}
+
+/* The anchors of these tests are "begin" and "result" at the end of a line. */
+static size_t find_anchor(struct span text)
+{
+    return span_chop(&text, "begin") || span_chop(&text, "result") ? text.length : NOT_FOUND;
+}
+
+static struct transcript transcribe(const char *text, size_t step, const tg_options *options)
+{
+    struct transcript transcript = {0};
+    const struct line_sink sink = {open_listener, listen_to, close_listener, explain, &transcript};
+    struct log *log = log_new("log", options_or_defaults(options), &sink);
+    log_use_anchors(log, find_anchor);
+    for (struct span rest = span_of(text); rest.length; rest = span_from(rest, step))
+        log_feed(log, span_head(rest, step));
+    ck_assert_int_eq(log_finish(log), TG_OK);
+    log_free(log);
+    return transcript;
+}
+
+static void free_transcript(struct transcript *transcript)
+{
+    buffer_free(&transcript->text);
+    buffer_free(&transcript->explained);
 }
 
 static void expect_lines(const char *text, const char *expected)
 {
     const size_t steps[] = {SIZE_MAX, 1, 7};
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
-        struct transcript transcript = {0};
-        const struct line_sink sink = {open_listener, listen_to, close_listener, NULL, &transcript};
-        struct log *log = log_new("log", options_or_defaults(NULL), &sink);
-        for (struct span rest = span_of(text); rest.length; rest = span_from(rest, steps[i]))
-            log_feed(log, span_head(rest, steps[i]));
-        ck_assert_int_eq(log_finish(log), TG_OK);
-        log_free(log);
+        struct transcript transcript = transcribe(text, steps[i], NULL);
         ck_assert_str_eq(buffer_text(&transcript.text), expected);
-        buffer_free(&transcript.text);
+        free_transcript(&transcript);
     }
+}
+
+static void expect_explained(const char *text, const char *expected)
+{
+    struct transcript transcript = transcribe(text, SIZE_MAX, NULL);
+    ck_assert_str_eq(buffer_text(&transcript.explained), expected);
+    free_transcript(&transcript);
+}
+
+/* How the first stream ends: "FAILED@3", or "" for quietly. */
+static void expect_end(const char *text, const char *expected)
+{
+    struct transcript transcript = transcribe(text, SIZE_MAX, NULL);
+    const struct span all = buffer_span(&transcript.text);
+    const struct span end = span_from(span_from(all, span_find(all, 0, "|1 ")), 3);
+    ck_assert_msg(span_is(span_head(end, span_find_byte(end, ' ')), expected), "%s", buffer_text(&transcript.text));
+    free_transcript(&transcript);
 }
 
 START_TEST(splits_at_every_kind_of_line_end)
 {
     expect_lines("a\r\n\r\nb\r\r\nname 10%\r20%\nlast", "1:a|1:|1:b|1:name 10%|1:20%|1:last|");
-    expect_lines("web | name 10%\r20%\n", "1:name 10%|1:20%|");
+    expect_lines("web | name 10%\r20%\n", "1=web|1:name 10%|1:20%|");
 }
 END_TEST
 
@@ -105,7 +159,10 @@ START_TEST(strips_each_envelope)
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
         char text[400];
         snprintf(text, sizeof text, "%sbegin\n%s  indented\n%s7: a | b\n", prefixes[i], prefixes[i], prefixes[i]);
-        expect_lines(text, "1:begin|1:  indented|1:7: a | b|");
+        struct transcript transcript = transcribe(text, SIZE_MAX, NULL);
+        ck_assert_msg(span_ends(buffer_span(&transcript.text), "1:begin|1:  indented|1:7: a | b|"), "%s",
+                      buffer_text(&transcript.text));
+        free_transcript(&transcript);
     }
 }
 END_TEST
@@ -118,9 +175,9 @@ END_TEST
 
 START_TEST(keeps_streams_apart_and_ends_them_with_their_step)
 {
-    expect_lines("a | begin\nb | x\na   | y\n", "1:begin|2:x|1:y|");
+    expect_lines("a | begin\nb | x\na   | y\n", "1=a|1:begin|2=b|2:x|1:y|");
     expect_lines(AT "begin\nunstamped\n" AT "##[error]z\n" AT "##[error]Process completed with exit code 1.\n" AT "x\n",
-                 "1:begin|1:unstamped|1:z|2:x|");
+                 "1:begin|1:unstamped|1:z|1 FAILED@4 Process completed with exit code 1.|2:x|");
 }
 END_TEST
 
@@ -139,12 +196,169 @@ START_TEST(drops_what_a_wrapper_repeats)
 {
     expect_lines("#9 1.5 name \n#9 ...\n#8 0.1 other\n#9 1.5 name ok\n#9 ERROR: failed\n"
                  "------\n > [5/5] RUN test:\n#9 1.5 name ok\n------\nafter\n",
-                 "1:name |2:other|1:ok|3:after|");
-    expect_lines("#8 ERROR: a\n#9 ERROR: b\n------\n > a:\none\n------\n------\n > b:\ntwo\n------\n------\nafter\n    "
-                 "   > Nix\n",
+                 "1:name |2:other|1:ok|1 FAILED@5 #9 ERROR: failed|3:after|");
+    expect_lines("#8 ERROR: a\n#9 ERROR: b\n------\n > a:\none\n------\n------\n > b:\ntwo\n------\n------\nafter\n",
                  "1:after|");
     expect_lines("7: begin\n1/2 Test #7: python ....   Passed\nafter\n", "1:begin|2:after|");
-    expect_lines("7: begin\n1/1 Test #7: python ....***Failed\nbegin\n0% tests passed\n", "1:begin|2:0% tests passed|");
+    expect_lines("7: begin\n1/1 Test #7: python ....***Failed\nbegin\n0% tests passed\n",
+                 "1:begin|1 FAILED@2 1/1 Test #7: python ....***Failed|2:0% tests passed|");
+}
+END_TEST
+
+START_TEST(reads_a_tail_that_is_the_only_copy)
+{
+#define NIX_FAILED "error: builder for '/nix/store/abc-python3.13-demo-1.4.drv' failed with exit code 1;"
+    expect_lines(NIX_FAILED "\n       > begin\n", "1:" NIX_FAILED "|2:begin|2 FAILED@1 " NIX_FAILED "|");
+    expect_lines("python3.13-demo> begin\n" NIX_FAILED "\n       > begin\n",
+                 "1:begin|1 FAILED@2 " NIX_FAILED "|2:" NIX_FAILED "|");
+    expect_lines("begin\n" NIX_FAILED "\n       > begin\n", "1:begin|1:" NIX_FAILED "|1 FAILED@2 " NIX_FAILED "|");
+    expect_lines("begin\nend\nthis derivation will be built:\n       > begin\n",
+                 "1:begin|1:end|1:this derivation will be built:|2:begin|");
+    expect_lines("1/1 Test #7: py ***Timeout\nbegin\n0% tests passed\n",
+                 "1:begin|1 STOPPED@1 1/1 Test #7: py ***Timeout|2:0% tests passed|");
+}
+END_TEST
+
+START_TEST(drops_our_own_annotations_and_no_others)
+{
+    expect_lines(AT "##[error]why\nIn the log: a:1\n\nbegin\n" AT "after\n", "1:why|1:after|");
+    expect_lines(AT "##[error]why\nbegin\n", "1:why|1:begin|");
+}
+END_TEST
+
+START_TEST(names_the_env_of_a_job_or_service)
+{
+    expect_lines("unit (3.12)\tTest\t" AT "a\nunit (3.12)\tTest\tb\nunit (3.12)\tTest\t" AT "#9 1.0 c\n"
+                 "unit (3.12)\tTest\t" AT "web-1 | d\n",
+                 "1=unit (3.12)|1:a|1:b|2=unit (3.12)|2:c|3=web-1|3:d|");
+    expect_lines("loaf\tgrams\tprice\n", "1:loaf\tgrams\tprice|");
+}
+END_TEST
+
+START_TEST(leaves_the_lines_of_tox_and_nox_whole)
+{
+    expect_lines("\r\x1b[K\r\u2819 [2/2] py311 | py312\r\x1b[Kpy311: commands[0]> pytest\nnox > pytest\nbegin\n",
+                 "1:|1:|1:\u2819 [2/2] py311 | py312|1:py311: commands[0]> pytest|1:nox > pytest|1:begin|");
+}
+END_TEST
+
+START_TEST(says_why_a_stream_ended)
+{
+    static const char *const cases[][2] = {
+        {AT "begin\n" AT "##[error]The operation was canceled.\n", "STOPPED@2"},
+        {AT "begin\n" AT "##[error]The action 'Test' has timed out after 5 minutes.\n", "STOPPED@2"},
+        {AT "web | begin\n" AT "##[error]Process completed with exit code 2.\n", "FAILED@2"},
+        {AT "begin\n" AT "##[error]Bash exited with code '137'.\n" AT "##[section]Finishing: Test\n", "FAILED@2"},
+        {"begin\nsection_end:1:step_script\r\x1b[0Ksection_start:1:after_script\nx\nERROR: Job failed: exit code 1\n",
+         "FAILED@4"},
+        {"begin\nWARNING: step_script could not run to completion\nsection_end:1:step_script\n", "STOPPED@2"},
+        {"begin\nSending interrupt signal to process\nscript returned exit code 143\n[Pipeline] sh\n", "STOPPED@2"},
+        {"begin\n[Pipeline] }\nERROR: script returned exit code 1\n", "FAILED@3"},
+        {"begin\nBuild step 'Execute shell' marked build as failure\n", "FAILED@2"},
+        {"begin\ntravis_time:end:1\r\x1b[0K\nThe command \"pytest \"a\"\" exited with 137.\n", "FAILED@3"},
+        {"begin\nNo output has been received in the last 10m0s, this potentially\n", "STOPPED@2"},
+        {"begin\n\U0001F6A8 Error: The command exited with status 1\n", "FAILED@2"},
+        {"begin\nToo long with no output (exceeded 10m0s): context deadline exceeded\n", "STOPPED@2"},
+        {"#9 0.1 begin\n#9 CANCELED\n", "STOPPED@2"},
+        {"web-1  | begin\nweb-1 exited with code 137\n", "FAILED@2"},
+        {"begin\nE: Build killed with signal TERM after 150 minutes of inactivity\n", "STOPPED@2"},
+        {"begin\nerror: Bad exit status from /var/tmp/rpm-tmp.a (%check)\n", "FAILED@2"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_end(cases[i][0], cases[i][1]);
+}
+END_TEST
+
+START_TEST(blames_no_other_step_and_believes_no_test)
+{
+    static const char *const logs[] = {
+        AT "begin\n" AT "shell: /usr/bin/bash -e {0}\n" AT "##[error]Process completed with exit code 1.\n",
+        "begin\n[Pipeline] sh\nERROR: script returned exit code 1\n",
+        "begin\ntravis_time:end:1\nThe command \"a\" exited with 0.\ntravis_time:end:2\nThe command \"b\" exited with "
+        "1.\n",
+        "web-1  | begin\ndb-1   | x\ndb-1 exited with code 1\nweb-1 exited with code 0\n",
+        "begin\nBuild was aborted\nresult\n",
+        "begin\nERROR: Job failed: exit code 1\nsection_end:1:step_script\nJob succeeded\n",
+        "begin\n##[error]Process completed with exit code 1.\n1/1 Test #7: py ***Failed\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(logs); i++)
+        expect_end(logs[i], "");
+}
+END_TEST
+
+START_TEST(explains_each_line_that_reaches_no_stream)
+{
+    expect_explained(AT "##[endgroup]\n2025-03-04T10:11:12.1Z stdout P a\n2025-03-04T10:11:12.1Z stdout F b\n"
+                        "demo> a\n       > a\n",
+                     "1 marker (GitHub, Azure) ##[endgroup]|3 joined (CRI) 2025-03-04T10:11:12.1Z stdout F b|"
+                     "5 echo (Nix)        > a|");
+}
+END_TEST
+
+START_TEST(stamps_a_live_log)
+{
+    struct tg_options options = *options_or_defaults(NULL);
+    options.live = true;
+    struct transcript transcript = transcribe("a\n", 1, &options);
+    ck_assert(transcript.clock.time >= 0 && transcript.clock.wall < 0 && !transcript.clock.early);
+    free_transcript(&transcript);
+}
+END_TEST
+
+static void add_example(struct buffer *text, const char *shape)
+{
+    static const char *const fields[][2] = {{"T%,", "2025-03-04T10:11:12,123"},
+                                            {"T", "2025-03-04T10:11:12Z"},
+                                            {"t", "10:11:12"},
+                                            {"e", "1.5"},
+                                            {"h", "out"},
+                                            {"g", "01O"},
+                                            {"n", "web"},
+                                            {"d", "7"},
+                                            {"a", "a b"},
+                                            {"x", "/nix/store/abc-demo-1.drv"},
+                                            {"c", "12"},
+                                            {"w", "word"},
+                                            {"_", "  "},
+                                            {"*", "any text"},
+                                            {"$", ""},
+                                            {"+", "+"},
+                                            {"p", "F"},
+                                            {"%", "%"}};
+    for (struct span rest = span_of(shape); rest.length;) {
+        if (!span_skip(&rest, "%")) {
+            buffer_add(text, span_head(rest, 1));
+            rest = span_from(rest, 1);
+            continue;
+        }
+        size_t i = 0;
+        while (i < COUNT_OF(fields) && !span_skip(&rest, fields[i][0]))
+            i++;
+        ck_assert_msg(i < COUNT_OF(fields), "unknown field in \"%s\"", shape);
+        buffer_add_text(text, fields[i][1]);
+    }
+}
+
+static void expect_each_row_found(const struct envelope *rows, size_t count)
+{
+    struct envelope_index *index = envelope_index_new(rows, count);
+    for (size_t i = 0; i < count; i++) {
+        struct buffer text = {0};
+        add_example(&text, rows[i].shape);
+        buffer_add_text(&text, rows[i].action == ENVELOPE_STRIP ? "text" : "");
+        struct envelope_match match;
+        ck_assert_msg(envelope_find(index, ROWS_ALL, buffer_span(&text), &match) && match.envelope == &rows[i],
+                      "\"%s\" never matches", rows[i].shape);
+        buffer_free(&text);
+    }
+    envelope_index_free(index);
+}
+
+START_TEST(every_row_can_match)
+{
+    expect_each_row_found(envelopes, envelope_count);
+    const struct envelope others[] = {{"", "%w: out: ", ENVELOPE_STRIP, 0}, {"", "%*> ", ENVELOPE_STRIP, 0}};
+    expect_each_row_found(others, COUNT_OF(others));
 }
 END_TEST
 
@@ -173,4 +387,7 @@ END_TEST
 SUITE("log", splits_at_every_kind_of_line_end, removes_escapes_but_not_regular_expressions,
       restores_the_spaces_of_a_web_page, strips_each_envelope, leaves_what_only_looks_like_a_prefix,
       keeps_streams_apart_and_ends_them_with_their_step, rejoins_continued_lines, drops_what_a_wrapper_repeats,
+      reads_a_tail_that_is_the_only_copy, drops_our_own_annotations_and_no_others, names_the_env_of_a_job_or_service,
+      leaves_the_lines_of_tox_and_nox_whole, says_why_a_stream_ended, blames_no_other_step_and_believes_no_test,
+      explains_each_line_that_reaches_no_stream, stamps_a_live_log, every_row_can_match,
       restores_a_flattened_log_and_no_other, undoes_powershell)

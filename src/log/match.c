@@ -1,0 +1,248 @@
+#include "log/match.h"
+
+#include "base/memory.h"
+#include "base/stamp.h"
+
+#include <stdlib.h>
+
+enum { LONGEST_NAME = 512, MOST_FIELDS = 32 };
+
+/* A row in a list of those that start alike. */
+struct link {
+    const struct envelope *row;
+    struct link *next;
+};
+
+struct row_lists {
+    struct link *by_first_byte[256];
+    struct link *by_first_field[MOST_FIELDS + 1]; /* up to a NULL; the field is read once for each list */
+};
+
+struct envelope_index {
+    struct row_lists sets[ROW_SET_COUNT];
+    struct stamp_memo latest_stamp;
+    struct link links[];
+};
+
+static bool take(struct span *rest, size_t length, struct span *taken)
+{
+    *taken = span_head(*rest, length);
+    *rest = span_from(*rest, length);
+    return length > 0;
+}
+
+/* Two stream fields in one shape name the stream together. */
+static bool take_stream(struct envelope_match *match, size_t length)
+{
+    if (length == 0 || length > LONGEST_NAME)
+        return false;
+    if (!match->stream.length) {
+        match->stream.start = match->rest.start;
+        match->first_field = length;
+    }
+    match->rest = span_from(match->rest, length);
+    match->stream.length = (size_t)(match->rest.start - match->stream.start);
+    return true;
+}
+
+static size_t count_while(struct span text, bool (*accepts)(char))
+{
+    size_t length = 0;
+    while (length < text.length && accepts(text.start[length]))
+        length++;
+    return length;
+}
+
+static bool is_name_byte(char c)
+{
+    return is_word(c) || c == '-' || c == '.' || c == '+';
+}
+
+static bool is_alphanumeric(char c)
+{
+    return is_letter(c) || is_digit(c);
+}
+
+/* Services and derivations have a lower-case letter in their names; line numbers and "INTERNALERROR> " do not. */
+static bool take_name(struct envelope_match *match)
+{
+    const size_t length = is_alphanumeric(span_at(match->rest, 0)) ? count_while(match->rest, is_name_byte) : 0;
+    for (size_t i = 0; i < length; i++)
+        if (match->rest.start[i] >= 'a' && match->rest.start[i] <= 'z')
+            return take_stream(match, length);
+    return false;
+}
+
+/* The lines of "/nix/store/HASH-python3.13-demo-1.4.drv" stand behind "python3.13-demo> ". */
+static bool take_derivation(struct envelope_match *match)
+{
+    struct span path = span_head(match->rest, span_find_byte(match->rest, '\''));
+    const struct span after = span_from(match->rest, path.length);
+    span_chop(&path, ".drv");
+    const size_t hash_end = span_find_byte(path, '-');
+    if (hash_end == NOT_FOUND)
+        return false;
+    const struct span name = span_from(path, hash_end + 1);
+    size_t length = 0;
+    while (length < name.length && (name.start[length] != '-' || is_letter(span_at(name, length + 1))))
+        length++;
+    match->stream = span_head(name, length);
+    match->rest = after;
+    return true;
+}
+
+/* GitLab's is two hexadecimal digits and O or E: "01O". */
+static bool is_gitlab_channel(struct span text)
+{
+    return is_digit(span_at(text, 0)) && is_alphanumeric(span_at(text, 1)) &&
+           (span_at(text, 2) == 'O' || span_at(text, 2) == 'E');
+}
+
+/* Goes to the first place at which the literal text that starts `shape` stands. */
+static bool skip_to_literal(struct span *rest, const char *shape)
+{
+    const struct span literal = {shape, strcspn(shape, "%")};
+    while ((*rest = span_from(*rest, span_find_byte(*rest, shape[0]))).length) {
+        if (span_equal(span_head(*rest, literal.length), literal))
+            return true;
+        *rest = span_from(*rest, 1);
+    }
+    return false;
+}
+
+/* `field` is the letter after a "%", and `text` the whole line. */
+static bool take_field(struct envelope_index *index, const char *field, struct span text, struct envelope_match *match)
+{
+    struct span *const rest = &match->rest;
+    struct span ignored;
+    switch (field[0]) {
+    case 'T':
+        if (!stamp_take_next(&index->latest_stamp, rest, &match->clock.time))
+            return false;
+        match->clock.wall = match->clock.time;
+        return true;
+    case 't':
+        return stamp_take_time(rest, &match->clock.time);
+    case 'e':
+        return span_take_decimal(rest, &match->clock.time);
+    case ',':
+        return span_at(text, sizeof index->latest_stamp.text) == ',';
+    case 'n':
+        return take_name(match);
+    case 'd':
+        return take_stream(match, count_while(*rest, is_digit));
+    case 'a':
+        return span_at(*rest, 0) != ' ' && take_stream(match, span_find_byte(span_head(*rest, LONGEST_NAME), '\t'));
+    case 'x':
+        return take_derivation(match);
+    case 'h':
+        return take(rest, count_while(*rest, is_letter), &match->channel);
+    case 'g':
+        return is_gitlab_channel(*rest) && take(rest, 3, &match->channel);
+    case 'c':
+        return take(rest, count_while(*rest, is_digit), &ignored);
+    case 'w':
+        return take(rest, count_while(*rest, is_letter), &ignored);
+    case '_':
+        *rest = span_trim_start(*rest);
+        return true;
+    case '*':
+        return skip_to_literal(rest, field + 1);
+    case '$':
+        return !span_trim_start(*rest).length;
+    case '+':
+        match->continues = span_skip(rest, "+");
+        return match->continues || span_skip(rest, " ") || !rest->length;
+    case 'p':
+        match->continued = span_skip(rest, "P");
+        return match->continued || span_skip(rest, "F");
+    default:
+        return span_skip(rest, "%");
+    }
+}
+
+/* Goes on from match->rest with the row's shape from offset `from`. */
+static bool fits_from(struct envelope_index *index, const struct envelope *row, size_t from, struct span text,
+                      struct envelope_match *match)
+{
+    match->envelope = row;
+    match->clock.early = row->traits & ENVELOPE_EARLY;
+    for (const char *shape = row->shape + from; *shape; shape++) {
+        if (*shape == '%') {
+            if (!take_field(index, ++shape, text, match))
+                return false;
+        } else if (span_at(match->rest, 0) == *shape) {
+            match->rest = span_from(match->rest, 1);
+        } else {
+            return !match->rest.length && !shape[strspn(shape, " ")];
+        }
+    }
+    return true;
+}
+
+bool envelope_fits(struct envelope_index *index, const struct envelope *row, struct span text,
+                   struct envelope_match *match)
+{
+    *match = (struct envelope_match){.rest = text, .clock = NO_CLOCK};
+    return fits_from(index, row, 0, text, match);
+}
+
+bool envelope_find(struct envelope_index *index, enum row_set set, struct span text, struct envelope_match *match)
+{
+    const struct row_lists *const lists = &index->sets[set];
+    for (const struct link *link = lists->by_first_byte[(unsigned char)span_at(text, 0)]; link; link = link->next)
+        if (envelope_fits(index, link->row, text, match))
+            return true;
+    for (struct link *const *list = lists->by_first_field; *list; list++) {
+        struct envelope_match start = {.rest = text, .clock = NO_CLOCK};
+        if (!take_field(index, (*list)->row->shape + 1, text, &start))
+            continue;
+        for (const struct link *link = *list; link; link = link->next) {
+            *match = start;
+            if (fits_from(index, link->row, 2, text, match))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_in_set(const struct envelope *row, enum row_set set)
+{
+    if (set == ROWS_WITHIN_RUN)
+        return row->action != ENVELOPE_STRIP && !(row->traits & ENVELOPE_IDLE);
+    return set == ROWS_ALL || row->traits & ENVELOPE_JOINS;
+}
+
+static void append(struct row_lists *lists, struct link *link)
+{
+    const char *const shape = link->row->shape;
+    struct link **end = &lists->by_first_byte[(unsigned char)shape[0]];
+    if (shape[0] == '%')
+        for (end = lists->by_first_field; *end && (*end)->row->shape[1] != shape[1];)
+            end++;
+    while (*end)
+        end = &(*end)->next;
+    *end = link;
+}
+
+struct envelope_index *envelope_index_new(const struct envelope *rows, size_t count)
+{
+    struct envelope_index *index = memory_new(1, sizeof *index + ROW_SET_COUNT * count * sizeof(struct link));
+    if (!index)
+        return NULL;
+    struct link *link = index->links;
+    for (enum row_set set = ROWS_ALL; set < ROW_SET_COUNT; set++) {
+        for (size_t i = 0; i < count; i++) {
+            if (is_in_set(&rows[i], set)) {
+                link->row = &rows[i];
+                append(&index->sets[set], link++);
+            }
+        }
+    }
+    return index;
+}
+
+void envelope_index_free(struct envelope_index *index)
+{
+    free(index);
+}
