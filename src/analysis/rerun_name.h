@@ -5,9 +5,7 @@
 #include "base/buffer.h"
 #include "model/report.h"
 
-/* Each replaces the contents of `out`. */
-void rerun_name(struct buffer *out, const struct runner *runner, const char *id, const char *classname,
-                const char *name);
+/* Replaces the contents of `out`. */
 void rerun_name_of_test(struct buffer *out, const struct tg_run *run, const struct tg_test *test);
 
 /* Whether it is a fixture such as setUpClass, whose name reruns a whole class or module. */

@@ -2,12 +2,23 @@
 #ifndef WRITE_IDS_H
 #define WRITE_IDS_H
 
+#include "base/table.h"
 #include "model/report.h"
 #include "write/writer.h"
 
-/* Adds the argument that runs this test again, and its terminator. */
-void ids_add(struct writer *writer, const struct runner *runner, const char *id, const char *classname,
-             const char *name);
+/* The arguments so far. Starts as {.writer = writer}. */
+struct ids {
+    struct writer *writer;
+    struct table written;
+    struct table owners; /* the classes and modules that are rerun whole for the sake of a fixture */
+    struct arena copies;
+    struct buffer argument;
+};
+
+/* Adds the argument that runs this test again, and its terminator, unless it has been written. */
+void ids_add(struct ids *ids, const struct tg_run *run, const struct tg_test *test);
+
+void ids_free(struct ids *ids);
 
 /* Each argument once, in report order. */
 void ids_write(struct writer *writer, const struct tg_report *report);

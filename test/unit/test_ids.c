@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "draft.h"
 
 START_TEST(names_what_unittest_can_load)
@@ -37,6 +38,30 @@ START_TEST(writes_each_once_and_none_as_an_option)
 }
 END_TEST
 
+START_TEST(each_runner_gets_the_argument_that_it_takes)
+{
+    static const char *const cases[][3] = {
+        {"pytest", "t.py::a@db", "t.py::a\n"},
+        {"pytest", "t.py::a@db[1]", "t.py::a\n"},
+        {"pytest", "t.py::C::a[me@home]@two words", "t.py::C::a[me@home]\n"},
+        {"pytest", "t.py::a[x]@y]", "t.py::a[x]@y]\n"},
+        {"pytest", "job@2/t.py::a", "job@2/t.py::a\n"},
+        {"pytest", "job@2/t.py", "job@2/t.py\n"},
+        {"sympy", "sympy/core/tests/test_a.py::test_b", "sympy/core/tests/test_a.py\n"},
+        {"stestr", "m.C.test_a(v1.2)", "m.C.test_a\\(v1.2\\)\n"},
+        {"stestr", "m.C.setUpClass", "m.C\n"},
+        {"trial", "m.C.test_a", "m.C.test_a\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct draft draft = draft_new();
+        draft.run->runner = runner_named(cases[i][0]);
+        draft_test(&draft, TG_FAILED, cases[i][1]);
+        ck_assert_str_eq(draft_write(&draft, TG_FORMAT_IDS), cases[i][2]);
+        draft_free(&draft);
+    }
+}
+END_TEST
+
 START_TEST(bytes_are_exact_only_with_null)
 {
     struct draft draft = draft_new();
@@ -49,4 +74,5 @@ START_TEST(bytes_are_exact_only_with_null)
 }
 END_TEST
 
-SUITE("ids", names_what_unittest_can_load, writes_each_once_and_none_as_an_option, bytes_are_exact_only_with_null)
+SUITE("ids", names_what_unittest_can_load, writes_each_once_and_none_as_an_option,
+      each_runner_gets_the_argument_that_it_takes, bytes_are_exact_only_with_null)

@@ -37,9 +37,11 @@ void diff_write_jsonl(struct writer *writer, const struct diff *diff)
 
 void diff_write_ids(struct writer *writer, const struct diff *diff)
 {
+    struct ids ids = {.writer = writer};
     for (size_t i = 0; i < diff->count; i++) {
         const struct change *change = &diff->changes[i];
         if (change->kind == CHANGE_NEWLY_FAILING && change->test != change->run->failure)
-            ids_add(writer, change->run->runner, change->test->id, change->test->classname, change->test->name);
+            ids_add(&ids, change->run, change->test);
     }
+    ids_free(&ids);
 }
