@@ -7,7 +7,11 @@
 
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
+#include <libxml/parserInternals.h>
 #include <stdlib.h>
+
+/* More than libxml2 ever takes beyond the place that it is parsing. */
+enum { READ_AHEAD = 1 << 16 };
 
 /* The text is gathered, and libxml2's parser pulls it. Its push parser, and xmlTextReader on top of that, take
  * quadratic time over a long CDATA section, which is how xmlrunner writes a test's output. Only the open elements and
@@ -16,11 +20,11 @@ struct document {
     struct reading *reading;
     struct buffer text;
     struct span unread;
+    size_t unread_at_tag;      /* its length at the latest start or end tag */
     size_t skipped_lines;      /* blank ones at the top, which libxml2 would not accept */
     struct junit_input *suite; /* the innermost open one, or NULL */
-    const xmlNode *held;       /* the open testcase or properties, whose content is being kept; or NULL */
+    const xmlNode *held;       /* the open child of a suite whose content is being kept; or NULL */
     size_t held_line;
-    size_t runs;
     size_t failures;   /* memory_failures() at the start */
     char problem[200]; /* the first, or empty */
     size_t problem_line;
@@ -100,18 +104,26 @@ typedef const xmlError xml_error;
 typedef xmlError xml_error;
 #endif
 
+/* libxml2 refuses a text, attribute or comment of over 10 MB. Its code for that differs by version and by kind of
+ * markup, and may be the one for memory running out, so the sign is how far it has read since the latest tag. */
+static bool is_too_long(const struct document *document)
+{
+    return document->unread_at_tag - document->unread.length + READ_AHEAD >= XML_MAX_TEXT_LENGTH;
+}
+
 /* cppcheck-suppress constParameter */
 static void on_error(void *user, xml_error *error) /* NOLINT(readability-non-const-parameter): libxml2's type */
 {
     struct document *document = user;
-    const struct span message = span_of(error->message);
     const size_t line = document->skipped_lines + (error->line > 0 ? (size_t)error->line : 1);
-    if (span_contains(message, "huge text node"))
-        note_problem(document, line, span_of("a text is longer than the 10 MB that libxml2 reads"));
-    else if (error->code == XML_ERR_NO_MEMORY)
+    if (error->level != XML_ERR_FATAL && error->code != XML_ERR_NO_MEMORY)
+        return;
+    if (is_too_long(document))
+        note_problem(document, line, span_of("a text or attribute is longer than the 10 MB that libxml2 reads"));
+    else if (error->code != XML_ERR_NO_MEMORY)
+        note_problem(document, line, span_of(error->message));
+    else if (!document->problem[0])
         memory_note_failure();
-    else if (error->level == XML_ERR_FATAL)
-        note_problem(document, line, message);
 }
 
 static void stay_quiet(void *user, const char *format, ...)
@@ -127,13 +139,20 @@ static void end_suite(struct document *document, bool whole)
     document->suite = outer;
     if (!run)
         return;
-    run->number = ++document->runs;
-    run_list_add(&document->reading->report->runs, run);
+    struct run_list *runs = &document->reading->report->runs;
+    const struct tg_run *previous = runs->count ? runs->items[runs->count - 1] : NULL;
+    run->number = previous && strcmp(previous->source, run->source) == 0 ? previous->number + 1 : 1;
+    run_list_add(runs, run);
 }
 
 static bool is_suite(const xmlNode *node)
 {
     return node_is(node, "testsuite") || node_is(node, "testsuites");
+}
+
+static bool is_failure(const xmlNode *node)
+{
+    return node_is(node, "failure") || node_is(node, "error");
 }
 
 static bool has_failed(const struct document *document)
@@ -146,6 +165,7 @@ static void on_start(void *user, const xmlChar *name, const xmlChar *prefix, con
 {
     xmlParserCtxtPtr parser = user;
     struct document *document = parser->_private;
+    document->unread_at_tag = document->unread.length;
     xmlSAX2StartElementNs(parser, name, prefix, uri, namespace_count, namespaces, attribute_count, defaulted_count,
                           attributes);
     if (has_failed(document) || document->held)
@@ -155,7 +175,7 @@ static void on_start(void *user, const xmlChar *name, const xmlChar *prefix, con
     if (is_suite(node)) {
         struct junit_input *suite = junit_input_open(document->reading, document->suite, node, line);
         document->suite = suite ? suite : document->suite;
-    } else if (document->suite && (node_is(node, "testcase") || node_is(node, "properties"))) {
+    } else if (document->suite && (node_is(node, "testcase") || node_is(node, "properties") || is_failure(node))) {
         document->held = node;
         document->held_line = line;
     }
@@ -166,11 +186,14 @@ static void on_end(void *user, const xmlChar *name, const xmlChar *prefix, const
     xmlParserCtxtPtr parser = user;
     struct document *document = parser->_private;
     const xmlNode *node = parser->node;
+    document->unread_at_tag = document->unread.length;
     xmlSAX2EndElementNs(parser, name, prefix, uri);
     if (has_failed(document) || (document->held && document->held != node))
         return;
     if (document->held && node_is(node, "testcase"))
         junit_input_add_case(document->suite, node, document->held_line);
+    else if (document->held && is_failure(node))
+        junit_input_add_failure(document->suite, node, document->held_line);
     else if (document->held)
         junit_input_add_properties(document->suite, node);
     else if (is_suite(node))
@@ -229,6 +252,7 @@ static enum tg_error finish(void *state)
     document->failures = memory_failures();
     const struct span text = buffer_span(&document->text);
     document->unread = skip_blanks(text);
+    document->unread_at_tag = document->unread.length;
     document->skipped_lines = lines_before(text, document->unread);
     /* Before libxml2 sees it, so that no entity is ever expanded or fetched. */
     if (span_starts(skip_prolog(text), "<!DOCTYPE"))

@@ -1,5 +1,6 @@
 #include "read/testcase.h"
 
+#include "base/memory.h"
 #include "model/options.h"
 #include "read/xml_node.h"
 
@@ -105,6 +106,20 @@ static enum junit_outcome outcome_of(const xmlNode *element)
     return node_is(element, "error") ? JUNIT_ERROR : node_is(element, "skipped") ? JUNIT_SKIPPED : JUNIT_PASS;
 }
 
+/* Some writers tell of a failure by an attribute of the testcase alone. */
+static enum junit_outcome stated_outcome(const xmlNode *node)
+{
+    static const char *const attributes[] = {"status", "result"};
+    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+        const struct span word = node_attribute(node, attributes[i]);
+        if (span_starts(word, "fail") || span_starts(word, "Fail") || span_starts(word, "FAIL"))
+            return JUNIT_FAILURE;
+        if (span_starts(word, "error") || span_starts(word, "Error") || span_starts(word, "ERROR"))
+            return JUNIT_ERROR;
+    }
+    return JUNIT_PASS;
+}
+
 static enum tg_status status_of(const xmlNode *element, enum junit_outcome outcome)
 {
     const struct span type = node_attribute(element, "type");
@@ -156,11 +171,17 @@ static struct case_counts read_outcomes(const struct context *context, const xml
         if (outcome != JUNIT_SKIPPED || context->dialect == DIALECT_OURS)
             node_add_text(&details, child);
     }
-    test_edit(context->arena, test)->details = arena_text_or_null(context->arena, clip_take(&details));
+    if (details.kept.length)
+        test_edit(context->arena, test)->details = arena_text(context->arena, clip_take(&details));
     clip_free(&details);
     if (worst)
         read_reason(context, worst, test);
-    counts.elements[JUNIT_PASS] = !worst;
+    const enum junit_outcome stated = status_is_bad(test->status) ? JUNIT_PASS : stated_outcome(node);
+    if (stated != JUNIT_PASS) {
+        test->status = stated == JUNIT_FAILURE ? TG_FAILED : TG_ERRORED;
+        counts.elements[stated]++;
+    }
+    counts.elements[JUNIT_PASS] = !worst && stated == JUNIT_PASS;
     return counts;
 }
 
@@ -213,6 +234,16 @@ static void read_attempts(const struct context *context, const xmlNode *node, st
     /* We let the last attempt lead when the log kept no other's traceback. */
     if (status_is_bad(test->status) && (context->dialect != DIALECT_OURS || last->extra->details))
         put_last_in_front(context, test);
+}
+
+void junit_read_failure(const xmlNode *element, struct tg_test *failure, struct reading *reading)
+{
+    const struct context context = {DIALECT_OTHER, reading->options, &reading->report->arena};
+    struct clip details = {.limit = reading->options->max_output};
+    node_add_text(&details, element);
+    test_edit(context.arena, failure)->details = arena_text_or_null(context.arena, clip_take(&details));
+    clip_free(&details);
+    read_reason(&context, element, failure);
 }
 
 struct case_counts junit_read_case(const xmlNode *node, enum junit_dialect dialect, struct tg_test *test,

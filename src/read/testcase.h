@@ -19,4 +19,7 @@ struct case_counts {
 struct case_counts junit_read_case(const xmlNode *node, enum junit_dialect dialect, struct tg_test *test,
                                    struct reading *reading);
 
+/* Sets the exception, message and details of a run's failure from a failure or error element. */
+void junit_read_failure(const xmlNode *element, struct tg_test *failure, struct reading *reading);
+
 #endif

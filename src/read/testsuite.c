@@ -12,6 +12,12 @@
 
 static const char *const counter_names[COUNTER_COUNT] = {"tests", "failures", "errors", "skipped"};
 
+/* A counter may claim any number. */
+static size_t sum(size_t a, size_t b)
+{
+    return a < SIZE_MAX - 1 - b ? a + b : SIZE_MAX - 1;
+}
+
 static void set_dialect(struct junit_input *suite, enum junit_dialect dialect, const struct runner *runner)
 {
     suite->dialect = dialect;
@@ -53,43 +59,21 @@ struct junit_input *junit_input_open(struct reading *reading, struct junit_input
     run->duration = node_seconds(node, "time");
     struct span stamp = node_attribute(node, "timestamp");
     stamp_take(&stamp, &run->started);
-    for (size_t i = 0; i < COUNTER_COUNT; i++)
+    for (size_t i = 0; i < COUNTER_COUNT; i++) {
         suite->declared[i] = node_count(node, counter_names[i]);
+        suite->has_bad_counter |= suite->declared[i] == NOT_FOUND && node_attribute(node, counter_names[i]).length;
+    }
     if (is_by_pytest(node))
         set_dialect(suite, DIALECT_PYTEST, runner_named("pytest"));
+    /* pytest has subtests from version 9 on, and has named the root since shortly before. */
+    suite->counts_subtests = outer && span_is(node_attribute(node->parent, "name"), "pytest tests");
     return suite;
-}
-
-/* Ours come before those of --property, which may repeat their names. */
-static const xmlNode *property(const xmlNode *properties, const char *name)
-{
-    for (const xmlNode *child = properties->children; child; child = child->next)
-        if (node_is(child, "property") && span_is(node_attribute(child, "name"), name))
-            return child;
-    return NULL;
-}
-
-static struct span property_value(const xmlNode *properties, const char *name)
-{
-    const xmlNode *found = property(properties, name);
-    return found ? node_attribute(found, "value") : NO_SPAN;
 }
 
 void junit_input_add_properties(struct junit_input *suite, const xmlNode *node)
 {
-    struct tg_run *run = suite->run;
-    struct span unnamed = property_value(node, "unnamed");
-    const struct span runner = property_value(node, "runner");
-    if (!runner.length || !property(node, "state") || !span_take_count(&unnamed, &run->unnamed))
-        return;
-    set_dialect(suite, DIALECT_OURS, runner_find(runner) ? runner_find(runner) : suite->run->runner);
-    run->state = TG_UNVERIFIED;
-    for (int i = 0; i < STATE_COUNT; i++)
-        if (span_is(property_value(node, "state"), state_name((enum tg_state)i)))
-            run->state = (enum tg_state)i;
-    if (run->state != TG_VERIFIED)
-        run->note = arena_text_or_null(&suite->reading->report->arena, property_value(node, "note"));
-    run->declared_failure = span_is(property_value(node, "declared_failure"), "true");
+    if (suite->dialect != DIALECT_OURS && own_suite_open(&suite->own, node, suite->run, &suite->reading->report->arena))
+        set_dialect(suite, DIALECT_OURS, suite->run->runner);
 }
 
 static void count_case(struct junit_input *suite, const struct case_counts *counts)
@@ -113,14 +97,14 @@ static void mark_incomplete(struct tg_run *run, const char *note)
     run->note = note;
 }
 
-/* Whether the testcase is no test: our own filler, or pytest's account of its own crash. */
-static bool take_if_about_run(struct junit_input *suite, struct case_names names)
+/* Whether the testcase is no test: one of our own, or pytest's account of its own crash. */
+static bool take_if_about_run(struct junit_input *suite, struct case_names names, struct tg_test *test)
 {
     const bool ours = suite->dialect == DIALECT_OURS;
-    if (ours && span_is(names.classname, JUNIT_PLACEHOLDER_CLASSNAME))
+    if (ours && own_suite_take_placeholder(&suite->own, names, test->status, &suite->reading->report->arena))
         return true;
-    if (ours && span_is(names.classname, JUNIT_RUN_CLASSNAME))
-        suite->run->declared_failure |= suite->run->state != TG_INCOMPLETE;
+    if (ours && test->status == TG_ERRORED && own_suite_is_class(&suite->own, names.classname, JUNIT_RUN_CLASSNAME))
+        own_suite_take_failure(&suite->own, test, suite->run);
     else if (suite->dialect == DIALECT_PYTEST && span_is(names.classname, "pytest") && span_is(names.name, "internal"))
         mark_incomplete(suite->run, "pytest stopped with an internal error");
     else
@@ -188,7 +172,7 @@ void junit_input_add_case(struct junit_input *suite, const xmlNode *node, size_t
     suite->reading->tests_made++;
     const struct case_counts counts = junit_read_case(node, suite->dialect, test, suite->reading);
     count_case(suite, &counts);
-    if (take_if_about_run(suite, names))
+    if (take_if_about_run(suite, names, test))
         return;
     const bool is_part = name_case(suite, node, names, test);
     struct read_case *item = append_case(suite, test);
@@ -203,6 +187,41 @@ void junit_input_add_case(struct junit_input *suite, const xmlNode *node, size_t
     suite->superseded += item->same->test->status == TG_PASSED;
 }
 
+void junit_input_add_failure(struct junit_input *suite, const xmlNode *node, size_t line)
+{
+    struct arena *arena = &suite->reading->report->arena;
+    struct tg_run *run = suite->run;
+    /* Writers differ on whether it is counted. */
+    suite->found[COUNTER_TESTS].most++;
+    suite->found[node_is(node, "failure") ? COUNTER_FAILURES : COUNTER_ERRORS].most++;
+    if (run->failure || !run_add_failure(arena, run, "failed suite", run->note))
+        return;
+    junit_read_failure(node, run->failure, suite->reading);
+    run->failure->line = line;
+    if (!run->failure->extra->message)
+        test_edit(arena, run->failure)->message = "the report has a failure outside its testcases";
+}
+
+static size_t declared_reds(const struct junit_input *suite)
+{
+    const size_t failures = suite->declared[COUNTER_FAILURES];
+    const size_t errors = suite->declared[COUNTER_ERRORS];
+    return sum(failures == NOT_FOUND ? 0 : failures, errors == NOT_FOUND ? 0 : errors);
+}
+
+static size_t found_reds(const struct junit_input *suite)
+{
+    return sum(suite->found[COUNTER_FAILURES].most, suite->found[COUNTER_ERRORS].most);
+}
+
+/* The counters of a root are loose: some writers leave skips out, or call errors failures. What matters is whether they
+ * tell of tests or failures that no suite shows. */
+static bool declares_more(const struct junit_input *suite)
+{
+    const size_t tests = suite->declared[COUNTER_TESTS];
+    return declared_reds(suite) > found_reds(suite) || (tests != NOT_FOUND && tests > suite->found[COUNTER_TESTS].most);
+}
+
 static void verify_counters(struct junit_input *suite, bool whole)
 {
     struct tg_run *run = suite->run;
@@ -210,12 +229,18 @@ static void verify_counters(struct junit_input *suite, bool whole)
     struct verification verification = {0};
     for (size_t i = 0; i < COUNTER_COUNT; i++) {
         const size_t declared = suite->declared[i];
-        const struct found found = suite->found[i];
+        struct found found = suite->found[i];
+        if (i == COUNTER_TESTS && whole && suite->has_cases && suite->counts_subtests &&
+            suite->dialect == DIALECT_PYTEST)
+            found.most = SIZE_MAX;
         if (declared != NOT_FOUND && (declared < found.fewest || declared > found.most))
             verify_count(&verification, counter_names[i], declared, declared > found.most ? found.most : found.fewest);
     }
     if (verification.count && run->state != TG_INCOMPLETE) {
         verify_conclude(&verification, run, run->line, arena);
+    } else if (run->state == TG_VERIFIED && suite->has_bad_counter) {
+        run->state = TG_UNVERIFIED;
+        run->note = "a counter of the testsuite is not a number";
     } else if (run->state == TG_VERIFIED && (!whole || suite->declared[COUNTER_TESTS] == NOT_FOUND)) {
         run->state = TG_UNVERIFIED;
         run->note = whole ? "the testsuite declares no number of tests" : "the report breaks off within the testsuite";
@@ -224,7 +249,7 @@ static void verify_counters(struct junit_input *suite, bool whole)
                               verification.differences[0].declared > verification.differences[0].found;
     if (only_surplus && whole && suite->dialect == DIALECT_PYTEST && run->state == TG_MISMATCH) {
         struct buffer note = {0};
-        buffer_format(&note, "%s; pytest counts passing subtests, and gives them no testcase", run->note);
+        buffer_format(&note, "%s; with pytest-subtests, passing subtests are counted and get no testcase", run->note);
         run->note = arena_text(arena, buffer_span(&note));
         buffer_free(&note);
     }
@@ -235,10 +260,11 @@ static void declare(struct junit_input *suite)
 {
     struct tg_run *run = suite->run;
     size_t *counts = suite->declared;
-    if (suite->dialect != DIALECT_OURS)
-        run->declared_failure = (counts[COUNTER_FAILURES] != NOT_FOUND && counts[COUNTER_FAILURES]) ||
-                                (counts[COUNTER_ERRORS] != NOT_FOUND && counts[COUNTER_ERRORS]);
-    if (counts[COUNTER_TESTS] == NOT_FOUND || suite->inner_tests)
+    run->declared_failure |=
+        declared_reds(suite) > (suite->dialect == DIALECT_OURS ? found_reds(suite) : suite->inner_reds);
+    if (run->failure && !run->note)
+        run->note = run->failure->extra->message;
+    if (counts[COUNTER_TESTS] == NOT_FOUND || suite->inner_tests || (suite->is_container && !suite->has_cases))
         return;
     if (run->state == TG_VERIFIED && suite->dialect != DIALECT_OURS)
         counts[COUNTER_TESTS] = run->test_count;
@@ -252,9 +278,27 @@ static void declare(struct junit_input *suite)
             run->declared[run->declared_count++] = (struct declared_count){counter_names[i], counts[i]};
 }
 
+/* Where a suite's counters disagree with its testcases, that is the suite's mismatch, and the outer one may follow
+ * either. */
+static void count_in_outer(const struct junit_input *suite, struct junit_input *outer)
+{
+    outer->is_container = true;
+    outer->inner_tests = sum(outer->inner_tests, suite->found[COUNTER_TESTS].fewest);
+    const size_t reds = declared_reds(suite) > found_reds(suite) ? declared_reds(suite) : found_reds(suite);
+    outer->inner_reds = sum(outer->inner_reds, reds);
+    for (size_t i = 0; i < COUNTER_COUNT; i++) {
+        const struct found found = suite->found[i];
+        const size_t declared = suite->declared[i] == NOT_FOUND ? found.most : suite->declared[i];
+        outer->found[i].fewest = sum(outer->found[i].fewest, declared < found.fewest ? declared : found.fewest);
+        outer->found[i].most = sum(outer->found[i].most, declared > found.most ? declared : found.most);
+    }
+}
+
 struct tg_run *junit_input_close(struct junit_input *suite, bool whole)
 {
-    struct tg_run *run = suite->has_cases || !suite->is_container ? suite->run : NULL;
+    const bool is_run =
+        suite->has_cases || !suite->is_container || suite->run->failure || (whole && declares_more(suite));
+    struct tg_run *run = is_run ? suite->run : NULL;
     /* pytest-rerunfailures leaves an empty, uncounted testcase for each attempt. A test that ran twice is counted. */
     struct found *tests = &suite->found[COUNTER_TESTS];
     const bool reruns = suite->superseded && suite->declared[COUNTER_TESTS] != tests->most;
@@ -262,20 +306,18 @@ struct tg_run *junit_input_close(struct junit_input *suite, bool whole)
         tests->fewest -= suite->superseded;
         tests->most -= suite->superseded;
     }
+    if (suite->is_container && !suite->has_cases)
+        suite->run->duration = UNKNOWN_TIME; /* the inner suites have it */
     if (run) {
         junit_merge_cases(suite->first, reruns, suite->reading->options->max_output, run,
                           &suite->reading->report->arena);
         verify_counters(suite, whole);
         declare(suite);
     }
-    if (suite->outer) {
-        suite->outer->is_container = true;
-        suite->outer->inner_tests += tests->fewest;
-        for (size_t i = 0; i < COUNTER_COUNT; i++) {
-            suite->outer->found[i].fewest += suite->found[i].fewest;
-            suite->outer->found[i].most += suite->found[i].most;
-        }
-    }
+    if (suite->dialect == DIALECT_OURS)
+        own_suite_close(&suite->own, suite->run, &suite->reading->report->arena);
+    if (suite->outer)
+        count_in_outer(suite, suite->outer);
     free(suite->latest);
     table_free(&suite->by_id);
     arena_free(&suite->cases);

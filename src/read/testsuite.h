@@ -4,6 +4,7 @@
 
 #include "base/table.h"
 #include "read/merge.h"
+#include "read/own_suite.h"
 #include "read/testcase.h"
 
 enum counter { COUNTER_TESTS, COUNTER_FAILURES, COUNTER_ERRORS, COUNTER_SKIPPED };
@@ -22,11 +23,15 @@ struct junit_input {
     enum junit_dialect dialect;
     bool is_container; /* a testsuites element, or a suite with others in it */
     bool has_cases;
+    bool has_bad_counter;
+    bool counts_subtests;           /* `tests` may count passing subtests, which get no testcase */
+    struct own_suite own;           /* in DIALECT_OURS */
     size_t declared[COUNTER_COUNT]; /* NOT_FOUND where the attribute is absent */
     struct found found[COUNTER_COUNT];
     size_t superseded;  /* testcases without an outcome whose test came again */
     size_t run_errors;  /* error testcases that stand for the run and not for a test */
     size_t inner_tests; /* in the suites within this one */
+    size_t inner_reds;  /* likewise: failures and errors, found or declared */
     struct read_case *first;
     struct read_case *last;
     struct read_case **latest; /* the latest case of each id */
@@ -40,9 +45,11 @@ struct junit_input *junit_input_open(struct reading *reading, struct junit_input
                                      size_t line);
 void junit_input_add_properties(struct junit_input *suite, const xmlNode *node);
 void junit_input_add_case(struct junit_input *suite, const xmlNode *node, size_t line);
+/* For a failure or error element that stands in the suite itself. */
+void junit_input_add_failure(struct junit_input *suite, const xmlNode *node, size_t line);
 
-/* Frees the suite and returns its run, without a number; or NULL if it only held other suites. `whole` says that its
- * end tag was seen. */
+/* Frees the suite and returns its run, without a number; or NULL if it only held other suites, which account for its
+ * counters. `whole` says that its end tag was seen. */
 struct tg_run *junit_input_close(struct junit_input *suite, bool whole);
 
 #endif

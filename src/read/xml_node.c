@@ -18,7 +18,10 @@ size_t node_count(const xmlNode *node, const char *name)
 {
     struct span text = span_trim(node_attribute(node, name));
     size_t count = 0;
-    return span_take_count(&text, &count) && !text.length ? count : NOT_FOUND;
+    span_chop(&text, ".0");
+    if (!span_take_count(&text, &count) || text.length)
+        return NOT_FOUND;
+    return count == NOT_FOUND ? count - 1 : count;
 }
 
 double node_seconds(const xmlNode *node, const char *name)

@@ -1,6 +1,8 @@
 #include "write/ctrf.h"
 
+#include "base/table.h"
 #include "write/json.h"
+#include "write/junit_place.h"
 #include "write/junit_suite.h"
 #include "write/phrases.h"
 
@@ -11,8 +13,8 @@ enum outcome { OUTCOME_PASSED, OUTCOME_FAILED, OUTCOME_SKIPPED, OUTCOME_COUNT };
 struct ctrf {
     struct writer *writer;
     struct buffer scratch;
-    size_t outcomes[OUTCOME_COUNT]; /* of the tests written so far */
-    size_t tests;
+    size_t outcomes[OUTCOME_COUNT]; /* of the tests so far, unnamed ones included */
+    size_t written;
 };
 
 static const char *const outcome_names[OUTCOME_COUNT] = {"passed", "failed", "skipped"};
@@ -48,8 +50,9 @@ static void add_attempt(struct ctrf *ctrf, const struct tg_run *run, const struc
     if (test->extra->exception || test->extra->message || test_is_red(run, test))
         add_optional(out, ",\"message\":", phrase_reason(&ctrf->scratch, test));
     add_optional(out, ",\"trace\":", test->extra->details);
-    if (test->extra->file_line)
-        buffer_format(out, ",\"line\":%zu", test->extra->file_line);
+    const size_t own_line = own_place_of(run, test).line;
+    if (own_line)
+        buffer_format(out, ",\"line\":%zu", own_line);
 
     struct span output = span_of(test->extra->output);
     const char *lead = ",\"stdout\":[";
@@ -77,19 +80,40 @@ static void add_test(struct ctrf *ctrf, const struct tg_run *run, const struct t
 {
     struct buffer *out = &ctrf->writer->text;
     const char *const name = test->id && *test->id ? test->id : test->name;
-    add_optional(out, ctrf->tests++ ? ",\n{\"name\":" : "\n{\"name\":", *name ? name : "(no name)");
+    add_optional(out, ctrf->written++ ? ",\n{\"name\":" : "\n{\"name\":", *name ? name : "(no name)");
     add_attempt(ctrf, run, test);
     add_optional(out, ",\"rawStatus\":", status_name(test->status));
     if (*test->classname) {
         add_optional(out, ",\"suite\":[", test->classname);
         buffer_add_byte(out, ']');
     }
-    add_optional(out, ",\"filePath\":", test->file);
+    buffer_set(&ctrf->scratch, own_place_of(run, test).file);
+    add_optional(out, ",\"filePath\":", ctrf->scratch.length ? buffer_text(&ctrf->scratch) : NULL);
+    if (run->env) {
+        add_optional(out, ",\"labels\":{\"env\":", run->env);
+        buffer_add_byte(out, '}');
+    }
     if (test->extra->retry)
         add_retries(ctrf, run, test);
     buffer_add_byte(out, '}');
     ctrf->outcomes[outcome_of(run, test)]++;
     writer_drain(ctrf->writer);
+}
+
+/* The summary counts what the list of tests cannot show. */
+static void count_unnamed(struct ctrf *ctrf, const struct junit_suite *suite)
+{
+    if (suite->placeholder_count || options_select_tests(ctrf->writer->options))
+        return;
+    size_t counts[STATUS_COUNT];
+    run_unnamed_statuses(suite->run, counts);
+    size_t outcomes[OUTCOME_COUNT] = {0};
+    for (enum tg_status status = TG_PASSED; status <= TG_XPASSED; status++)
+        outcomes[outcome_of(suite->run, &(struct tg_test){.status = status})] += counts[status];
+    /* The error that was listed in their place has been counted. */
+    outcomes[OUTCOME_FAILED] -= outcomes[OUTCOME_FAILED] && suite->hidden.message;
+    for (size_t i = 0; i < OUTCOME_COUNT; i++)
+        ctrf->outcomes[i] += outcomes[i] < MOST_UNNAMED ? outcomes[i] : MOST_UNNAMED;
 }
 
 static void add_summary(struct ctrf *ctrf, const struct tg_report *report)
@@ -109,9 +133,10 @@ static void add_summary(struct ctrf *ctrf, const struct tg_report *report)
     buffer_format(&ctrf->writer->text,
                   "\"summary\":{\"tests\":%zu,\"passed\":%zu,\"failed\":%zu,\"skipped\":%zu,\"pending\":0,\"other\":0,"
                   "\"flaky\":%zu,\"start\":%" PRIu64 ",\"stop\":%" PRIu64 ",\"duration\":%" PRIu64 "}",
-                  ctrf->tests, ctrf->outcomes[OUTCOME_PASSED], ctrf->outcomes[OUTCOME_FAILED],
-                  ctrf->outcomes[OUTCOME_SKIPPED], totals.flaky, milliseconds(start),
-                  milliseconds(start < 0 ? totals.duration : stop), milliseconds(totals.duration));
+                  ctrf->outcomes[OUTCOME_PASSED] + ctrf->outcomes[OUTCOME_FAILED] + ctrf->outcomes[OUTCOME_SKIPPED],
+                  ctrf->outcomes[OUTCOME_PASSED], ctrf->outcomes[OUTCOME_FAILED], ctrf->outcomes[OUTCOME_SKIPPED],
+                  totals.flaky, milliseconds(start), milliseconds(start < 0 ? totals.duration : stop),
+                  milliseconds(totals.duration));
 }
 
 static void add_runs(struct writer *writer, const struct tg_report *report)
@@ -123,33 +148,43 @@ static void add_runs(struct writer *writer, const struct tg_report *report)
         buffer_format(out, ",\"run\":%zu,\"state\":\"%s\",\"unnamed\":%zu", run->number, state_name(run->state),
                       run->unnamed);
         add_optional(out, ",\"name\":", run->name);
+        add_optional(out, ",\"env\":", run->env);
         add_optional(out, ",\"note\":", run->note);
         buffer_add_byte(out, '}');
         writer_drain(writer);
     }
 }
 
-static const char *tool_name(const struct tg_report *report)
+/* The runners' names, each once. Those of unittest and pytest read "unittest, pytest", whichever ran first. */
+static void add_tool_name(struct buffer *out, const struct tg_report *report)
 {
-    for (size_t r = 1; r < report->runs.count; r++)
-        if (report->runs.items[r]->runner != report->runs.items[0]->runner)
-            return "unittest, pytest";
-    return report->runs.count ? report->runs.items[0]->runner->name : "testglean";
+    struct table seen = {0};
+    for (int late = 0; late <= 1; late++) {
+        for (size_t r = 0; r < report->runs.count; r++) {
+            const struct span name = span_of(report->runs.items[r]->runner->name);
+            if ((!late && !span_is(name, "unittest")) || table_get(&seen, name) != NOT_FOUND)
+                continue;
+            buffer_format(out, "%s%s", seen.count ? ", " : "", name.start);
+            table_put(&seen, name, 0);
+        }
+    }
+    buffer_add_text(out, report->runs.count ? "" : "testglean");
+    table_free(&seen);
 }
 
 void ctrf_write(struct writer *writer, const struct tg_report *report)
 {
     struct ctrf ctrf = {.writer = writer};
-    buffer_format(&writer->text,
-                  "{\"reportFormat\":\"CTRF\",\"specVersion\":\"0.0.0\",\"generatedBy\":\"testglean\","
-                  "\"results\":{\"tool\":{\"name\":\"%s\"},\"tests\":[",
-                  tool_name(report));
+    buffer_add_text(&writer->text, "{\"reportFormat\":\"CTRF\",\"specVersion\":\"0.0.0\",\"generatedBy\":\"testglean\","
+                                   "\"results\":{\"tool\":{\"name\":\"");
+    add_tool_name(&writer->text, report);
+    buffer_add_text(&writer->text, "\"},\"tests\":[");
     for (size_t r = 0; r < report->runs.count; r++) {
-        /* The same cases as in JUnit, so that both give a dashboard the same totals. */
-        const struct junit_suite suite = junit_suite_of(report->runs.items[r], writer->options);
-        struct tg_test made_up;
-        for (size_t i = 0; i < suite.case_count; i++)
-            add_test(&ctrf, suite.run, junit_suite_case(&suite, i, &made_up));
+        struct junit_suite suite = junit_suite_of(report->runs.items[r], writer->options);
+        struct made_up_case made_up;
+        while (suite.taken < suite.case_count)
+            add_test(&ctrf, suite.run, junit_suite_next(&suite, &made_up));
+        count_unnamed(&ctrf, &suite);
     }
     buffer_add_text(&writer->text, "\n],");
     add_summary(&ctrf, report);

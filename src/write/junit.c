@@ -3,20 +3,19 @@
 #include "base/stamp.h"
 #include "model/totals.h"
 #include "write/junit_case.h"
+#include "write/junit_place.h"
 #include "write/junit_suite.h"
 
 /* A place among the testcases of a report. */
 struct cursor {
     size_t run;
-    size_t index;
-    struct junit_suite suite;
+    struct junit_suite suite; /* its run is NULL past the last */
 };
 
 /* The part of a suite that goes into one file. */
 struct slice {
-    struct junit_suite suite;
-    size_t first;
-    size_t end;
+    struct junit_suite suite; /* at the slice's first testcase */
+    size_t count;
 };
 
 struct counters {
@@ -33,6 +32,7 @@ struct junit {
     struct junit_names suite_names;
     struct junit_names test_names;    /* of the present run */
     struct junit_names made_up_names; /* of the whole report */
+    struct buffer prefix;             /* of the present run */
     bool many_sources;
 };
 
@@ -47,30 +47,30 @@ static struct cursor cursor_at(const struct junit *junit, size_t run)
 /* Takes as much of the next suite as *room allows. False when the file is full or the report is done. */
 static bool next_slice(const struct junit *junit, struct cursor *cursor, size_t *room, struct slice *slice)
 {
-    const size_t left = cursor->suite.case_count - cursor->index;
+    const size_t left = cursor->suite.case_count - cursor->suite.taken;
     if (!cursor->suite.run || (left && !*room))
         return false;
-    const size_t count = left < *room ? left : *room;
-    *slice = (struct slice){cursor->suite, cursor->index, cursor->index + count};
-    *room -= count;
-    cursor->index += count;
-    if (cursor->index == cursor->suite.case_count)
+    *slice = (struct slice){cursor->suite, left < *room ? left : *room};
+    *room -= slice->count;
+    struct made_up_case made_up;
+    for (size_t i = 0; slice->count < left && i < slice->count; i++)
+        junit_suite_next(&cursor->suite, &made_up);
+    if (slice->count == left)
         *cursor = cursor_at(junit, cursor->run + 1);
     return true;
 }
 
-static void count_slice(const struct slice *slice, struct counters *counters)
+static void count_slice(struct slice slice, struct counters *counters)
 {
     double seconds = 0;
-    for (size_t i = slice->first; i < slice->end; i++) {
-        struct tg_test made_up;
-        const struct tg_test *test = junit_suite_case(&slice->suite, i, &made_up);
-        counters->outcomes[junit_outcome_of(slice->suite.run, test)]++;
+    struct made_up_case made_up;
+    for (size_t i = 0; i < slice.count; i++) {
+        const struct tg_test *test = junit_suite_next(&slice.suite, &made_up);
+        counters->outcomes[junit_outcome_of(slice.suite.run, test)]++;
         seconds += test->duration > 0 ? test->duration : 0;
     }
-    const size_t count = slice->end - slice->first;
-    counters->tests += count;
-    counters->seconds += count == slice->suite.case_count ? run_seconds(slice->suite.run) : seconds;
+    counters->tests += slice.count;
+    counters->seconds += slice.count == slice.suite.case_count ? run_seconds(slice.suite.run) : seconds;
 }
 
 static void write_counters(struct xml *xml, const struct counters *counters)
@@ -85,53 +85,81 @@ static void write_property(struct xml *xml, const char *name, const char *value)
     if (!value)
         return;
     xml_start(xml, "property");
-    xml_attribute(xml, "name", name);
-    xml_attribute(xml, "value", value);
-    xml_end(xml);
+    xml_attribute(xml, "name", span_of(name));
+    xml_attribute(xml, "value", span_of(value));
+    xml_end(xml, "property");
 }
 
-static void write_properties(struct xml *xml, const struct junit *junit, const struct tg_run *run)
+/* "unnamed", and "unnamed_skipped" and the like. */
+static void write_unnamed(struct xml *xml, const struct tg_run *run)
 {
-    char unnamed[24];
-    snprintf(unnamed, sizeof unnamed, "%zu", run->unnamed);
+    char name[24];
+    char count[24];
+    snprintf(count, sizeof count, "%zu", run->unnamed);
+    write_property(xml, "unnamed", count);
+    size_t counts[STATUS_COUNT];
+    run_unnamed_statuses(run, counts);
+    for (enum tg_status status = TG_PASSED; status <= TG_XPASSED; status++) {
+        snprintf(name, sizeof name, "unnamed_%s", status_name(status));
+        snprintf(count, sizeof count, "%zu", counts[status]);
+        write_property(xml, name, counts[status] ? count : NULL);
+    }
+}
+
+/* Those that a user's own could be mistaken for, such as "env", stand before "runner", where a user's never does. */
+static void write_properties(struct xml *xml, struct junit *junit, const struct tg_run *run)
+{
     xml_start(xml, "properties");
     write_property(xml, "state", state_name(run->state));
-    write_property(xml, "unnamed", unnamed);
+    write_unnamed(xml, run);
+    write_property(xml, "env", run->env);
+    write_property(xml, "source", junit->many_sources ? run->source : NULL);
+    write_property(xml, "prefix", junit->prefix.length ? buffer_text(&junit->prefix) : NULL);
+    write_property(xml, "failure", run->failure ? run->failure->name : NULL);
     write_property(xml, "runner", run->runner->name);
     write_property(xml, "declared_failure", run->declared_failure ? "true" : NULL);
     write_property(xml, "note", run->note);
-    write_property(xml, "source", junit->many_sources ? run->source : NULL);
     for (const struct property *property = junit->options->properties; property; property = property->next)
         write_property(xml, property->key, property->value);
-    xml_end(xml);
+    xml_end(xml, "properties");
 }
 
-/* The path that all the run's tests share, or NULL. */
-static const char *only_file(const struct tg_run *run)
+/* The path that all the run's tests share, if there is one. */
+static struct span only_file(const struct tg_run *run)
 {
-    const char *const file = run->test_count && !run->unnamed ? run->tests[0]->file : NULL;
-    for (size_t i = 0; file && i < run->test_count; i++)
-        if (!run->tests[i]->file || strcmp(run->tests[i]->file, file) != 0)
-            return NULL;
+    const struct span file = run->test_count && !run->unnamed ? own_place_of(run, run->tests[0]).file : NO_SPAN;
+    for (size_t i = 1; file.length && i < run->test_count; i++)
+        if (!span_equal(own_place_of(run, run->tests[i]).file, file))
+            return NO_SPAN;
     return file;
+}
+
+static void choose_names(struct junit *junit, const struct tg_run *run)
+{
+    struct buffer name = {0};
+    junit_names_expand(&name, junit->options->suite_name, run->env);
+    if (!name.length) {
+        junit_names_expand(&name, "{env}: ", run->env);
+        buffer_add_text(&name, run->name ? run->name : run->runner->name);
+    }
+    junit_names_choose(&junit->suite_names, NO_SPAN, "", buffer_text(&name));
+    buffer_free(&name);
+
+    junit_names_expand(&junit->prefix, junit->options->prefix, run->env);
+    junit->made_up_names.given_classname = NULL;
+    junit_names_free(&junit->test_names);
+    digests_reserve(&junit->test_names.used, run->test_count);
 }
 
 static void start_suite(struct xml *xml, struct junit *junit, const struct slice *slice)
 {
     const struct tg_run *run = slice->suite.run;
-    if (slice->first == 0) {
-        const char *const own_name = run->name ? run->name : run->runner->name;
-        const char *const chosen = junit->options->suite_name;
-        junit_names_choose(&junit->suite_names, NULL, "", chosen ? chosen : own_name);
-        junit_names_free(&junit->test_names);
-        digests_reserve(&junit->test_names.used, run->test_count);
-    }
     struct counters counters = {0};
-    count_slice(slice, &counters);
+    count_slice(*slice, &counters);
     xml_start(xml, "testsuite");
-    xml_attribute(xml, "name", buffer_text(&junit->suite_names.name));
-    const char *const file = counters.tests == slice->suite.case_count ? only_file(run) : NULL;
-    if (file)
+    xml_attribute(xml, "name", buffer_span(&junit->suite_names.name));
+    const struct span file = slice->count == slice->suite.case_count ? only_file(run) : NO_SPAN;
+    if (file.length)
         xml_attribute(xml, "file", file);
     write_counters(xml, &counters);
     xml_count(xml, "skipped", counters.outcomes[JUNIT_SKIPPED]);
@@ -139,27 +167,28 @@ static void start_suite(struct xml *xml, struct junit *junit, const struct slice
     if (run->started >= 0) {
         struct buffer stamp = {0};
         stamp_add(&stamp, run->started);
-        xml_attribute(xml, "timestamp", buffer_text(&stamp));
+        xml_attribute(xml, "timestamp", buffer_span(&stamp));
         buffer_free(&stamp);
     }
     write_properties(xml, junit, run);
 }
 
-static void write_suite(struct xml *xml, struct junit *junit, const struct slice *slice)
+static void write_suite(struct xml *xml, struct junit *junit, struct slice slice)
 {
-    start_suite(xml, junit, slice);
-    for (size_t i = slice->first; i < slice->end && !xml->writer->error; i++) {
-        struct tg_test made_up;
-        const struct tg_test *test = junit_suite_case(&slice->suite, i, &made_up);
-        struct junit_names *names = test == &made_up ? &junit->made_up_names : &junit->test_names;
-        junit_names_choose(names, test == &made_up ? NULL : junit->options->prefix, test->classname, test->name);
-        if (i + 1 < slice->suite.run->test_count)
-            junit_names_expect(names, slice->suite.run->tests[i + 1]->name);
-        junit_write_case(xml, names, slice->suite.run, test);
+    const struct tg_run *run = slice.suite.run;
+    if (!slice.suite.taken)
+        choose_names(junit, run);
+    start_suite(xml, junit, &slice);
+    struct made_up_case made_up;
+    for (size_t i = 0; i < slice.count && !xml->writer->error; i++) {
+        struct junit_names *names = slice.suite.taken < run->test_count ? &junit->test_names : &junit->made_up_names;
+        const struct tg_test *test = junit_suite_next(&slice.suite, &made_up);
+        junit_names_choose(names, buffer_span(&junit->prefix), test->classname, test->name);
+        if (slice.suite.taken < run->test_count)
+            junit_names_expect(names, run->tests[slice.suite.taken]->name);
+        junit_write_case(xml, names, run, test);
     }
-    /* libxml2 leaves out the indent after raw markup, so it is always given that way. */
-    buffer_add_byte(xml_markup(xml), ' ');
-    xml_end(xml);
+    xml_end(xml, "testsuite");
 }
 
 static void write_file(struct writer *writer, struct junit *junit, size_t most)
@@ -167,21 +196,22 @@ static void write_file(struct writer *writer, struct junit *junit, size_t most)
     struct counters counters = {0};
     struct cursor ahead = junit->cursor;
     struct slice slice;
-    for (size_t room = most; next_slice(junit, &ahead, &room, &slice);)
-        count_slice(&slice, &counters);
+    /* Codecov rebuilds node ids when the root's name mentions pytest, so the first run with tests names it. */
+    const struct tg_run *leader = ahead.suite.run;
+    for (size_t room = most; next_slice(junit, &ahead, &room, &slice);) {
+        count_slice(slice, &counters);
+        if (leader && !leader->test_count && slice.suite.run->test_count)
+            leader = slice.suite.run;
+    }
 
-    struct xml xml;
-    xml_open(&xml, writer);
+    struct xml xml = xml_open(writer);
     xml_start(&xml, "testsuites");
-    /* Codecov rebuilds node ids when the root's name mentions pytest. */
-    const struct tg_run *first = junit->cursor.suite.run;
-    xml_attribute(&xml, "name", first ? first->runner->junit_title : "tests");
+    xml_attribute(&xml, "name", span_of(leader ? leader->runner->junit_title : "tests"));
     write_counters(&xml, &counters);
     xml_seconds(&xml, "time", counters.seconds);
     for (size_t room = most; next_slice(junit, &junit->cursor, &room, &slice);)
-        write_suite(&xml, junit, &slice);
-    xml_end(&xml);
-    xml_close(&xml);
+        write_suite(&xml, junit, slice);
+    xml_end(&xml, "testsuites");
 }
 
 static struct junit junit_open(const struct tg_report *report, const tg_options *options)
@@ -198,6 +228,7 @@ static void junit_close(struct junit *junit)
     junit_names_free(&junit->suite_names);
     junit_names_free(&junit->test_names);
     junit_names_free(&junit->made_up_names);
+    buffer_free(&junit->prefix);
 }
 
 void junit_write(struct writer *writer, const struct tg_report *report)

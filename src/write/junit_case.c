@@ -1,5 +1,7 @@
 #include "write/junit_case.h"
 
+#include "write/junit_place.h"
+
 enum junit_outcome junit_outcome_of(const struct tg_run *run, const struct tg_test *test)
 {
     if (test_is_red(run, test))
@@ -53,8 +55,8 @@ static void write_body(struct xml *xml, const struct tg_test *test)
 static void start_outcome(struct xml *xml, const char *element, const struct tg_run *run, const struct tg_test *test)
 {
     xml_start(xml, element);
-    xml_attribute(xml, "type", type_of(run, test));
-    xml_attribute(xml, "message", message_of(test));
+    xml_attribute(xml, "type", span_of(type_of(run, test)));
+    xml_attribute(xml, "message", span_of(message_of(test)));
 }
 
 static void write_output(struct xml *xml, const struct tg_test *test)
@@ -63,7 +65,7 @@ static void write_output(struct xml *xml, const struct tg_test *test)
         return;
     xml_start(xml, "system-out");
     xml_text(xml, test->extra->output);
-    xml_end(xml);
+    xml_end(xml, "system-out");
 }
 
 static void write_attempt(struct xml *xml, const char *element, const struct tg_run *run, const struct tg_test *attempt)
@@ -73,9 +75,9 @@ static void write_attempt(struct xml *xml, const char *element, const struct tg_
     start_outcome(xml, element, run, attempt);
     xml_start(xml, "stackTrace");
     write_body(xml, attempt);
-    xml_end(xml);
+    xml_end(xml, "stackTrace");
     write_output(xml, attempt);
-    xml_end(xml);
+    xml_end(xml, element);
 }
 
 static void write_outcomes(struct xml *xml, const struct tg_run *run, const struct tg_test *test)
@@ -89,7 +91,7 @@ static void write_outcomes(struct xml *xml, const struct tg_run *run, const stru
     if (outcome != JUNIT_PASS) {
         start_outcome(xml, elements[outcome], run, first_leads ? test->extra->retry : test);
         write_body(xml, first_leads ? test->extra->retry : test);
-        xml_end(xml);
+        xml_end(xml, elements[outcome]);
     }
     const char *const again = test_is_red(run, test) ? "rerunFailure" : "flakyFailure";
     for (const struct tg_test *attempt = first_leads ? test->extra->retry->extra->retry : test->extra->retry; attempt;
@@ -99,51 +101,21 @@ static void write_outcomes(struct xml *xml, const struct tg_run *run, const stru
         write_attempt(xml, again, run, test);
 }
 
-/* Most testcases are a plain pass or skip with nothing to escape. Written in one piece, the same markup costs a
- * tenth as much. */
-static bool write_plain(struct xml *xml, const struct junit_names *names, const struct tg_run *run,
-                        const struct tg_test *test)
+void junit_write_case(struct xml *xml, const struct junit_names *names, const struct tg_run *run,
+                      const struct tg_test *test)
 {
-    const enum junit_outcome outcome = junit_outcome_of(run, test);
-    const struct span message = outcome == JUNIT_SKIPPED ? span_of(message_of(test)) : NO_SPAN;
-    if (test_is_red(run, test) || test->extra->retry || test->extra->details || test->extra->output ||
-        xml->writer->options->junit_family != JUNIT_XUNIT2 || !names->is_plain || !xml_is_plain(message))
-        return false;
-    struct buffer *markup = xml_markup(xml);
-    buffer_add_text(markup, "  <testcase classname=\"");
-    buffer_add(markup, buffer_span(&names->classname));
-    buffer_add_text(markup, "\" name=\"");
-    buffer_add(markup, buffer_span(&names->name));
-    buffer_add_text(markup, "\" time=\"");
-    buffer_add_decimal(markup, test->duration, 3, 3);
-    if (outcome == JUNIT_PASS) {
-        buffer_add_text(markup, "\"/>\n");
-    } else {
-        buffer_add_text(markup, "\">\n   <skipped type=\"");
-        buffer_add_text(markup, type_of(run, test));
-        buffer_add_text(markup, "\" message=\"");
-        buffer_add(markup, message);
-        buffer_add_text(markup, "\">");
-        buffer_add(markup, message);
-        buffer_add_text(markup, "</skipped>\n  </testcase>\n");
-    }
-    return true;
-}
-
-void junit_write_case(struct xml *xml, struct junit_names *names, const struct tg_run *run, const struct tg_test *test)
-{
-    if (write_plain(xml, names, run, test))
-        return;
     xml_start(xml, "testcase");
-    xml_attribute(xml, "classname", buffer_text(&names->classname));
-    xml_attribute(xml, "name", buffer_text(&names->name));
-    if (xml->writer->options->junit_family == JUNIT_XUNIT1 && test->file) {
-        xml_attribute(xml, "file", test->file);
-        if (test->extra->file_line)
-            xml_count(xml, "line", test->extra->file_line);
+    xml_attribute(xml, "classname", buffer_span(&names->classname));
+    xml_attribute(xml, "name", buffer_span(&names->name));
+    if (xml->writer->options->junit_family == JUNIT_XUNIT1) {
+        const struct own_place place = own_place_of(run, test);
+        if (place.file.length)
+            xml_attribute(xml, "file", place.file);
+        if (place.file.length && place.line)
+            xml_count(xml, "line", place.line);
     }
     xml_seconds(xml, "time", test->duration);
     write_outcomes(xml, run, test);
     write_output(xml, test);
-    xml_end(xml);
+    xml_end(xml, "testcase");
 }

@@ -11,6 +11,7 @@ enum junit_outcome { JUNIT_PASS, JUNIT_FAILURE, JUNIT_ERROR, JUNIT_SKIPPED, JUNI
 enum junit_outcome junit_outcome_of(const struct tg_run *run, const struct tg_test *test);
 
 /* Under the pair last chosen in `names`. */
-void junit_write_case(struct xml *xml, struct junit_names *names, const struct tg_run *run, const struct tg_test *test);
+void junit_write_case(struct xml *xml, const struct junit_names *names, const struct tg_run *run,
+                      const struct tg_test *test);
 
 #endif

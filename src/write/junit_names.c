@@ -54,29 +54,31 @@ static size_t count_use(struct junit_names *names)
     const uint64_t pair = pair_digest(names, buffer_span(&names->name));
     if (digests_add(&names->used, pair))
         return 1;
-    uint64_t *key = arena_new(&names->keys, 1, sizeof *key);
-    if (!key)
-        return 1;
-    *key = pair;
-    size_t *uses = table_at(&names->repeated, (struct span){(const char *)key, sizeof *key});
-    if (!uses)
-        return 1;
-    *uses = *uses == NOT_FOUND ? 2 : *uses + 1;
-    return *uses;
+    const size_t before = table_get(&names->repeated, (struct span){(const char *)&pair, sizeof pair});
+    const uint64_t *key = &pair;
+    if (before == NOT_FOUND) {
+        uint64_t *lasting = arena_new(&names->keys, 1, sizeof *lasting);
+        if (!lasting)
+            return 1;
+        *lasting = pair;
+        key = lasting;
+    }
+    const size_t uses = before == NOT_FOUND ? 2 : before + 1;
+    table_put(&names->repeated, (struct span){(const char *)key, sizeof *key}, uses);
+    return uses;
 }
 
 static void note_classname(struct junit_names *names, const char *given)
 {
     names->given_classname = given;
     names->classname_hash = table_hash(buffer_span(&names->classname));
-    names->classname_is_plain = xml_is_plain(buffer_span(&names->classname));
 }
 
-void junit_names_choose(struct junit_names *names, const char *prefix, const char *classname, const char *name)
+void junit_names_choose(struct junit_names *names, struct span prefix, const char *classname, const char *name)
 {
     if (classname != names->given_classname) {
-        buffer_set(&names->classname, span_of(prefix));
-        if (prefix)
+        buffer_set(&names->classname, prefix);
+        if (prefix.length)
             buffer_add_byte(&names->classname, '.');
         buffer_add_text(&names->classname, *classname ? classname : "unknown");
         note_classname(names, classname);
@@ -88,7 +90,6 @@ void junit_names_choose(struct junit_names *names, const char *prefix, const cha
         shorten(&names->name, LONGEST_PAIR - shorten(&names->classname, LONGEST_CLASSNAME));
         note_classname(names, NULL);
     }
-    names->is_plain = names->classname_is_plain && xml_is_plain(buffer_span(&names->name));
 
     /* A test may really be called "name (2)", so the numbered name is counted too. */
     const size_t length = names->name.length;
@@ -98,6 +99,23 @@ void junit_names_choose(struct junit_names *names, const char *prefix, const cha
             break;
         names->name.length = length;
     }
+}
+
+void junit_names_expand(struct buffer *out, const char *pattern, const char *env)
+{
+    static const char separators[] = " .-_:/";
+    out->length = 0;
+    struct span rest = span_of(pattern);
+    for (size_t at; (at = span_find(rest, 0, "{env}")) != NOT_FOUND;) {
+        buffer_add(out, span_head(rest, at));
+        buffer_add_text(out, env);
+        rest = span_from(rest, at + strlen("{env}"));
+        if (!env)
+            rest = span_from(rest, span_count_leading(rest, separators));
+        while (!env && !rest.length && out->length && strchr(separators, span_last(buffer_span(out))))
+            out->length--;
+    }
+    buffer_add(out, rest);
 }
 
 void junit_names_expect(const struct junit_names *names, const char *name)

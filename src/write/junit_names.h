@@ -11,19 +11,21 @@
 struct junit_names {
     struct buffer classname;
     struct buffer name;
-    bool is_plain; /* neither needs escaping */
     struct digests used;
     struct table repeated; /* from the digest of a pair used more than once to the number of its uses */
     struct arena keys;
     /* Neighbours mostly share a classname, so what follows from it is worked out once. */
-    const char *given_classname;
+    const char *given_classname; /* set it to NULL when the prefix changes */
     uint64_t classname_hash;
-    bool classname_is_plain;
 };
 
 /* Leaves in `names` a pair that it has not given before: a repeat ends in " (2)", and a pair too long for Codecov is
- * cut and ends in a digest of the whole. `prefix` may be NULL; it and the text of `classname` never change. */
-void junit_names_choose(struct junit_names *names, const char *prefix, const char *classname, const char *name);
+ * cut and ends in a digest of the whole. `prefix` may be empty. The text of `classname` never changes. */
+void junit_names_choose(struct junit_names *names, struct span prefix, const char *classname, const char *name);
+
+/* Replaces `out` with the value of --suite-name or --prefix, in which "{env}" stands for `env`. Without an env it is
+ * left out, and so is a separator next to it. Either may be NULL. */
+void junit_names_expand(struct buffer *out, const char *pattern, const char *env);
 
 /* A hint that `name` comes next, probably with the latest classname. In a huge run it spares a wait for memory. */
 void junit_names_expect(const struct junit_names *names, const char *name);

@@ -1,80 +1,67 @@
 #include "write/junit_suite.h"
 
-#include "base/memory.h"
 #include "model/options.h"
 #include "model/totals.h"
 
-/* A closing line can claim any number; no run has more tests than an input may hold. */
-enum { MOST_PLACEHOLDERS = 10000000 };
-
-static size_t declared(const struct tg_run *run, enum tg_status status)
-{
-    static const char *const words[STATUS_COUNT][2] = {[TG_FAILED] = {"failed", "failures"},
-                                                       [TG_ERRORED] = {"error", "errors"},
-                                                       [TG_SKIPPED] = {"skipped", "SKIP"},
-                                                       [TG_XFAILED] = {"xfailed", "expected failures"},
-                                                       [TG_XPASSED] = {"xpassed", "unexpected successes"}};
-    for (size_t i = 0; i < run->declared_count; i++)
-        for (size_t w = 0; w < COUNT_OF(words[status]); w++)
-            if (words[status][w] && strcmp(run->declared[i].word, words[status][w]) == 0)
-                return run->declared[i].count;
-    return 0;
-}
-
-static void plan_placeholders(struct junit_suite *suite)
-{
-    const struct tg_run *run = suite->run;
-    size_t named[STATUS_COUNT] = {0};
-    for (size_t i = 0; i < run->test_count; i++)
-        named[run->tests[i]->status]++;
-
-    size_t left = run->unnamed < MOST_PLACEHOLDERS ? run->unnamed : MOST_PLACEHOLDERS;
-    suite->case_count += left;
-    for (enum tg_status status = TG_FAILED; status <= TG_XPASSED; status++) {
-        /* A runner names all its failures or none; a larger count than the names means subtests. */
-        if (status_is_bad(status) && named[TG_FAILED] + named[TG_ERRORED])
-            continue;
-        const size_t count = declared(run, status);
-        const size_t missing = count > named[status] ? count - named[status] : 0;
-        suite->placeholders[status] = missing < left ? missing : left;
-        left -= suite->placeholders[status];
-    }
-    suite->placeholders[TG_PASSED] = left;
-}
-
 struct junit_suite junit_suite_of(const struct tg_run *run, const tg_options *options)
 {
-    struct junit_suite suite = {.run = run, .case_count = run->test_count};
+    struct junit_suite suite = {.run = run};
     /* Unnamed tests cannot be selected, so a selection leaves them out. */
-    if (options->fill_unnamed && !options->statuses && !options->match && !options->slowest)
-        plan_placeholders(&suite);
-    const bool has_red_placeholder = suite.placeholders[TG_FAILED] || suite.placeholders[TG_ERRORED] ||
-                                     (suite.placeholders[TG_XPASSED] && run->runner->xpass_fails);
-    if (!has_red_placeholder)
+    if (options->fill_unnamed && !options_select_tests(options)) {
+        run_unnamed_statuses(run, suite.unnamed);
+        suite.placeholder_count = run->unnamed < MOST_UNNAMED ? run->unnamed : MOST_UNNAMED;
+    }
+    const bool has_red_placeholder = suite.unnamed[TG_FAILED] || suite.unnamed[TG_ERRORED] ||
+                                     (suite.unnamed[TG_XPASSED] && run->runner->xpass_fails);
+    if (!run->failure && (!has_red_placeholder || suite.placeholder_count < run->unnamed))
         suite.hidden.message = run_hidden_failure(run);
-    suite.case_count += suite.hidden.message != NULL;
+    suite.case_count = run->test_count + suite.placeholder_count + (run->failure || suite.hidden.message);
     return suite;
 }
 
-const struct tg_test *junit_suite_case(const struct junit_suite *suite, size_t index, struct tg_test *made_up)
+/* The run's own groups, or else one for each status. */
+static struct unnamed_tests present_group(const struct junit_suite *suite)
 {
-    static const struct test_extra placeholder = {.message = "counted by the runner, but not named in the log"};
-    if (index < suite->run->test_count)
-        return suite->run->tests[index];
-    index -= suite->run->test_count;
-    for (enum tg_status status = TG_PASSED; status <= TG_XPASSED; status++) {
-        if (index < suite->placeholders[status]) {
-            *made_up = (struct tg_test){.classname = JUNIT_PLACEHOLDER_CLASSNAME,
-                                        .name = "placeholder for an unnamed test",
-                                        .extra = &placeholder,
-                                        .status = status};
-            return made_up;
-        }
-        index -= suite->placeholders[status];
-    }
-    *made_up = (struct tg_test){.classname = JUNIT_RUN_CLASSNAME,
-                                .name = suite->run->state == TG_INCOMPLETE ? "incomplete run" : "failed run",
-                                .extra = &suite->hidden,
-                                .status = TG_ERRORED};
-    return made_up;
+    if (suite->run->unnamed_group_count)
+        return suite->run->unnamed_groups[suite->group];
+    return (struct unnamed_tests){NULL, suite->unnamed[suite->group], (enum tg_status)suite->group};
+}
+
+static void make_placeholder(struct junit_suite *suite, struct made_up_case *made_up)
+{
+    static const struct test_extra reason = {.message = "counted by the runner, but not named in the log"};
+    const size_t groups = suite->run->unnamed_group_count ? suite->run->unnamed_group_count : STATUS_COUNT;
+    for (; suite->group + 1 < groups && suite->taken_of_group == present_group(suite).count; suite->group++)
+        suite->taken_of_group = 0;
+    suite->taken_of_group++;
+    const struct unnamed_tests group = present_group(suite);
+    made_up->test = (struct tg_test){.id = "",
+                                     .classname = JUNIT_PLACEHOLDER_CLASSNAME,
+                                     .name = group.file ? made_up->name : JUNIT_PLACEHOLDER_NAME,
+                                     .file = group.file,
+                                     .extra = &reason,
+                                     .status = group.status};
+    const struct span file =
+        span_head_utf8(span_of(group.file), sizeof made_up->name - sizeof JUNIT_PLACEHOLDER_NAME " in ");
+    if (group.file)
+        snprintf(made_up->name, sizeof made_up->name, JUNIT_PLACEHOLDER_NAME " in %.*s", (int)file.length, file.start);
+}
+
+const struct tg_test *junit_suite_next(struct junit_suite *suite, struct made_up_case *made_up)
+{
+    const struct tg_run *run = suite->run;
+    const size_t index = suite->taken++;
+    if (index < run->test_count)
+        return run->tests[index];
+    if (index - run->test_count < suite->placeholder_count)
+        make_placeholder(suite, made_up);
+    else if (run->failure)
+        return run->failure;
+    else
+        made_up->test = (struct tg_test){.id = "",
+                                         .classname = JUNIT_RUN_CLASSNAME,
+                                         .name = run->state == TG_INCOMPLETE ? "incomplete run" : "failed run",
+                                         .extra = &suite->hidden,
+                                         .status = TG_ERRORED};
+    return &made_up->test;
 }

@@ -1,5 +1,5 @@
-/* The testcases that stand for one run: its tests, then placeholders for its unnamed tests, then the error that keeps
- * a failed run from looking green. */
+/* The testcases that stand for one run: its tests, then placeholders for its unnamed tests, then the run's own failure
+ * or else the error that keeps a failed run from looking green. */
 #ifndef WRITE_JUNIT_SUITE_H
 #define WRITE_JUNIT_SUITE_H
 
@@ -9,16 +9,32 @@
 #define JUNIT_RUN_CLASSNAME "testglean"
 #define JUNIT_PLACEHOLDER_CLASSNAME "testglean.unnamed"
 
+/* " in " and the file follow, where that is known. */
+#define JUNIT_PLACEHOLDER_NAME "placeholder for an unnamed test"
+
+/* A closing line can claim any number; no run has more tests than an input may hold. */
+enum { MOST_UNNAMED = 10000000 };
+
+/* A copy goes on from the same place. */
 struct junit_suite {
     const struct tg_run *run;
-    size_t placeholders[STATUS_COUNT];
-    struct test_extra hidden; /* or NULL */
+    size_t unnamed[STATUS_COUNT]; /* how many of each status get placeholders, were there no limit */
+    size_t placeholder_count;
+    struct test_extra hidden; /* has a message if the last testcase stands for a failure that no other shows */
     size_t case_count;
+    size_t taken; /* testcases so far */
+    size_t group; /* that the next placeholder is from */
+    size_t taken_of_group;
+};
+
+struct made_up_case {
+    struct tg_test test;
+    char name[512];
 };
 
 struct junit_suite junit_suite_of(const struct tg_run *run, const tg_options *options);
 
-/* A test of the run, or `made_up` filled in. */
-const struct tg_test *junit_suite_case(const struct junit_suite *suite, size_t index, struct tg_test *made_up);
+/* The next of its `case_count` testcases: one from the run, or `made_up` filled in. */
+const struct tg_test *junit_suite_next(struct junit_suite *suite, struct made_up_case *made_up);
 
 #endif

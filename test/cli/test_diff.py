@@ -5,8 +5,8 @@ import itertools
 import json
 import shutil
 
-from change import AFTER, BEFORE, SuiteCase, verbose_log
-from support import read_log, testglean
+from change import AFTER, BEFORE, SuiteCase, stored_run, verbose_log
+from support import testglean
 
 OLD, NEW = BEFORE / "unittest-3.10.log", AFTER / "unittest-3.13.log"
 CHANGES = {"test_total": "newly_failing", "test_discount": "fixed", "test_currencies": "still_failing",
@@ -66,13 +66,6 @@ class Changes(SuiteCase):
 PASS, FAIL = verbose_log(test_a="ok"), verbose_log(test_a="FAIL")
 
 
-def stored_run(log, **keys):
-    """The one run of a log as JSON Lines, with other values for some of its keys."""
-    (run,), tests = read_log(log)
-    place = {key: keys[key] for key in ("source", "run") if key in keys}
-    return "".join(json.dumps(record) + "\n" for record in [{**run, **keys}, *({**test, **place} for test in tests)])
-
-
 class Identity(SuiteCase):
     def changes(self, old, new):
         """Each change with its env, or else with its log's path. Folders must compare as their stored reports do."""
@@ -82,7 +75,7 @@ class Identity(SuiteCase):
                 self.write(f"{name}/{path}", log)
         done = testglean("diff", "-f", "jsonl", "old", "new", cwd=self.folder)
         found = [(row["change"], row["env"] or row["source"]) for row in map(json.loads, done.stdout.splitlines())]
-        for extension in ("jsonl",):
+        for extension in ["jsonl", "xml"] if len(old) > 1 else ["jsonl"]:  # JUnit does not name its only log
             testglean("-o", f"old.{extension}", "old", cwd=self.folder)
             again = testglean("diff", "-f", "jsonl", f"old.{extension}", "new", cwd=self.folder)
             self.assertEqual([row["change"] for row in map(json.loads, again.stdout.splitlines())],

@@ -3,6 +3,7 @@ import subprocess
 import sys
 import xml.etree.ElementTree as ET
 
+from change import stored_run, verbose_log
 from support import SAMPLES, FolderCase, testglean
 
 SUITE = """
@@ -111,6 +112,50 @@ class Junit(FolderCase):
         for log in ("=== test session starts ===\n", "F [100%]\n1 failed in 0.1s\n"):
             self.assertEqual([(classname, tags) for classname, _, tags in outcomes(junit(stdin=log))],
                              [("testglean", [("error", None)])])
+
+    def test_placeholders_have_the_status_and_file_of_their_dots(self):
+        groups = [{"file": "a.py", "status": "passed", "count": 2}, {"file": "b.py", "status": "skipped", "count": 1}]
+        run = stored_run(verbose_log(test_a="ok"), unnamed=3, unnamed_groups=groups)
+        root = junit("--fill-unnamed", "--junit-family=xunit1", stdin=run)
+        self.assertEqual([(case.get("name"), case.get("file"), len(case)) for case in root.iter("testcase")][1:],
+                         [("placeholder for an unnamed test in a.py", "a.py", 0),
+                          ("placeholder for an unnamed test in a.py (2)", "a.py", 0),
+                          ("placeholder for an unnamed test in b.py", "b.py", 1)])
+        testglean("--fill-unnamed", "--split", 2, "-o", self.folder / "part.xml", stdin=run)
+        self.assertEqual([case for n in (1, 2) for case in outcomes(ET.parse(self.folder / f"part-{n}.xml"))],
+                         outcomes(root))
+
+    def test_the_env_is_in_names_and_properties(self):
+        log = verbose_log(test_a="ok")
+        runs = stored_run(log, env="py311") + stored_run(log, run=2)
+        self.assertEqual([(suite.get("name"), suite.find(".//property[@name='env'][@value='py311']") is not None)
+                          for suite in junit(stdin=runs)], [("py311: unittest", True), ("unittest", False)])
+        for pattern, names in [("{env}", ["py311", ""]), ("ci-{env}", ["ci-py311", "ci"]),
+                               ("{env}.a.{env}.b", ["py311.a.py311.b", "a.b"])]:
+            root = junit("--suite-name", pattern, "--prefix", pattern, stdin=runs)
+            self.assertEqual([suite.get("name") for suite in root], [name or "unittest" for name in names])
+            self.assertEqual([classname for classname, _, _ in outcomes(root)],
+                             [f"{name}.m.C".lstrip(".") for name in names])
+
+    def test_the_failure_of_a_run_stands_beside_red_tests(self):
+        failure = {"name": "coverage", "status": "error", "exception": "Low", "message": "70%", "details": "a.py 70%"}
+        root = junit("--prefix", "linux", stdin=stored_run(verbose_log(test_a="FAIL"), failure=failure))
+        self.assertEqual(outcomes(root), [("linux.m.C", "test_a", [("failure", None)]),
+                                          ("linux.testglean", "coverage", [("error", None)])])
+        error = root.find(".//error")
+        self.assertEqual((error.attrib, error.text), ({"type": "Low", "message": "70%"}, "a.py 70%"))
+
+    def test_the_file_is_the_tests_own_when_a_fixture_fails_elsewhere(self):
+        self.write("conftest.py", "import pytest\n@pytest.fixture\ndef broken():\n    raise OSError")
+        self.write("base.py", "import unittest\nclass Base(unittest.TestCase):\n    def setUp(self): raise OSError")
+        self.write("test_a.py", "import base\ndef test_a(broken): pass\ndef test_b(): assert 0\n"
+                                "class T(base.Base):\n    def test_c(self): pass")
+        for runner, places in [("pytest", [("test_a.py", None), ("test_a.py", "3"), ("test_a.py", None)]),
+                               ("unittest", [(None, None)])]:
+            log = subprocess.run([sys.executable, "-m", runner, "-v"], cwd=self.folder, stdout=subprocess.PIPE,
+                                 stderr=subprocess.STDOUT).stdout
+            self.assertEqual([(case.get("file"), case.get("line"))
+                              for case in junit("--junit-family=xunit1", stdin=log).iter("testcase")], places)
 
     def test_split_files_hold_every_case_once(self):
         logs = [SAMPLES / "pytest.log", SAMPLES / "unittest.log"]

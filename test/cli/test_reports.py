@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from change import AFTER, BEFORE, NIGHTLY, SuiteCase, verbose_log
+from change import AFTER, BEFORE, NIGHTLY, SuiteCase, stored_run, verbose_log
 from support import FolderCase, read_log, records, testglean
 
 STORED = Path(__file__).with_name("stored") / "format-1.jsonl"
@@ -221,11 +221,51 @@ class NativeJunit(SuiteCase):
         self.assertNotIn("kept to itself", done.stdout)
 
     def test_long_text_is_cut_or_refused(self):
-        report = '<testsuite tests="1"><testcase name="t"><failure>{}</failure></testcase></testsuite>'
-        self.assertIn("[... cut ...]", read_log(report.format("x" * 100_000))[1][0]["details"])
-        done = testglean(stdin=report.format("x" * 10_100_000))
-        self.assertEqual(done.returncode, 2)
-        self.assertIn("10 MB", done.stderr)
+        report = '<testsuite tests="1"><testcase name="t">{}</testcase></testsuite>'
+        self.assertIn("[... cut ...]", read_log(report.format(f"<error>{'x' * 9_000_000}</error>"))[1][0]["details"])
+        for markup in "<error>{}</error>", '<error message="{}"/>', '<error message="&amp;{}"/>', "<![CDATA[{}]]>":
+            with self.subTest(markup):
+                done = testglean(stdin=report.format(markup.format("x" * 11_000_000)))
+                self.assertEqual(done.returncode, 2)
+                self.assertIn("10 MB", done.stderr)
+
+    def test_any_sign_of_failure_makes_a_report_red(self):
+        case = '<testcase classname="a" name="b"/>'
+        suite = f'<testsuite tests="1">{case}</testsuite>'
+        for report in [f'<testsuites failures="1">{suite}</testsuites>', '<testsuites tests="1" errors="1"/>',
+                       f'<testsuites>{suite}<error message="boom"/></testsuites>',
+                       f'<testsuite failures="1">{suite}</testsuite>',
+                       f'<testsuite tests="1">{case}<failure/></testsuite>',
+                       f'<testsuite tests="1" errors="1.0">{case}</testsuite>',
+                       '<testsuite tests="1"><testcase name="b" status="FAILED"/></testsuite>',
+                       '<testsuite tests="1"><testcase name="b" result="error"><skipped/></testcase></testsuite>',
+                       testglean(stdin=verbose_log(test_a="ok")).stdout.replace('errors="0" s', 'errors="1" s')]:
+            with self.subTest(report):
+                done = testglean("--check", stdin=report)
+                self.assertEqual((done.returncode, len(re.findall("<error |<failure ", done.stdout))), (1, 1))
+
+    def test_outer_counters_add_no_failure_of_their_own(self):
+        suite = '<testsuite tests="1" errors="1"><testcase name="b"><error/></testcase></testsuite>'
+        for outer in "testsuites", "testsuite":
+            runs, _ = read_log(f'<{outer} tests="1" failures="1">{suite}</{outer}>')
+            self.assertEqual(pick(runs, "state"), [("verified",)])
+
+    def test_counters_that_cannot_be_confirmed_are_not_verified(self):
+        for report in ['<testsuites tests="2"><testsuite tests="1"><testcase name="b"/></testsuite></testsuites>',
+                       '<testsuite tests="1" failures="one"><testcase name="b"/></testsuite>']:
+            self.assertEqual(testglean("--check", "--strict", stdin=report).returncode, 4)
+
+    def test_an_error_in_the_suite_itself_keeps_its_reason(self):
+        (run,), _ = read_log('<testsuite tests="0" errors="1"><error type="OSError" message="boom">at</error>'
+                             "</testsuite>")
+        self.assertEqual((run["state"], pick([run["failure"]], "exception", "message", "details")),
+                         ("verified", [("OSError", "boom", "at")]))
+
+    def test_pytest_9_counts_passing_subtests(self):
+        report = ('<testsuites name="pytest tests"><testsuite name="pytest" errors="0" failures="{}" skipped="0" '
+                  'tests="4" hostname="ci"><testcase classname="test_a" name="test_b"/></testsuite></testsuites>')
+        self.assertEqual([read_log(report.format(failures))[0][0]["state"] for failures in (0, 1)],
+                         ["verified", "mismatch"])
 
 
 class OurJunit(FolderCase):
@@ -240,6 +280,19 @@ class OurJunit(FolderCase):
                     keys = "classname", "name", "status", "exception", "message"
                     self.assertEqual(pick(new_tests, *keys), pick(tests, *keys))
                     self.assertEqual([len(t["retries"]) for t in new_tests], [len(t["retries"]) for t in tests])
+
+    def test_envs_runners_failures_and_unnamed_tests_come_back(self):
+        failure = {"name": "coverage", "status": "error", "exception": "Low", "message": "70%", "details": "a.py 70%"}
+        groups = [{"file": None, "status": "passed", "count": 2}, {"file": None, "status": "skipped", "count": 1}]
+        in_files = [{**group, "file": "a (2).py"} for group in groups]
+        for options, unnamed in ([], groups), (["--fill-unnamed", "--prefix", "{env}", "-p", "env=mine"], in_files):
+            report = (stored_run(verbose_log(test_a="FAIL"), source="a.log", env="py3", runner="trial", name="shop",
+                                 note="too low", failure=failure, unnamed=3, unnamed_groups=unnamed)
+                      + stored_run(verbose_log(test_a="ok"), source="b.log", runner="stestr"))
+            runs, _ = read_log(report)
+            new_runs, new_tests = read_log(testglean(*options, stdin=report).stdout)
+            keys = "source", "run", "env", "runner", "name", "state", "note", "failure", "unnamed_groups"
+            self.assertEqual((pick(new_runs, *keys), len(new_tests)), (pick(runs, *keys), 2))
 
     def test_the_error_that_stands_for_a_run_is_no_test(self):
         report = testglean("--status", "passed", AFTER / "pytest.log").stdout
