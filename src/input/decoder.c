@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <unicode/ucnv.h>
 
-enum { LONGEST_MARK = 4, PIVOT_SIZE = 1024, TEXT_SIZE = 65536, LARGEST_STEP = 1 << 30 };
+enum { LONGEST_MARK = 4, LONGEST_DECLARATION = 128, PIVOT_SIZE = 1024, TEXT_SIZE = 65536, LARGEST_STEP = 1 << 30 };
 
 struct decoder {
     text_fn *receiver;
     void *user;
     UConverter *from; /* NULL until the mark has been looked for */
     UConverter *to;
-    char head[LONGEST_MARK];
+    char head[LONGEST_DECLARATION];
     size_t head_length;
     UChar *pivot_source;
     UChar *pivot_target;
@@ -48,6 +48,33 @@ static enum tg_error convert(struct decoder *decoder, struct span bytes, bool la
     }
 }
 
+/* Whether the head holds all of a byte order mark or an XML declaration. */
+static bool has_whole_head(const struct decoder *decoder)
+{
+    const struct span head = {decoder->head, decoder->head_length};
+    if (span_starts(head, "<?xm"))
+        return head.length == LONGEST_DECLARATION || span_last(head) == '>';
+    return head.length == LONGEST_MARK;
+}
+
+/* For <?xml version="1.0" encoding="ISO-8859-1"?>; else NULL. Being legible here, it cannot be the UTF-16 that .NET
+ * declares whatever it saves. What claims to be ASCII is read as UTF-8. */
+static UConverter *open_declared(struct span head)
+{
+    struct span rest = span_from(head, span_find(head, 0, "encoding"));
+    span_skip(&rest, "encoding");
+    rest = span_from(rest, span_count_leading(rest, " \t\r\n=\"'"));
+    rest = span_head(span_head(rest, span_find_byte(rest, '"')), span_find_byte(rest, '\''));
+    char name[LONGEST_DECLARATION];
+    snprintf(name, sizeof name, "%.*s", (int)rest.length, rest.start);
+    UErrorCode status = U_ZERO_ERROR;
+    UConverter *converter = is_letter(name[0]) ? ucnv_open(name, &status) : NULL;
+    if (converter && ucnv_getMinCharSize(converter) == 1 && ucnv_getType(converter) != UCNV_US_ASCII)
+        return converter;
+    ucnv_close(converter);
+    return NULL;
+}
+
 static enum tg_error start(struct decoder *decoder)
 {
     UErrorCode status = U_ZERO_ERROR;
@@ -58,7 +85,9 @@ static enum tg_error start(struct decoder *decoder)
         encoding = "UTF-8";
         mark = 0;
     }
-    decoder->from = ucnv_open(encoding, &status);
+    decoder->from = open_declared((struct span){decoder->head, decoder->head_length});
+    if (!decoder->from)
+        decoder->from = ucnv_open(encoding, &status);
     decoder->to = ucnv_open("UTF-8", &status);
     if (U_FAILURE(status))
         return TG_ERROR_MEMORY;
@@ -69,9 +98,9 @@ enum tg_error decoder_feed(struct decoder *decoder, struct span bytes, bool last
 {
     enum tg_error error = TG_OK;
     if (!decoder->from) {
-        for (; bytes.length && decoder->head_length < LONGEST_MARK; bytes = span_from(bytes, 1))
+        for (; bytes.length && !has_whole_head(decoder); bytes = span_from(bytes, 1))
             decoder->head[decoder->head_length++] = bytes.start[0];
-        if (decoder->head_length < LONGEST_MARK && !last)
+        if (!has_whole_head(decoder) && !last)
             return TG_OK;
         error = start(decoder);
     }

@@ -1,4 +1,5 @@
-/* Bytes into valid UTF-8, through ICU. A byte order mark chooses UTF-16 or UTF-32; bad bytes become U+FFFD. */
+/* Bytes into valid UTF-8, through ICU. A byte order mark chooses UTF-16 or UTF-32, and an XML declaration any other
+ * encoding; bad bytes become U+FFFD. */
 #ifndef INPUT_DECODER_H
 #define INPUT_DECODER_H
 
