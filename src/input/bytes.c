@@ -7,11 +7,11 @@ static struct span produce(struct bytes *bytes)
     return block;
 }
 
-struct span bytes_peek(struct bytes *bytes, size_t length)
+bool bytes_have_magic(struct bytes *bytes, struct magic magic)
 {
-    while (bytes->head.length < length && !bytes->ended)
+    while (bytes->head.length < magic.offset + magic.bytes.length && !bytes->ended)
         buffer_add(&bytes->head, produce(bytes));
-    return buffer_span(&bytes->head);
+    return span_equal(span_head(span_from(buffer_span(&bytes->head), magic.offset), magic.bytes.length), magic.bytes);
 }
 
 struct span bytes_next(struct bytes *bytes)

@@ -14,8 +14,14 @@ struct bytes {
     bool ended;
 };
 
-/* The first `length` bytes or more; fewer only at the end. Call before bytes_next. */
-struct span bytes_peek(struct bytes *bytes, size_t length);
+/* The bytes by which a kind of file is known. */
+struct magic {
+    size_t offset;
+    struct span bytes;
+};
+
+/* Call before bytes_next. */
+bool bytes_have_magic(struct bytes *bytes, struct magic magic);
 
 /* The next block, good until the next call; empty at the end or after a failure. */
 struct span bytes_next(struct bytes *bytes);

@@ -11,22 +11,15 @@
 
 static const struct layer {
     const char *name;
-    size_t offset;
-    struct span magic;
-    enum packing packing;
+    struct magic magic;
     int (*enable)(struct archive *archive);
 } layers[] = {
-    {"gzip", 0, {"\x1F\x8B\x08", 3}, PACKING_COMPRESSED, archive_read_support_filter_gzip},
-    {"xz", 0, {"\xFD\x37zXZ\0", 6}, PACKING_COMPRESSED, archive_read_support_filter_xz},
-    {"zstd", 0, {"\x28\xB5\x2F\xFD", 4}, PACKING_COMPRESSED, archive_read_support_filter_zstd},
-    {"zstd", 0, {"\x50\x2A\x4D\x18", 4}, PACKING_COMPRESSED, archive_read_support_filter_zstd},
-    {"bzip2", 4, {"1AY&SY", 6}, PACKING_COMPRESSED, archive_read_support_filter_bzip2},
-    {"zip", 0, {"PK\3\4", 4}, PACKING_ARCHIVE, archive_read_support_format_zip_streamable},
-    {"tar", 257, {"ustar\0", 6}, PACKING_ARCHIVE, archive_read_support_format_tar},
-    {"tar", 257, {"ustar  \0", 8}, PACKING_ARCHIVE, archive_read_support_format_tar},
+    {"zip", {0, {"PK\3\4", 4}}, archive_read_support_format_zip_streamable},
+    {"tar", {257, {"ustar\0", 6}}, archive_read_support_format_tar},
+    {"tar", {257, {"ustar  \0", 8}}, archive_read_support_format_tar},
 };
 
-enum { LONGEST_MAGIC = 265, ZIP_END = 22, LONGEST_ZIP_END = ZIP_END + 65535, LONGEST_ZIP_DIRECTORY = 1 << 30 };
+enum { ZIP_END = 22, LONGEST_ZIP_END = ZIP_END + 65535, LONGEST_TAIL = 1 << 30 };
 
 struct unpacker {
     struct archive *archive;
@@ -42,17 +35,15 @@ struct unpacker {
 
 static const struct layer *layer_of(struct bytes *bytes)
 {
-    const struct span head = bytes_peek(bytes, LONGEST_MAGIC);
     for (size_t i = 0; i < COUNT_OF(layers); i++)
-        if (span_equal(span_head(span_from(head, layers[i].offset), layers[i].magic.length), layers[i].magic))
+        if (bytes_have_magic(bytes, layers[i].magic))
             return &layers[i];
     return NULL;
 }
 
-enum packing packing_of(struct bytes *bytes)
+bool is_archive(struct bytes *bytes)
 {
-    const struct layer *layer = layer_of(bytes);
-    return layer ? layer->packing : PACKING_NONE;
+    return layer_of(bytes) != NULL;
 }
 
 static bool is_zip(const struct unpacker *unpacker)
@@ -101,23 +92,10 @@ struct unpacker *unpacker_new(struct bytes *bytes)
         return NULL;
     }
     unpacker->layer->enable(unpacker->archive);
-    if (unpacker->layer->packing == PACKING_COMPRESSED) {
-        archive_read_support_format_raw(unpacker->archive);
-        archive_read_support_format_empty(unpacker->archive);
-    } else {
-        unpacker->names = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    }
-    /* A stream whose header is damaged passes through untouched, as raw data. */
-    unpacker->failed = archive_read_open(unpacker->archive, unpacker, NULL, supply, NULL) != ARCHIVE_OK ||
-                       (unpacker->layer->packing == PACKING_COMPRESSED && archive_filter_count(unpacker->archive) < 2);
-    if (unpacker->failed) {
+    unpacker->names = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    unpacker->failed = archive_read_open(unpacker->archive, unpacker, NULL, supply, NULL) != ARCHIVE_OK;
+    if (unpacker->failed)
         describe_failure(unpacker);
-    } else if (archive_filter_count(unpacker->archive) > 2) {
-        /* libarchive repeats a filter for as long as it applies. */
-        buffer_add_text(&unpacker->problem, NESTED_TOO_DEEPLY);
-        buffer_text(&unpacker->problem);
-        unpacker->failed = true;
-    }
     return unpacker;
 }
 
@@ -140,13 +118,18 @@ static struct span produce(void *producer, const char **problem)
     return NO_SPAN;
 }
 
-/* Reading a zip file as a stream, libarchive passes in silence over a member whose header is damaged. */
-static bool met_every_member(struct unpacker *unpacker)
+/* After the last member come a zip file's directory, and the checksum of a compressed tar file. */
+static void read_tail(struct unpacker *unpacker)
 {
     const void *block = NULL;
     size_t drained = 0;
-    for (la_ssize_t length; drained < LONGEST_ZIP_DIRECTORY && (length = supply(NULL, unpacker, &block)) > 0;)
+    for (la_ssize_t length; drained < LONGEST_TAIL && (length = supply(NULL, unpacker, &block)) > 0;)
         drained += (size_t)length;
+}
+
+/* Reading a zip file as a stream, libarchive passes in silence over a member whose header is damaged. */
+static bool met_every_member(const struct unpacker *unpacker)
+{
     const struct span tail = buffer_span(&unpacker->ends.kept);
     for (size_t size = ZIP_END; size <= tail.length && size <= LONGEST_ZIP_END; size++) {
         const unsigned char *const end = (const unsigned char *)tail.start + tail.length - size;
@@ -168,6 +151,8 @@ bool unpacker_next(struct unpacker *unpacker, const char **name, struct bytes *c
         *name = has_entry ? archive_entry_pathname(entry) : NULL;
         uselocale(callers);
 
+        if (result == ARCHIVE_EOF)
+            read_tail(unpacker);
         if (!has_entry) {
             unpacker->failed =
                 result != ARCHIVE_EOF || (is_zip(unpacker) && !met_every_member(unpacker)) || unpacker->packed->problem;

@@ -17,7 +17,6 @@ struct walker {
     struct table entered;
     struct arena identities;
     bool stopped;
-    bool failed;
 };
 
 static int by_bytes(const struct dirent **a, const struct dirent **b)
@@ -55,7 +54,7 @@ static void walk_entry(struct walker *walker, bool named_by_user, bool repeats_a
         if (enter_once(walker, &status))
             walk_folder(walker, repeats_a_job);
     } else if (named_by_user || (known ? S_ISREG(status.st_mode) : errno != ELOOP)) {
-        walker->stopped = !walker->visit(walker->user, buffer_text(&walker->path));
+        walker->stopped = !walker->visit(walker->user, buffer_text(&walker->path), 0);
     }
 }
 
@@ -65,8 +64,8 @@ static void walk_folder(struct walker *walker, bool repeats_a_job)
     struct dirent **entries = NULL;
     const int count = scandir(buffer_text(&walker->path), &entries, is_child, by_bytes);
     if (count < 0) {
-        diagnose(walker->options, TG_SEVERITY_ERROR, buffer_text(&walker->path), 0, "%s", strerror(errno));
-        walker->failed = true;
+        const int cause = errno;
+        walker->stopped = !walker->visit(walker->user, buffer_text(&walker->path), cause);
         return;
     }
     if (span_last(buffer_span(&walker->path)) != '/')
@@ -89,7 +88,7 @@ static void walk_folder(struct walker *walker, bool repeats_a_job)
     free(entries);
 }
 
-bool walk(const char *path, const tg_options *options, walk_fn *visit, void *user)
+void walk(const char *path, const tg_options *options, walk_fn *visit, void *user)
 {
     struct walker walker = {.options = options, .visit = visit, .user = user};
     buffer_add_text(&walker.path, path);
@@ -97,5 +96,4 @@ bool walk(const char *path, const tg_options *options, walk_fn *visit, void *use
     buffer_free(&walker.path);
     table_free(&walker.entered);
     arena_free(&walker.identities);
-    return !walker.failed;
 }

@@ -8,6 +8,8 @@ import random
 import subprocess
 import tarfile
 import zipfile
+import zlib
+from xml.etree import ElementTree
 
 from support import SAMPLES, FolderCase, read_log, records, testglean
 
@@ -33,8 +35,23 @@ def tarred(members):
     return out.getvalue()
 
 
-def zstd(content):
-    return subprocess.run(["zstd", "-c"], input=content, capture_output=True, check=True).stdout
+def zstd(content, *options):
+    return subprocess.run(["zstd", "-c", *options], input=content, capture_output=True, check=True).stdout
+
+
+COMPRESSORS = {"gzip": gzip.compress, "xz": lzma.compress, "bzip2": bz2.compress, "zstd": zstd}
+
+
+def with_flipped_bit(content, index):
+    changed = bytearray(content)
+    changed[index] ^= 1
+    return bytes(changed)
+
+
+def red_testcases(junit):
+    """The messages of testglean's own testcases."""
+    return [case.find("error").get("message") for case in ElementTree.fromstring(junit).iter("testcase")
+            if case.get("classname") == "testglean"]
 
 
 def sources(content):
@@ -93,6 +110,66 @@ class Archives(FolderCase):
             done = testglean(stdin=content)
             self.assertEqual((done.returncode, done.stdout), (2, ""))
             self.assertIn("nested too deeply", done.stderr)
+
+
+class Damage(FolderCase):
+    def assert_damaged(self, content, tests=TESTS):
+        done = testglean("-o", "-", "-o", self.folder / "report.jsonl", stdin=content)
+        self.assertEqual((done.returncode, done.stderr.count("error: truncated or corrupt")), (2, 1))
+        [message] = red_testcases(done.stdout)
+        self.assertIn("truncated or corrupt", message)
+        self.assertEqual(len(records((self.folder / "report.jsonl").read_text())[1]), tests)
+
+    def test_members_may_follow_one_another_and_be_padded(self):
+        for name, compress in COMPRESSORS.items():
+            with self.subTest(name):
+                done = testglean("-f", "jsonl", stdin=compress(LOG[:99]) + compress(b"") + compress(LOG[99:]) + bytes(8))
+                self.assertEqual((done.returncode, done.stderr, len(records(done.stdout)[1])), (0, "", TESTS))
+
+    def test_a_second_member_that_is_damaged_or_cut(self):
+        for name, compress in COMPRESSORS.items():
+            for second in (with_flipped_bit(compress(LOG), 0), compress(LOG)[:1], compress(LOG)[:12]):
+                with self.subTest(name, second=second[:12]):
+                    self.assert_damaged(compress(LOG) + second)
+
+    def test_a_wrong_gzip_checksum_or_length(self):
+        archive = tarred({"a": LOG}) + bytes(200_000)
+        for content in (gzip.compress(LOG), gzip.compress(archive)):
+            for index in (-8, -4):
+                self.assert_damaged(with_flipped_bit(content, index))
+        self.assert_damaged(zipped({"a.gz": with_flipped_bit(gzip.compress(LOG), -8)}))
+
+    def test_nothing_before_a_truncation_is_lost(self):
+        stream = zlib.compressobj(wbits=31)
+        self.assert_damaged(stream.compress(LOG) + stream.flush(zlib.Z_SYNC_FLUSH))
+        for compress in COMPRESSORS.values():
+            self.assert_damaged(compress(LOG)[:-2])
+
+    def test_a_log_that_is_cut_before_its_run_is_not_an_empty_report(self):
+        self.assert_damaged(gzip.compress(b"building\n")[:-2], tests=0)
+
+    def test_a_long_zstd_window_is_no_damage(self):
+        done = testglean("-f", "jsonl", stdin=zstd(LOG, "--long=31"), env={"PATH": ""})
+        self.assertEqual((done.returncode, len(records(done.stdout)[1])), (0, TESTS))
+
+    def test_each_bad_input_among_good_ones_is_a_red_testcase(self):
+        self.write("good.log", LOG)
+        self.write("large.log", LOG * 3)
+        self.write("large.gz", gzip.compress(LOG * 3))
+        self.write("nested.gz", gzip.compress(gzip.compress(LOG)))
+        self.write("bad.jsonl", (SAMPLES / "pytest.jsonl").read_text().split("\n")[0] + "\n{\n")
+        for name, cause in (("missing.log", "No such file"), ("large.log", "--max-input"), ("large.gz", "--max-input"),
+                            ("nested.gz", "nested too deeply"), ("bad.jsonl", "line 2: ")):
+            for inputs in ((name, "good.log"), ("good.log", name)):
+                with self.subTest(inputs):
+                    done = testglean("--max-input", len(LOG) * 2, *inputs, cwd=self.folder)
+                    self.assertEqual(done.returncode, 2)
+                    self.assertEqual(sum(cause in message for message in red_testcases(done.stdout)), 1)
+
+    def test_the_red_testcase_survives_being_stored(self):
+        stored = testglean("-f", "jsonl", "missing.log", "-", stdin=LOG).stdout.split("\n")[0] + "\n"
+        done = testglean("--check", stdin=stored)
+        self.assertEqual((done.returncode, red_testcases(done.stdout)), (1, ["No such file or directory"]))
 
 
 class Folders(FolderCase):
