@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* An option that the library takes as it stands is LIBRARY plus its enum tg_option. */
-enum { TEE = 256, CHECK, STRICT, ALLOW_EMPTY, SPLIT, COLOR, VERSION, LIBRARY };
+enum { TEE = 256, EXEC, TIMEOUT, CHECK, STRICT, ALLOW_EMPTY, SPLIT, COLOR, VERSION, LIBRARY };
 
 static const char short_options[] = ":f:o:p:s0qh";
 static const struct option long_options[] = {
@@ -16,6 +16,8 @@ static const struct option long_options[] = {
     {"output", required_argument, NULL, 'o'},
     {"summary", no_argument, NULL, 's'},
     {"tee", no_argument, NULL, TEE},
+    {"exec", required_argument, NULL, EXEC},
+    {"timeout", required_argument, NULL, TIMEOUT},
     {"check", no_argument, NULL, CHECK},
     {"strict", no_argument, NULL, STRICT},
     {"allow-empty", no_argument, NULL, ALLOW_EMPTY},
@@ -83,6 +85,12 @@ static bool set_in_library(struct arguments *arguments, int code, const char *va
                         error == TG_ERROR_MEMORY ? "out of memory" : tg_options_problem(arguments->options));
 }
 
+/* For an option that follows from others. */
+static bool turn_on(const struct arguments *arguments, enum tg_option option)
+{
+    return tg_options_set(arguments->options, option, "yes") == TG_OK;
+}
+
 static bool set_split(struct arguments *arguments, const char *value)
 {
     char *end = NULL;
@@ -90,6 +98,40 @@ static bool set_split(struct arguments *arguments, const char *value)
     const long count = strtol(value, &end, 10);
     arguments->split = (size_t)count;
     return (count > 0 && !*end && !errno) || reject_value(SPLIT, value, "expected a positive whole number");
+}
+
+static bool set_timeout(struct arguments *arguments, const char *value)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
+    char *unit = NULL;
+    const double count = strtod(value, &unit);
+    arguments->timeout_text = value;
+    for (size_t i = 0; unit == value + strspn(value, "0123456789.") && i < sizeof units / sizeof *units; i++) {
+        arguments->timeout = count * units[i].seconds;
+        if (count > 0 && strcmp(unit, units[i].name) == 0)
+            return true;
+    }
+    return reject_value(TIMEOUT, value, "expected a duration such as 90, 90s, 20m or 1.5h");
+}
+
+/* `first` is the option's own value, and `rest` all that follows it, which getopt may yet move about. */
+static bool set_exec(struct arguments *arguments, char *first, char *const *rest, size_t count)
+{
+    arguments->exec = (char **)calloc(count + 2, sizeof *arguments->exec);
+    if (!arguments->exec) {
+        console_error(NULL, "out of memory");
+        return false;
+    }
+    const bool has_dashes = strcmp(first, "--") == 0;
+    arguments->exec[0] = has_dashes ? NULL : first;
+    memcpy((void *)(arguments->exec + !has_dashes), (const void *)rest, count * sizeof *rest);
+    if (arguments->exec[0] && (has_dashes || first[0] != '-'))
+        return true;
+    console_usage_error("--exec takes the rest of the line as a command, so testglean's own options go before it");
+    return false;
 }
 
 static bool set_color(struct arguments *arguments, const char *value)
@@ -114,16 +156,21 @@ static bool take_option(struct arguments *arguments, struct draft *draft, int co
     arguments->allow_empty |= code == ALLOW_EMPTY;
     arguments->quiet |= code == 'q';
     draft->summary |= code == 's';
+    if (code == LIBRARY + TG_OPTION_BY)
+        arguments->by = value;
     switch (code) {
     case 'f':
         draft->format = value;
         return find_format(value, &format) ||
-               reject_value(code, value, "expected junit, csv, jsonl, summary, ids, markdown, html, ctrf or github");
+               reject_value(code, value,
+                            "expected junit, csv, jsonl, summary, brief, ids, markdown, html, ctrf, github or explain");
     case 'o':
         arguments->outputs[arguments->output_count++].path = value;
         return true;
     case SPLIT:
         return set_split(arguments, value);
+    case TIMEOUT:
+        return set_timeout(arguments, value);
     case COLOR:
         return set_color(arguments, value);
     default:
@@ -142,6 +189,11 @@ static void reject_option(int code, const char *word)
         console_usage_error("unknown or ambiguous option '%s'", word);
     else
         console_usage_error("unknown option '-%c'", optopt);
+}
+
+static const char *command_name(const struct arguments *arguments)
+{
+    return arguments->command == COMMAND_DIFF ? "diff" : "history";
 }
 
 /* The format comes from the prefix, else from -f, else from the extension. */
@@ -167,21 +219,30 @@ static bool settle_output(const struct arguments *arguments, const struct draft 
     if (!*output->path)
         console_usage_error("--output needs a file name, or - for standard output");
     else if (!tg_format_supports(output->format, uses[arguments->command]))
-        console_usage_error("%s cannot write the format '%s'", arguments->command == COMMAND_DIFF ? "diff" : "history",
-                            chosen);
+        console_usage_error("%s cannot write the format '%s'", command_name(arguments), chosen);
     else
         return true;
     return false;
 }
 
 /* Only what a person or a CI runner reads can share standard output with the log. */
+static bool can_follow_log(enum tg_format format)
+{
+    return format == TG_FORMAT_SUMMARY || format == TG_FORMAT_GITHUB;
+}
+
+static bool takes_stdout(const struct output *output)
+{
+    return (strcmp(output->path, "-") == 0 || strcmp(output->path, "/dev/stdout") == 0) &&
+           !can_follow_log(output->format);
+}
+
 static bool has_its_place_alone(const struct arguments *arguments, size_t index)
 {
     const struct output *output = &arguments->outputs[index];
     const bool is_shared = strcmp(output->path, "-") == 0 || strncmp(output->path, "/dev/", 5) == 0;
-    bool clashes = arguments->tee && strcmp(output->path, "-") == 0 && output->format != TG_FORMAT_SUMMARY &&
-                   output->format != TG_FORMAT_GITHUB;
-    for (size_t i = 0; i < index && !is_shared; i++)
+    bool clashes = arguments->tee && !arguments->exec && strcmp(output->path, "-") == 0 && takes_stdout(output);
+    for (size_t i = 0; i < index && (!is_shared || output->format == TG_FORMAT_EXPLAIN); i++)
         clashes |= strcmp(arguments->outputs[i].path, output->path) == 0;
     if (clashes)
         console_usage_error("two outputs would go to '%s'; give each a file of its own", output->path);
@@ -201,8 +262,8 @@ static bool check_split(const struct arguments *arguments)
     bool are_files = true;
     for (size_t i = 0; i < arguments->output_count; i++) {
         const struct output *output = &arguments->outputs[i];
-        has_junit |= output->format == TG_FORMAT_JUNIT;
-        are_files &= output->format != TG_FORMAT_JUNIT || is_regular_or_new(output->path);
+        has_junit |= output->is_split;
+        are_files &= !output->is_split || is_regular_or_new(output->path);
     }
     if (!arguments->split || (has_junit && are_files))
         return true;
@@ -210,22 +271,68 @@ static bool check_split(const struct arguments *arguments)
     return false;
 }
 
+static void add_default_output(struct arguments *arguments, const struct draft *draft)
+{
+    const bool shows_only_a_summary = arguments->exec && !draft->format;
+    const char *path = NULL;
+    if (arguments_has(arguments, TG_OPTION_EXPLAIN))
+        path = "explain:-";
+    else if (!arguments->output_count && !(shows_only_a_summary && draft->summary))
+        path = shows_only_a_summary ? "summary:-" : "-";
+    if (path)
+        arguments->outputs[arguments->output_count++].path = path;
+}
+
 static bool settle_outputs(struct arguments *arguments, const struct draft *draft)
 {
-    if (arguments->tee && !arguments->output_count) {
+    if (arguments->tee && !arguments->exec && !arguments->output_count) {
         console_usage_error("--tee takes standard output, so the report needs a file: -o report.xml");
         return false;
     }
-    if (!arguments->output_count)
-        arguments->outputs[arguments->output_count++].path =
-            arguments_has(arguments, TG_OPTION_EXPLAIN) ? "explain:-" : "-";
-    for (size_t i = 0; i < arguments->output_count; i++)
-        if (!settle_output(arguments, draft, &arguments->outputs[i]) || !has_its_place_alone(arguments, i))
+    add_default_output(arguments, draft);
+    bool explains = false;
+    for (size_t i = 0; i < arguments->output_count; i++) {
+        struct output *output = &arguments->outputs[i];
+        if (!settle_output(arguments, draft, output) || !has_its_place_alone(arguments, i))
             return false;
+        output->is_split = arguments->split && output->format == TG_FORMAT_JUNIT;
+        arguments->copies_to_stderr |= arguments->exec && takes_stdout(output);
+        explains |= output->format == TG_FORMAT_EXPLAIN;
+    }
     if (draft->summary)
         arguments->outputs[arguments->output_count++] =
             (struct output){.path = "standard error", .format = TG_FORMAT_SUMMARY, .stream = stderr};
-    return check_split(arguments);
+    return check_split(arguments) && (!explains || turn_on(arguments, TG_OPTION_EXPLAIN));
+}
+
+static bool check_comparison(const struct arguments *arguments)
+{
+    static const enum tg_option unsuited[] = {TG_OPTION_EXPLAIN, TG_OPTION_EXPECT, TG_OPTION_KNOWN, TG_OPTION_BY,
+                                              TG_OPTION_COLUMNS};
+    for (size_t i = 0; arguments->command != COMMAND_CONVERT && i < sizeof unsuited / sizeof *unsuited; i++) {
+        if (arguments_has(arguments, unsuited[i])) {
+            console_usage_error("%s does not take --%s", command_name(arguments), name_of(LIBRARY + (int)unsuited[i]));
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool settle_exec(struct arguments *arguments, char *const *operands, size_t count)
+{
+    if (!arguments->exec) {
+        if (arguments->timeout_text)
+            console_usage_error("--timeout needs a command to stop: --timeout 20m --exec pytest -v");
+        return !arguments->timeout_text;
+    }
+    if (count) {
+        console_usage_error("--exec reads only what its command prints, so '%s' cannot stand before it", operands[0]);
+        return false;
+    }
+    arguments->tee = true;
+    /* Unless it is asked to judge, testglean leaves the status to the command. */
+    arguments->allow_empty |= !arguments->check && !arguments->strict;
+    return turn_on(arguments, TG_OPTION_LIVE);
 }
 
 static bool settle_inputs(struct arguments *arguments, char **operands, size_t count, bool are_all_files)
@@ -282,15 +389,25 @@ bool arguments_parse(struct arguments *arguments, int argc, char **argv)
             reject_option(code, argv[optind - 1]);
             return false;
         }
-        if (!take_option(arguments, &draft, code, optarg))
+        if (code == EXEC) {
+            if (!set_exec(arguments, optarg, argv + optind, (size_t)(argc - optind)))
+                return false;
+            argc = optind;
+        } else if (!take_option(arguments, &draft, code, optarg)) {
             return false;
+        }
     }
-    return settle_inputs(arguments, argv + optind, (size_t)(argc - optind), are_all_files) &&
+    const size_t count = (size_t)(argc - optind);
+    return settle_exec(arguments, argv + optind, count) &&
+           settle_inputs(arguments, argv + optind, count, are_all_files) && check_comparison(arguments) &&
            settle_outputs(arguments, &draft);
 }
 
 void arguments_free(struct arguments *arguments)
 {
     tg_options_free(arguments->options);
+    for (size_t i = 0; i < arguments->output_count; i++)
+        old_parts_free(&arguments->outputs[i].old_parts);
     free(arguments->outputs);
+    free((void *)arguments->exec);
 }

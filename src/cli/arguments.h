@@ -18,9 +18,14 @@ struct arguments {
     size_t input_count;
     struct output *outputs;
     size_t output_count;
-    size_t split; /* 0 for one file */
+    size_t split;   /* 0 for one file */
+    const char *by; /* as given, or NULL */
+    char **exec;    /* the command and its arguments, ended by NULL; or NULL */
+    double timeout; /* seconds; 0 for none */
+    const char *timeout_text;
     enum color_choice color;
-    bool tee;
+    bool tee;              /* also with --exec */
+    bool copies_to_stderr; /* with --exec, since a report takes standard output */
     bool check;
     bool strict;
     bool allow_empty;

@@ -1,9 +1,11 @@
 #include "cli/intake.h"
 
 #include "cli/console.h"
+#include "cli/files.h"
 #include "cli/signals.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,11 +13,25 @@
 /* The producer usually gets the same signal, and has last words to print: pytest's whole report, for one. */
 enum { QUIET_MILLISECONDS = 500, GRACE_SECONDS = 3 };
 
+/* How long the copy of one block may take, once a signal has come or the time is up. */
+enum { STALL_SECONDS = 1 };
+
+enum { BLOCK_SIZE = 65536 };
+
+struct intake intake_new(const struct arguments *arguments, struct child *child)
+{
+    return (struct intake){.arguments = arguments,
+                           .child = child,
+                           .check = {.arguments = arguments},
+                           .copy = {.descriptor = arguments->copies_to_stderr ? STDERR_FILENO : STDOUT_FILENO},
+                           .uncopied = -1};
+}
+
 /* False once a signal has come and the producer has fallen silent or had its time. */
 static bool await_input(struct intake *intake, int descriptor)
 {
     for (;;) {
-        const bool was_interrupted = signals_interrupted();
+        const bool was_interrupted = signals_noted();
         if (was_interrupted && intake->deadline <= 0)
             intake->deadline = monotonic_time() + GRACE_SECONDS;
         if (was_interrupted && monotonic_time() > intake->deadline)
@@ -28,29 +44,27 @@ static bool await_input(struct intake *intake, int descriptor)
     }
 }
 
-static void copy_to_stdout(struct intake *intake, const char *bytes, size_t size)
+static void show(struct intake *intake, const char *bytes, size_t size)
 {
-    while (size && !intake->tee_failed) {
-        const ssize_t written = write(STDOUT_FILENO, bytes, size);
-        if (written >= 0) {
-            bytes += written;
-            size -= (size_t)written;
-        } else if (errno == EAGAIN && !signals_interrupted()) {
-            poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, QUIET_MILLISECONDS);
-        } else {
-            intake->tee_failed = intake->has_error = true;
-            if (errno != EINTR && !(errno == EPIPE && signals_note_closed_pipe()))
-                console_error("standard output", strerror(errno));
-        }
+    const double start = monotonic_time();
+    size_t done = 0;
+    while (!intake->copy.failed && (done += copy_some(&intake->copy, bytes + done, size - done)) < size) {
+        const bool is_urgent = intake->child ? child_watch(intake->child) : signals_noted();
+        if (is_urgent && !intake->copy.failed && monotonic_time() > start + STALL_SECONDS)
+            copy_give_up(&intake->copy);
     }
+    intake->has_error |= intake->copy.failed;
 }
 
-static bool is_an_output(const struct arguments *arguments, const struct stat *file)
+/* What we write where the copy went has to start a line: a workflow command would not work otherwise. */
+static void end_copied_line(struct intake *intake)
 {
+    const struct arguments *arguments = intake->arguments;
+    bool is_followed = intake->child && shares_standard_error(intake->copy.descriptor);
     for (size_t i = 0; i < arguments->output_count; i++)
-        if (output_is(&arguments->outputs[i], file))
-            return true;
-    return false;
+        is_followed |= arguments->outputs[i].stream == stdout && !arguments->copies_to_stderr;
+    if (is_followed && intake->copy.is_within_line)
+        show(intake, "\n", 1);
 }
 
 static void abandon(struct intake *intake)
@@ -59,41 +73,99 @@ static void abandon(struct intake *intake)
     console_silence();
 }
 
+static ptrdiff_t read_descriptor(struct intake *intake, int descriptor, void *bytes, size_t size)
+{
+    if (!intake->is_live && signals_noted()) {
+        abandon(intake);
+        return 0;
+    }
+    while (!intake->is_live || await_input(intake, descriptor)) {
+        const ssize_t length = read(descriptor, bytes, size);
+        if (length >= 0 || (errno != EAGAIN && errno != EINTR))
+            return length;
+    }
+    return 0;
+}
+
+static ptrdiff_t read_and_show(struct intake *intake, int descriptor, void *bytes, size_t size)
+{
+    const ptrdiff_t length = intake->child ? (ptrdiff_t)child_read(intake->child, bytes, size)
+                                           : read_descriptor(intake, descriptor, bytes, size);
+    const int cause = errno;
+    if (length > 0 && intake->arguments->tee)
+        show(intake, bytes, (size_t)length);
+    if (length <= 0 && intake->arguments->tee)
+        end_copied_line(intake);
+    if (length <= 0 && intake->uncopied >= 0) {
+        close(intake->uncopied);
+        intake->uncopied = -1;
+    }
+    errno = cause;
+    return length;
+}
+
+/* The library stops reading an input that it refuses. The copy goes on, or the producer would die of a closed pipe. */
+static void finish_copy(struct intake *intake)
+{
+    char bytes[BLOCK_SIZE];
+    for (bool has_more = intake->child || intake->uncopied >= 0; has_more;)
+        has_more = read_and_show(intake, intake->uncopied, bytes, sizeof bytes) > 0;
+}
+
+static bool is_an_output(const struct arguments *arguments, const struct stat *file)
+{
+    bool is_one = false;
+    for (size_t i = 0; i < arguments->output_count; i++)
+        is_one |= output_meets_input(&arguments->outputs[i], file);
+    return is_one;
+}
+
 static ptrdiff_t read_input(void *user, int descriptor, void *bytes, size_t size)
 {
     struct intake *intake = user;
+    if (intake->child)
+        return read_and_show(intake, -1, bytes, size);
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return -1;
+    if (intake->uncopied >= 0 && !descriptor_is(intake->uncopied, &status))
+        finish_copy(intake);
     /* The folder being read may hold the report being written. */
-    if (is_an_output(intake->arguments, &status))
+    intake->passes_over = is_an_output(intake->arguments, &status);
+    if (intake->passes_over || intake->is_abandoned)
         return 0;
     intake->is_live = !S_ISREG(status.st_mode);
     if (intake->is_live)
         signals_defer();
-    else if (signals_interrupted())
-        abandon(intake);
-    if (intake->is_abandoned || (intake->is_live && !await_input(intake, descriptor)))
-        return 0;
+    if (intake->arguments->tee && intake->uncopied < 0)
+        intake->uncopied = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
 
-    const ssize_t length = read(descriptor, bytes, size);
-    if (length < 0 && errno == EAGAIN)
-        errno = EINTR;
-    if (length > 0 && intake->arguments->tee)
-        copy_to_stdout(intake, bytes, (size_t)length);
+    const ptrdiff_t length = read_and_show(intake, descriptor, bytes, size);
     if (length > 0)
         console_progress(0, (uint64_t)length);
     return length;
 }
 
-static enum tg_error receive(void *user, tg_report *report)
+static enum tg_ending tell_ending(void *user, const char **reason)
 {
     struct intake *intake = user;
+    if (intake->child)
+        return child_ending(intake->child, reason);
+    if (!intake->is_live || !signals_noted())
+        return TG_ENDING_UNKNOWN;
+    signals_describe(intake->reason, sizeof intake->reason, "killed", signals_noted());
+    *reason = intake->reason;
+    return TG_ENDING_INTERRUPTED;
+}
+
+static enum tg_error pass_on(struct intake *intake, tg_report *report)
+{
     if (intake->is_abandoned) {
         tg_report_free(report);
         return TG_ERROR_INPUT;
     }
     intake->sources++;
+    intake->has_run |= tg_report_run_count(report) > 0;
     check_report(&intake->check, report);
     console_progress(1, 0);
     const enum tg_error error = intake->receiver(intake->user, report);
@@ -101,17 +173,67 @@ static enum tg_error receive(void *user, tg_report *report)
     return error;
 }
 
+static enum tg_error pass_on_unread(struct intake *intake)
+{
+    tg_report *unread = intake->unread;
+    intake->unread = NULL;
+    return unread ? pass_on(intake, unread) : TG_OK;
+}
+
+static bool has_to_wait(const struct intake *intake, const tg_report *report)
+{
+    const struct arguments *arguments = intake->arguments;
+    if (intake->sources || intake->is_abandoned || arguments->tee || arguments->by ||
+        arguments_has(arguments, TG_OPTION_EXPECT) || tg_report_run_count(report) != 1)
+        return false;
+    const tg_run *run = tg_report_run(report, 0);
+    return tg_run_failure(run) && tg_run_state(run) == TG_UNVERIFIED &&
+           strcmp(tg_test_text(tg_run_failure(run), TG_TEXT_NAME), "unreadable input") == 0;
+}
+
+static enum tg_error receive(void *user, tg_report *report)
+{
+    struct intake *intake = user;
+    if (intake->passes_over) {
+        intake->passes_over = false;
+        tg_report_free(report);
+        return TG_OK;
+    }
+    if (has_to_wait(intake, report)) {
+        if (intake->unread)
+            return tg_report_merge(intake->unread, report);
+        intake->unread = report;
+        return TG_OK;
+    }
+    const enum tg_error error = pass_on_unread(intake);
+    if (error == TG_OK)
+        return pass_on(intake, report);
+    tg_report_free(report);
+    return error;
+}
+
 void intake_read(struct intake *intake, const char *path)
 {
-    if (intake->is_abandoned)
-        return;
-    const enum tg_error error = tg_read_path(path, intake->arguments->options, receive, read_input, intake);
+    enum tg_error error = TG_OK;
+    tg_options_on_ending(intake->arguments->options, tell_ending, intake);
+    if (!intake->is_abandoned)
+        error = tg_read_path(path, intake->arguments->options, receive, read_input, intake);
+    /* A stored report may hold nothing but an input that could not be read then. */
+    if (error == TG_OK)
+        error = pass_on_unread(intake);
     intake->has_error |= error != TG_OK;
     if (error == TG_ERROR_MEMORY)
         console_error(path, "out of memory");
+    finish_copy(intake);
 }
 
 bool intake_is_usable(const struct intake *intake)
 {
     return !intake->is_abandoned && (intake->sources || !intake->has_error);
+}
+
+void intake_free(struct intake *intake)
+{
+    tg_report_free(intake->unread);
+    intake->unread = NULL;
 }

@@ -1,27 +1,41 @@
-/* Reading the inputs: the copy for --tee, the progress line and signals. */
+/* Reading the inputs: the copy for --tee and --exec, the progress line and signals. */
 #ifndef CLI_INTAKE_H
 #define CLI_INTAKE_H
 
 #include "cli/check.h"
+#include "cli/child.h"
+#include "cli/copy.h"
 
 struct intake {
     const struct arguments *arguments;
+    struct child *child; /* whose output stands in for standard input, or NULL */
     tg_report_fn *receiver;
     void *user;
 
     struct check check;
     size_t sources;
+    bool has_run;
     bool has_error;
     bool is_abandoned; /* a signal or lack of memory cut the reading short, and no report may be written */
+    /* The reports of inputs of which nothing could be read wait here, or NULL. Alone they replace no file. */
+    tg_report *unread;
 
-    bool is_live; /* the latest read was from a pipe or terminal */
-    bool tee_failed;
-    double deadline; /* for reading on after a signal; 0 before one */
+    bool is_live;     /* the latest read was from a pipe or terminal */
+    bool passes_over; /* the present file is one of our outputs */
+    double deadline;  /* for reading on after a signal; 0 before one */
+    char reason[32];
+
+    struct copy copy;
+    int uncopied; /* a descriptor of the file that is being copied, or -1 */
 };
+
+struct intake intake_new(const struct arguments *arguments, struct child *child);
 
 void intake_read(struct intake *intake, const char *path);
 
 /* Whether there is something to report: an empty folder is an empty report, a missing file is none. */
 bool intake_is_usable(const struct intake *intake);
+
+void intake_free(struct intake *intake);
 
 #endif

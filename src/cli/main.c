@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/files.h"
 #include "cli/help.h"
 #include "cli/signals.h"
 
@@ -24,12 +25,12 @@ static bool check_outputs(const struct arguments *arguments)
     for (size_t o = 0; o < arguments->output_count; o++) {
         struct output *output = &arguments->outputs[o];
         output_check(output);
-        for (size_t i = 0; i < arguments->input_count; i++) {
+        for (size_t i = 0; !arguments->exec && i < arguments->input_count; i++) {
             const char *const input = arguments->inputs[i];
             struct stat status;
             if ((strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(input, &status)) == 0 &&
-                output_is(output, &status)) {
-                console_error(input, "this input is also an output; write to another file");
+                output_meets_input(output, &status)) {
+                console_error(input, INPUT_IS_OUTPUT);
                 return false;
             }
         }
@@ -38,11 +39,9 @@ static bool check_outputs(const struct arguments *arguments)
     return has_usable;
 }
 
-static enum exit_status run(const struct arguments *arguments)
+static enum exit_status run(const struct arguments *arguments, struct child *child)
 {
-    if (!check_outputs(arguments))
-        return EXIT_TROUBLE;
-    struct intake intake = {.arguments = arguments, .check = {.arguments = arguments}};
+    struct intake intake = intake_new(arguments, child);
     struct intake baseline = intake;
     bool regression = false;
     if (arguments->command == COMMAND_DIFF)
@@ -63,7 +62,38 @@ static enum exit_status run(const struct arguments *arguments)
     const enum exit_status status = arguments->command == COMMAND_DIFF
                                         ? check_finish_diff(&baseline.check, &intake.check, regression, has_error)
                                         : check_finish(&intake.check, subject, has_error);
+    if (child && !intake.has_run && arguments->allow_empty)
+        console_diagnostic(NULL, TG_SEVERITY_WARNING, NULL, 0, "no test run found in what the command printed");
+    intake_free(&intake);
+    intake_free(&baseline);
     return has_trouble ? EXIT_TROUBLE : status;
+}
+
+/* With --check the status is ours. A failed command then passes only if a list of tests can be what excuses it. */
+static int run_command(const struct arguments *arguments)
+{
+    struct child child;
+    child_start(&child, arguments);
+    const enum exit_status ours = run(arguments, &child);
+    const int its = child_finish(&child);
+    const bool may_be_excused =
+        arguments_has(arguments, TG_OPTION_EXPECT) || (arguments_has(arguments, TG_OPTION_KNOWN) && its == 1);
+    if (its && !arguments->check) {
+        signals_forget_closed_pipe();
+        return its;
+    }
+    return its && !may_be_excused && ours != EXIT_TROUBLE ? EXIT_TESTS_FAILED : (int)ours;
+}
+
+static int obey(const struct arguments *arguments)
+{
+    console_start(!arguments->quiet, !arguments->quiet && !arguments->tee);
+    tg_options_on_diagnostic(arguments->options, console_diagnostic, NULL);
+    if (arguments->command == COMMAND_HELP || arguments->command == COMMAND_VERSION)
+        return (int)print_about(arguments->command);
+    if (!check_outputs(arguments))
+        return EXIT_TROUBLE;
+    return arguments->exec ? run_command(arguments) : (int)run(arguments, NULL);
 }
 
 int main(int argc, char **argv)
@@ -71,17 +101,12 @@ int main(int argc, char **argv)
     /* A diagnostic then goes out in one write, whole among those of parallel workers. */
     static char diagnostics[BUFSIZ];
     setvbuf(stderr, diagnostics, _IOLBF, sizeof diagnostics);
+    reserve_standard_descriptors();
     signals_start();
 
     struct arguments arguments;
-    enum exit_status status = EXIT_TROUBLE;
-    if (arguments_parse(&arguments, argc, argv)) {
-        console_start(!arguments.quiet, !arguments.quiet && !arguments.tee);
-        tg_options_on_diagnostic(arguments.options, console_diagnostic, NULL);
-        const bool is_about = arguments.command == COMMAND_HELP || arguments.command == COMMAND_VERSION;
-        status = is_about ? print_about(arguments.command) : run(&arguments);
-    }
+    const int status = arguments_parse(&arguments, argc, argv) ? obey(&arguments) : EXIT_TROUBLE;
     arguments_free(&arguments);
     signals_finish();
-    return (int)status;
+    return status;
 }

@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include "cli/console.h"
+#include "cli/files.h"
 #include "cli/signals.h"
 
 #include <errno.h>
@@ -9,15 +10,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 static bool is_stream(FILE *stream, const struct stat *file)
 {
-    struct stat status;
-    return stream && fstat(fileno(stream), &status) == 0 && is_same_file(&status, file);
+    return stream && descriptor_is(fileno(stream), file);
 }
 
 void output_check(struct output *output)
@@ -31,10 +26,14 @@ void output_check(struct output *output)
         output->stream = stderr;
     if (!output->stream && !replacement_is_possible(output->path))
         output_note(output, TG_ERROR_OUTPUT);
+    if (output->is_split && !old_parts_find(&output->old_parts, output->path))
+        output_note(output, TG_ERROR_MEMORY);
 }
 
-bool output_is(const struct output *output, const struct stat *file)
+bool output_meets_input(struct output *output, const struct stat *file)
 {
+    if (old_parts_note_input(&output->old_parts, file))
+        return true;
     struct stat status;
     const bool has_path = output->stream != stdout && output->stream != stderr;
     return S_ISREG(file->st_mode) && output->stream != stderr &&
@@ -81,22 +80,23 @@ static bool close_stream(struct output *output)
 {
     FILE *stream = output->stream;
     output->stream = NULL;
+    if (stream && output->parts)
+        part_write_comment(stream, output->parts);
     return !stream || stream == stdout || stream == stderr || fclose(stream) == 0;
 }
 
 FILE *output_next_part(void *user)
 {
     struct output *output = user;
-    const char *const slash = strrchr(output->path, '/');
-    const char *const name = slash ? slash + 1 : output->path;
-    const char *const dot = strrchr(name, '.');
-    const char *const extension = dot && dot != name ? dot : name + strlen(name);
-    const size_t size = strlen(output->path) + 32;
-    char *path = close_stream(output) ? malloc(size) : NULL;
+    char *path = close_stream(output) ? part_path(output->path, ++output->parts) : NULL;
     if (!path)
         return NULL;
-    snprintf(path, size, "%.*s-%zu%s", (int)(extension - output->path), output->path, ++output->parts, extension);
-    output->stream = replacement_open(path, &output->pending);
+    if (old_parts_have_input(&output->old_parts, output->parts)) {
+        console_error(path, INPUT_IS_OUTPUT);
+        output->failed = true;
+    } else {
+        output->stream = replacement_open(path, &output->pending);
+    }
     const int cause = errno;
     free(path);
     errno = cause;
@@ -120,5 +120,7 @@ void output_finish(struct output *output, bool keep)
     if (!close_stream(output) && keep)
         output_note(output, TG_ERROR_OUTPUT);
     if (!replacement_finish(&output->pending, keep && !output->failed))
+        output_note(output, TG_ERROR_OUTPUT);
+    if (keep && !output->failed && !old_parts_remove(&output->old_parts, output->path, output->parts))
         output_note(output, TG_ERROR_OUTPUT);
 }

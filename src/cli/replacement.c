@@ -1,5 +1,6 @@
 #include "cli/replacement.h"
 
+#include "cli/files.h"
 #include "cli/signals.h"
 
 #include <errno.h>
@@ -7,18 +8,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* `name` in the folder of `path`. */
-static char *beside(const char *path, const char *name)
-{
-    const char *const slash = name[0] == '/' ? NULL : strrchr(path, '/');
-    const int folder = slash ? (int)(slash - path) + 1 : 0;
-    const size_t size = (size_t)folder + strlen(name) + 1;
-    char *joined = malloc(size);
-    if (joined)
-        snprintf(joined, size, "%.*s%s", folder, path, name);
-    return joined;
-}
 
 /* Unlike realpath, this also follows a link to a file that does not exist yet. */
 static char *follow_links(const char *path)
@@ -28,7 +17,7 @@ static char *follow_links(const char *path)
     ssize_t length = 0;
     for (int depth = 0; current && (length = readlink(current, link, sizeof link - 1)) > 0; depth++) {
         link[length] = '\0';
-        char *next = depth < 40 ? beside(current, link) : NULL;
+        char *next = depth < 40 ? path_beside(current, link) : NULL;
         free(current);
         current = next;
         errno = depth < 40 ? errno : ELOOP;
@@ -61,7 +50,7 @@ FILE *replacement_open(const char *path, struct replacement **pending)
         return NULL;
     signals_defer();
     replacement->target = follow_links(path);
-    replacement->temporary = replacement->target ? beside(replacement->target, ".testglean-XXXXXX") : NULL;
+    replacement->temporary = replacement->target ? path_beside(replacement->target, ".testglean-XXXXXX") : NULL;
     const int descriptor = replacement->temporary ? mkstemp(replacement->temporary) : -1;
     FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (stream) {
@@ -105,7 +94,7 @@ bool replacement_is_possible(const char *path)
     }
     if (access(path, F_OK) == 0)
         return access(path, W_OK) == 0;
-    char *folder = beside(path, ".");
+    char *folder = path_beside(path, ".");
     const bool is_writable = folder && access(folder, W_OK) == 0;
     const int cause = errno;
     free(folder);

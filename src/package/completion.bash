@@ -24,7 +24,7 @@ _testglean() {
     -o | --output) ;;
     *)
         if [[ $current == -* ]]; then
-            words='--format --output --summary --tee --capture --null --color --quiet --status --match --slowest
+            words='--exec --timeout --format --output --summary --tee --capture --null --color --quiet --status --match --slowest
                 --junit-family --suite-name --prefix --property --split --fill-unnamed --strip-prefix --max-input
                 --max-output --check --strict --allow-empty --explain --env --env-pattern --expect --known --by
                 --columns --max-bytes --help --version'

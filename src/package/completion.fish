@@ -35,3 +35,5 @@ complete -c testglean -l columns -x -d 'The keys that csv shows'
 complete -c testglean -l max-bytes -x -d 'The most that brief or markdown may write'
 complete -c testglean -s h -l help -d 'Show help'
 complete -c testglean -l version -d 'Show the version'
+complete -c testglean -l exec
+complete -c testglean -l timeout

@@ -21,6 +21,7 @@ _arguments -s -S \
     '--strip-prefix=[remove a prefix from each line]:regular expression:' \
     '--max-input=[refuse a larger input]:size:' \
     '--max-output=[text kept for one test]:size:' \
+    '--exec[run]' '--timeout=[stop]:d:' \
     '--check[exit 1 if a test or run failed]' \
     '--strict[exit 4 if a run is not verified]' \
     '--allow-empty[exit 0 if no run is found]' \

@@ -41,6 +41,11 @@ class Statuses(FolderCase):
                 (["--junit-family", "x"], "xunit1"), (["--slowest", "-1"], "number"), (["-o", "csv:"], "file name"),
                 (["--tee", "-o", "-"], "two outputs"), (["-o", "a", "-o", "csv:a"], "two outputs"),
                 (["--split", "9", "-o", "."], "numbered"),
+                (["--timeout", "1"], "--exec"), (["--timeout", "0", "--exec", "true"], "20m"),
+                (["--timeout", "1e3", "--exec", "true"], "20m"), (["--exec"], "needs a value"),
+                (["--exec", "-s", "true"], "before it"), (["a.log", "--exec", "true"], "'a.log'"),
+                (["diff", "--exec", "true"], "'diff'"), (["history", "--explain"], "--explain"),
+                (["diff", "a", "b", "--by", "log"], "--by"), (["--explain", "-o", "-"], "two outputs"),
                 (["diff", "a"], "OLD NEW"), (["diff", "-", "-"], "one side"), (["history", "-f", "junit"], "'junit'")]:
             with self.subTest(arguments):
                 done = testglean(*arguments)

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 
-from support import BINARY, FolderCase, records
+from support import BINARY, SAMPLES, FolderCase, records, testglean
 
 SUITE = """
 import time, unittest
@@ -79,6 +79,32 @@ class Live(FolderCase):
         self.assertIn(b"standard output: error: No space left on device", done.stderr)
         self.assertEqual([test["id"] for test in records((self.folder / "report.jsonl").read_text())[1]],
                          ["m.T.test_a"])
+
+    def test_the_copy_is_whole_when_an_input_is_refused(self):
+        log = "a line of output\n" * 20_000
+        stored = (SAMPLES / "pytest.jsonl").read_text()
+        self.write("logs/a.log", log)
+        self.write("logs/b.log", "the end\n")
+        for arguments, stdin, copy in ((["--max-input", "1K"], log, log), ([], stored + log, stored + log),
+                                       (["--max-input", "1K", "logs"], "", log + "the end\n")):
+            done = testglean("--tee", "-o", "report.xml", *arguments, stdin=stdin, cwd=self.folder)
+            self.assertEqual((done.returncode, len(done.stdout), done.stdout[-20:]), (2, len(copy), copy[-20:]))
+            self.assertIn("<error ", (self.folder / "report.xml").read_text())
+
+    def test_a_signal_ends_it_though_nothing_reads_the_copy_or_the_warnings(self):
+        reader = subprocess.Popen([BINARY, "--tee", "-s", "-o", "report.jsonl"], cwd=self.folder, stdin=subprocess.PIPE,
+                                  stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        with reader:
+            self.addCleanup(self.stop, reader)
+            reader.stdin.write(b"test_a (m.T) ... " + b"output\n" * 14_000)
+            reader.stdin.flush()
+            reader.terminate()
+            self.assertEqual(reader.wait(60), -signal.SIGTERM)
+        self.assertEqual([test["status"] for test in records((self.folder / "report.jsonl").read_text())[1]], ["error"])
+
+    def test_a_workflow_command_starts_a_line_of_its_own(self):
+        done = testglean("--tee", "-o", "github:-", stdin="test_a (m.T) ... ")
+        self.assertIn("... \n::", done.stdout)
 
     def test_long_work_shows_progress_on_a_terminal_and_clears_it(self):
         ours, theirs = pty.openpty()

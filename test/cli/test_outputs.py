@@ -5,7 +5,7 @@ import signal
 import stat
 import subprocess
 
-from support import BINARY, SAMPLES, FolderCase, testglean
+from support import BINARY, SAMPLES, FolderCase, records, testglean
 
 LOG = SAMPLES / "pytest.log"
 
@@ -70,3 +70,42 @@ class Outputs(FolderCase):
         report = self.write("z/all.jsonl", (SAMPLES / "pytest.jsonl").read_text())
         testglean(self.folder, "-o", report)
         self.assertEqual(report.read_text().count('"type":"run"'), 1)
+
+    def test_a_closed_standard_descriptor_is_not_given_to_a_report(self):
+        excerpt = self.write("cut.log", "test_a (m.T) ... ok\n")
+        report = self.folder / "report.jsonl"
+        for descriptor, arguments, status in ((2, ["-", excerpt], 0), (1, ["--tee", LOG, excerpt], 2),
+                                              (0, [LOG, "-", excerpt], 2)):
+            with self.subTest(descriptor):
+                done = testglean(*arguments, "-o", report, stdin=LOG.read_text(),
+                                 preexec_fn=lambda: os.close(descriptor))
+                self.assertEqual(done.returncode, status)
+                self.assertEqual(records(report.read_text())[1][-1]["id"], "m.T.test_a")
+
+
+class Split(FolderCase):
+    def setUp(self):
+        super().setUp()
+        self.write("ci.log", "".join(f"test_{n} (m.T) ... ok\n" for n in range(3)))
+
+    def split(self, *arguments):
+        done = testglean(*arguments, "-o", "r.xml", cwd=self.folder)
+        return done.returncode, {path.name: path.read_text().count("<testcase") for path in self.folder.glob("*.xml")}
+
+    def test_the_parts_of_an_earlier_split_are_neither_read_nor_left_behind(self):
+        self.assertEqual(self.split(".", "--split", 1), (0, {"r-1.xml": 1, "r-2.xml": 1, "r-3.xml": 1}))
+        self.assertEqual(self.split(".", "--split", 2), (0, {"r-1.xml": 2, "r-2.xml": 1}))
+        self.assertEqual(self.split("missing.log", "--split", 9), (2, {"r-1.xml": 2, "r-2.xml": 1}))
+
+    def test_a_file_that_only_has_the_name_of_a_part_stays(self):
+        self.split("ci.log", "--split", 2)
+        (self.folder / "r-1.xml").rename(self.folder / "r-2025.xml")
+        testglean("ci.log", "-o", "r-2.xml", cwd=self.folder)
+        self.assertEqual(self.split("ci.log", "--split", 9), (0, {"r-1.xml": 3, "r-2.xml": 3, "r-2025.xml": 2}))
+
+    def test_a_part_never_replaces_an_input(self):
+        testglean("ci.log", "-o", "r-2.xml", cwd=self.folder)
+        for source in ("r-2.xml", "."):
+            self.assertEqual(self.split(source, "--split", 1), (2, {"r-2.xml": 3}))
+        self.split("ci.log", "--split", 2)
+        self.assertEqual(self.split("r-1.xml", "--split", 9), (2, {"r-1.xml": 2, "r-2.xml": 1}))
