@@ -1,8 +1,9 @@
 #include "analysis/history.h"
 
 #include "analysis/identity.h"
-#include "analysis/listing.h"
+#include "analysis/completeness.h"
 #include "base/memory.h"
+#include "model/totals.h"
 
 #include <stdlib.h>
 
@@ -11,127 +12,279 @@ tg_history *tg_history_new(void)
     return memory_new(1, sizeof(tg_history));
 }
 
+/* Tracks */
+
 static struct track *known_track(struct tg_history *history, const struct tg_run *run, const struct tg_test *test)
 {
-    identity_key(&history->key, run, test);
-    const size_t index = table_get(&history->by_key, buffer_span(&history->key));
+    identity_key(&history->scratch, run, test);
+    const size_t index = table_get(&history->by_key, buffer_span(&history->scratch));
     return index == NOT_FOUND ? NULL : &history->tracks[index];
 }
 
 /* Under the key that known_track has just failed to find. */
-static struct track *new_track(struct tg_history *history, const struct tg_test *test)
+static struct track *new_track(struct tg_history *history, const struct tg_run *run, const struct tg_test *test)
 {
     struct track *tracks = memory_grow(history->tracks, history->track_count, &history->track_capacity, sizeof *tracks);
     if (!tracks)
         return NULL;
     history->tracks = tracks;
-    const struct span key = buffer_span(&history->key);
+    const struct span key = buffer_span(&history->scratch);
     char *copy = arena_new(&history->texts, key.length, 1);
     if (!copy)
         return NULL;
     table_put(&history->by_key, (struct span){memcpy(copy, key.start, key.length), key.length}, history->track_count);
     tracks[history->track_count] = (struct track){.id = arena_text(&history->texts, span_of(test->id)),
                                                   .classname = arena_text(&history->texts, span_of(test->classname)),
-                                                  .name = arena_text(&history->texts, span_of(test->name))};
+                                                  .name = arena_text(&history->texts, span_of(test->name)),
+                                                  .env = arena_text_or_null(&history->texts, span_of(run->env))};
     return &tracks[history->track_count++];
 }
 
-static enum mark mark_of(const struct tg_run *run, const struct tg_test *test)
+static bool is_in_last_column(const struct tg_history *history, const struct track *track)
+{
+    return track && track->cell_count &&
+           (size_t)track->cells[track->cell_count - 1].column + 1 == history->column_count;
+}
+
+/* Messages */
+
+/* Lends "KeyError: 'x'", cut to length. */
+static struct span short_message(struct buffer *scratch, const char *exception, const char *message)
+{
+    buffer_set(scratch, span_of(exception));
+    if (scratch->length && message && *message)
+        buffer_add_text(scratch, ": ");
+    buffer_add_text(scratch, message);
+    if (scratch->length > LONGEST_MESSAGE) {
+        scratch->length = span_head_utf8(buffer_span(scratch), LONGEST_MESSAGE).length;
+        buffer_add_text(scratch, "\u2026");
+    }
+    return buffer_span(scratch);
+}
+
+static uint32_t store_message(struct tg_history *history, struct track *track, const struct tg_test *failed)
+{
+    const struct span text = short_message(&history->scratch, failed->extra->exception, failed->extra->message);
+    free(track->latest_message);
+    track->latest_message = NULL;
+    const size_t known = table_get(&history->by_message, text);
+    if (known != NOT_FOUND)
+        return (uint32_t)known;
+    if (history->message_bytes > MESSAGE_BUDGET) {
+        track->latest_message = memory_new(text.length + 1, 1);
+        if (track->latest_message)
+            memcpy(track->latest_message, text.start, text.length);
+        return NO_MESSAGE;
+    }
+    const char **messages =
+        memory_grow(history->messages, history->message_count, &history->message_capacity, sizeof *messages);
+    if (!messages)
+        return NO_MESSAGE;
+    history->messages = messages;
+    history->message_bytes += text.length;
+    messages[history->message_count] = arena_text(&history->texts, text);
+    table_put(&history->by_message, span_of(messages[history->message_count]), history->message_count);
+    return (uint32_t)history->message_count++;
+}
+
+/* Results */
+
+/* The test itself if it is red, else the last attempt that failed before it passed, else NULL. */
+static const struct tg_test *failed_attempt(const struct tg_run *run, const struct tg_test *test)
 {
     if (test_is_red(run, test))
-        return MARK_FAILED;
-    if (test->status == TG_SKIPPED || test->status == TG_XFAILED)
-        return MARK_SKIPPED;
-    return test_is_flaky(test) ? MARK_FLAKY : MARK_PASSED;
+        return test;
+    const struct tg_test *failed = NULL;
+    for (const struct tg_test *attempt = test->extra->retry; attempt; attempt = attempt->extra->retry)
+        failed = status_is_bad(attempt->status) ? attempt : failed;
+    return test->status == TG_PASSED ? failed : NULL;
 }
 
-/* Whole nanoseconds are what JSON Lines stores, so that a log and its report give the same figures. */
-static void add_duration(struct track *track, double seconds)
+static struct track_entry entry_of(struct tg_history *history, struct track *track, const struct tg_run *run,
+                                   const struct tg_test *test)
 {
+    const struct tg_test *failed = failed_attempt(run, test);
+    struct track_entry entry = {.cell = {.column = (history->column_count - 1) & ((1U << COLUMN_BITS) - 1),
+                                         .status = test->status & 7U,
+                                         .red = failed == test,
+                                         .flaky = failed && failed != test,
+                                         .timed = test->status != TG_SKIPPED && test->duration >= 0,
+                                         .detailed = failed || test->extra->retry}};
+    /* Whole nanoseconds are what JSON Lines stores, so that a log and its report give the same figures. */
     const double longest = 1e9;
-    uint64_t *nanoseconds = memory_grow(track->nanoseconds, track->timed, &track->timed_capacity, sizeof *nanoseconds);
-    if (!nanoseconds)
-        return;
-    track->nanoseconds = nanoseconds;
-    nanoseconds[track->timed++] = ((uint64_t)((seconds < longest ? seconds : longest) * 2e9) + 1) / 2;
+    if (entry.cell.timed)
+        entry.nanoseconds = ((uint64_t)((test->duration < longest ? test->duration : longest) * 2e9) + 1) / 2;
+    if (test->extra->retry)
+        entry.detail.retries = (uint32_t)test_retry_count(test);
+    if (failed) {
+        entry.detail.message = store_message(history, track, failed);
+        entry.detail.run = run->number;
+        entry.detail.line = failed->line ? failed->line : test->line;
+    }
+    return entry;
 }
 
-static void add_sample(struct track *track, size_t column, enum mark mark, const struct tg_test *test)
+/* The later result counts, and the earlier becomes one of its attempts. */
+static struct track_entry as_retry(struct track_entry earlier, struct track_entry later)
 {
-    struct sample *samples = memory_grow(track->samples, track->runs, &track->sample_capacity, sizeof *samples);
-    if (!samples)
-        return;
-    track->samples = samples;
-    samples[track->runs++] = (struct sample){column & ((1U << COLUMN_BITS) - 1), mark & 3U};
-    track->last_status = test->status;
-    track->failures += mark == MARK_FAILED;
-    track->flaky_passes += mark == MARK_FLAKY;
-    track->retries += test_retry_count(test);
-    if (mark != MARK_SKIPPED) {
-        const enum mark verdict = mark == MARK_FAILED ? MARK_FAILED : MARK_PASSED;
-        track->flips += track->last_verdict != MARK_SKIPPED && track->last_verdict != verdict;
-        track->last_verdict = verdict;
+    const uint32_t retries = earlier.detail.retries + 1 + later.detail.retries;
+    if (!later.cell.red && !later.cell.flaky && (earlier.cell.red || earlier.cell.flaky)) {
+        later.cell.flaky = later.cell.status == TG_PASSED;
+        later.detail = earlier.detail;
     }
-    if (test->status != TG_SKIPPED && test->duration >= 0)
-        add_duration(track, test->duration);
+    later.cell.column = earlier.cell.column;
+    later.cell.detailed = true;
+    later.detail.retries = retries;
+    return later;
+}
+
+static void push(struct tg_history *history, struct track *track, struct track_entry entry)
+{
+    if (track_push(track, entry))
+        history->columns[entry.cell.column].failures += entry.cell.red;
+}
+
+static struct track_entry pop(struct tg_history *history, struct track *track)
+{
+    const struct track_entry entry = track_pop(track);
+    history->columns[entry.cell.column].failures -= entry.cell.red;
+    return entry;
+}
+
+static bool is_worse(const struct tg_run *run, const struct tg_test *test, struct cell than)
+{
+    if (test_is_red(run, test) != than.red)
+        return !than.red;
+    return status_worse(than.status, test->status) != than.status || (test_is_flaky(test) && !than.flaky);
+}
+
+static void add_result(struct tg_history *history, const struct tg_run *run, const struct tg_test *test)
+{
+    struct track *track = known_track(history, run, test);
+    track = track ? track : new_track(history, run, test);
+    if (!track)
+        return;
+    if (!is_in_last_column(history, track)) {
+        push(history, track, entry_of(history, track, run, test));
+    } else if (track->latest_run != history->runs) {
+        const struct track_entry earlier = pop(history, track);
+        push(history, track, as_retry(earlier, entry_of(history, track, run, test)));
+    } else if (is_worse(run, test, track->cells[track->cell_count - 1])) {
+        /* Two tests of one run have the same name. */
+        pop(history, track);
+        push(history, track, entry_of(history, track, run, test));
+    }
+    track->latest_run = history->runs;
+}
+
+/* Columns */
+
+/* The first run that died or failed speaks for its column. */
+static void join_columns(struct column *column, const struct column *later)
+{
+    column->runs += later->runs;
+    column->has_unnamed |= later->has_unnamed;
+    if (column->ending == COLUMN_FINISHED && later->ending != COLUMN_FINISHED) {
+        column->ending = later->ending;
+        column->note = later->note;
+        column->run = later->run;
+        column->line = later->line;
+    }
+}
+
+/* The first log's runs were compared with each other only for want of a second log. */
+static void make_first_log_one_column(struct tg_history *history)
+{
+    for (size_t i = 0; i < history->track_count; i++) {
+        struct track *track = &history->tracks[i];
+        if (!track->cell_count)
+            continue;
+        struct track_entry entry = pop(history, track);
+        while (track->cell_count)
+            entry = as_retry(pop(history, track), entry);
+        entry.cell.column = 0;
+        push(history, track, entry);
+    }
+    for (size_t i = 1; i < history->column_count; i++)
+        join_columns(&history->columns[0], &history->columns[i]);
+    history->column_count = 1;
+}
+
+static bool add_column(struct tg_history *history, struct column column, bool same_log)
+{
+    if (!same_log && history->logs == 1 && history->column_count > 1)
+        make_first_log_one_column(history);
+    if (history->column_count >> COLUMN_BITS) {
+        memory_note_failure();
+        return false;
+    }
+    struct column *columns =
+        memory_grow(history->columns, history->column_count, &history->column_capacity, sizeof *columns);
+    if (!columns)
+        return false;
+    history->columns = columns;
+    column.source = same_log ? columns[0].source : arena_text(&history->texts, span_of(column.source));
+    columns[history->column_count++] = column;
+    history->logs += !same_log;
+    return true;
+}
+
+/* Its source is only borrowed. */
+static struct column column_of(struct tg_history *history, const struct tg_run *run)
+{
+    struct column column = {.source = run->source,
+                            .run = run->number,
+                            .line = run->line,
+                            .runs = 1,
+                            .started = run->started,
+                            .has_unnamed = run->unnamed > 0};
+    const char *note = run->failure ? run->failure->extra->message : run_hidden_failure(run);
+    if (run->state == TG_INCOMPLETE || run->failure || note) {
+        column.ending = run->state == TG_INCOMPLETE ? COLUMN_DIED : COLUMN_FAILED;
+        column.note =
+            arena_text_or_null(&history->texts, short_message(&history->scratch, NULL, note ? note : run->note));
+    }
+    return column;
 }
 
 static bool repeats_a_test(struct tg_history *history, const struct tg_run *run)
 {
-    for (size_t t = 0; t < run->test_count; t++) {
-        const struct track *track = known_track(history, run, run->tests[t]);
-        if (track && track->runs && (size_t)track->samples[track->runs - 1].column + 1 == history->column_count)
+    for (size_t t = 0; t < run->test_count; t++)
+        if (is_in_last_column(history, known_track(history, run, run->tests[t])))
             return true;
-    }
     return false;
-}
-
-/* The column that `run` goes into, or NULL. Run numbers start again where a log follows one of the same name. */
-static struct column *column_for(struct tg_history *history, const struct tg_run *run)
-{
-    struct column *last = history->column_count ? &history->columns[history->column_count - 1] : NULL;
-    const bool same_log = last && run->number > history->last_run && strcmp(last->source, run->source) == 0;
-    if (same_log && !repeats_a_test(history, run))
-        return last;
-    if (history->column_count >> COLUMN_BITS) {
-        memory_note_failure();
-        return NULL;
-    }
-    const char *const source = same_log ? last->source : arena_text(&history->texts, span_of(run->source));
-    struct column *columns =
-        memory_grow(history->columns, history->column_count, &history->column_capacity, sizeof *columns);
-    if (!columns)
-        return NULL;
-    history->columns = columns;
-    history->logs += !same_log;
-    columns[history->column_count] = (struct column){source, run->number, run->started, false};
-    return &columns[history->column_count++];
 }
 
 static void add_run(struct tg_history *history, const struct tg_run *run)
 {
-    struct column *column = column_for(history, run);
-    if (!column)
+    struct column *last = history->column_count ? &history->columns[history->column_count - 1] : NULL;
+    /* Run numbers start again where a log follows one of the same name. */
+    const bool same_log =
+        last && last->runs && run->number > history->last_run && strcmp(last->source, run->source) == 0;
+    const struct column column = column_of(history, run);
+    if (same_log && (history->logs > 1 || !repeats_a_test(history, run)))
+        join_columns(last, &column);
+    else if (!add_column(history, column, same_log))
         return;
-    column->incomplete |= run->state == TG_INCOMPLETE;
     history->last_run = run->number;
     history->runs++;
     history->partial_runs += !run_names_all(run);
-    for (size_t t = 0; t < run->test_count; t++) {
-        const struct tg_test *test = run->tests[t];
-        struct track *track = known_track(history, run, test);
-        if (!track)
-            track = new_track(history, test);
-        if (track)
-            add_sample(track, history->column_count - 1, mark_of(run, test), test);
-    }
+    for (size_t t = 0; t < run->test_count; t++)
+        add_result(history, run, run->tests[t]);
 }
 
 enum tg_error tg_history_add(tg_history *history, const tg_report *report)
 {
     const size_t failures = memory_failures();
-    for (size_t r = 0; r < report->runs.count; r++)
-        add_run(history, report->runs.items[r]);
+    const struct empty_log *empty = report->empty_logs;
+    for (size_t r = 0; r <= report->runs.count; r++) {
+        for (; empty && (empty->position <= r || r == report->runs.count); empty = empty->next)
+            add_column(history,
+                       (struct column){.source = empty->source, .started = UNKNOWN_TIME, .ending = COLUMN_EMPTY},
+                       false);
+        if (r < report->runs.count)
+            add_run(history, report->runs.items[r]);
+    }
     return memory_failures() == failures ? TG_OK : TG_ERROR_MEMORY;
 }
 
@@ -139,14 +292,14 @@ void tg_history_free(tg_history *history)
 {
     if (!history)
         return;
-    for (size_t i = 0; i < history->track_count; i++) {
-        free(history->tracks[i].samples);
-        free(history->tracks[i].nanoseconds);
-    }
+    for (size_t i = 0; i < history->track_count; i++)
+        track_free(&history->tracks[i]);
     free(history->tracks);
     free(history->columns);
+    free(history->messages);
     table_free(&history->by_key);
+    table_free(&history->by_message);
     arena_free(&history->texts);
-    buffer_free(&history->key);
+    buffer_free(&history->scratch);
     free(history);
 }

@@ -1,46 +1,35 @@
-/* Results gathered over many reports. Nothing of a log is kept but its name, and a few bytes for each result. */
+/* Results gathered over many logs, as a grid: a track for each test, and a column for each log. Nothing of a log is
+ * kept but its name, a few bytes for each result, and one copy of each distinct failure message. */
 #ifndef ANALYSIS_HISTORY_H
 #define ANALYSIS_HISTORY_H
 
+#include "analysis/history_track.h"
 #include "base/buffer.h"
 #include "base/table.h"
-#include "model/report.h"
 
-/* What a cell of the grid shows. Where results share a cell, the later of these wins. */
-enum mark { MARK_SKIPPED, MARK_PASSED, MARK_FLAKY, MARK_FAILED };
-
-enum { COLUMN_BITS = 30 };
-
-struct sample {
-    unsigned column : COLUMN_BITS;
-    unsigned mark : 2; /* an enum mark */
+enum {
+    LONGEST_MESSAGE = 500,   /* bytes; the rest is cut */
+    MESSAGE_BUDGET = 4 * 1024 * 1024 /* bytes of distinct messages; past it, a test keeps only its latest */
 };
 
-/* A stretch of one log in which no run repeats a test of another: usually the whole log. */
+enum column_ending {
+    COLUMN_FINISHED,
+    COLUMN_DIED,   /* a run in it is incomplete */
+    COLUMN_FAILED, /* a run in it failed for a reason that is no test's */
+    COLUMN_EMPTY,  /* the log has no run */
+};
+
+/* One log. In a history of a single log, a stretch of it in which no run repeats a test of another. */
 struct column {
     const char *source;
-    size_t first_run; /* its number within the source */
-    double started;   /* seconds since 1970; negative when unknown */
-    bool incomplete;  /* a run in it died */
-};
-
-/* One distinct test. */
-struct track {
-    const char *id; /* the three names are those it first came under */
-    const char *classname;
-    const char *name;
-    struct sample *samples; /* oldest first */
+    const char *note; /* why it died or failed; NULL for the other endings */
+    size_t run;       /* the number and the line of the run that the note is about, else of the first */
+    size_t line;
     size_t runs;
-    size_t sample_capacity;
-    uint64_t *nanoseconds; /* the known durations of the runs that were not skipped */
-    size_t timed;
-    size_t timed_capacity;
-    size_t failures;
-    size_t flips;
-    size_t retries;
-    size_t flaky_passes;
-    enum tg_status last_status;
-    enum mark last_verdict; /* passed or failed; skipped until there has been one */
+    size_t failures; /* its red cells */
+    double started;  /* seconds since 1970; negative when unknown */
+    enum column_ending ending;
+    bool has_unnamed; /* so a test that it does not name may have passed */
 };
 
 struct tg_history {
@@ -50,13 +39,18 @@ struct tg_history {
     struct column *columns;
     size_t column_count;
     size_t column_capacity;
+    const char **messages;
+    size_t message_count;
+    size_t message_capacity;
+    size_t message_bytes;
     size_t logs;
     size_t runs;
-    size_t partial_runs; /* those that do not name all their tests */
-    size_t last_run;     /* the number of the latest run within its source */
-    struct table by_key; /* to an index into tracks */
+    size_t partial_runs;     /* those that do not name all their tests */
+    size_t last_run;         /* the number of the latest run within its source */
+    struct table by_key;     /* to an index into tracks */
+    struct table by_message; /* to an index into messages */
     struct arena texts;
-    struct buffer key;
+    struct buffer scratch;
 };
 
 #endif

@@ -7,6 +7,7 @@ import re
 import shlex
 import subprocess
 
+from awkward import KILLED_LOG
 from change import AFTER, BEFORE, NIGHTLY, verbose_log
 from support import BINARY, FolderCase, testglean
 
@@ -16,6 +17,13 @@ FORMATS = "summary", "markdown", "csv", "jsonl", "html"
 def history(*arguments):
     rows = map(json.loads, testglean("history", "-f", "jsonl", *arguments).stdout.splitlines())
     return {row["name"]: row for row in rows}
+
+
+def in_envs(source, **logs):
+    """JSON Lines of one log that holds the given run in each env."""
+    return "".join(json.dumps({**json.loads(line), "source": source, "run": number, "env": env}) + "\n"
+                   for number, (env, log) in enumerate(logs.items(), 1)
+                   for line in testglean("-f", "jsonl", stdin=log).stdout.splitlines())
 
 
 def page_data(*arguments, **options):
@@ -62,42 +70,91 @@ class Figures(FolderCase):
                 self.assertEqual(list(history(*options, NIGHTLY).values()), [rows[name] for name in names])
 
 
+class Identity(FolderCase):
+    def figures(self, *logs):
+        rows = map(json.loads, testglean("history", "-f", "jsonl", *logs).stdout.splitlines())
+        return [[row[key] for key in ("env", "runs", "failures", "retries", "trend")] for row in rows]
+
+    def test_a_test_that_fails_in_one_env_is_not_flaky(self):
+        nights = [self.write(f"{night}.jsonl", in_envs(f"{night}.log", py311=verbose_log(test_a="FAIL"),
+                                                       py312=verbose_log(test_a="ok"))) for night in range(3)]
+        self.assertEqual(self.figures(*nights), [["py311", 3, 3, 0, "broken"], ["py312", 3, 0, 0, None]])
+        self.assertRegex(testglean("history", *nights).stdout, r"broken since log 1 +m.C.test_a in py311\n")
+        rows = csv.DictReader(io.StringIO(testglean("history", "-f", "csv", *nights).stdout))
+        self.assertEqual([row["env"] for row in rows], ["py311", "py312"])
+
+    def test_within_a_log_the_last_result_counts_as_a_retry(self):
+        steady = self.write("steady.log", verbose_log(test_a="ok"))
+        for words, expected in [(["FAIL", "FAIL", "ok"], [None, 2, 0, 2, "flaky"]),
+                                (["FAIL", "FAIL"], [None, 2, 1, 1, "broken"])]:
+            retried = self.write("retried.log", "".join(verbose_log(test_a=word) for word in words))
+            self.assertEqual(self.figures(steady, retried), [expected])
+            self.assertEqual(self.figures(retried, steady)[0][:4], expected[:4])
+
+    def test_the_runs_of_a_single_log_are_compared_with_each_other(self):
+        loop = self.write("loop.log", "".join(verbose_log(test_a=word) for word in ["ok", "FAIL", "ok", "ok"]))
+        self.assertEqual(self.figures(loop), [[None, 4, 1, 0, "flaky"]])
+
+    def test_a_test_may_have_passed_where_the_log_has_only_dots(self):
+        failing = self.write("failing.log", verbose_log(test_a="FAIL"))
+        dots = self.write("dots.log", ".\n" + "-" * 70 + "\nRan 1 test in 0.001s\n\nOK\n")
+        self.assertIn("last failed in run 1 ", testglean("history", failing, dots).stdout)
+        self.assertIn("broken since run 3 ", testglean("history", failing, dots, failing).stdout)
+
+
 class Formats(FolderCase):
     def test_summary_is_the_default(self):
         lines = testglean("history", NIGHTLY).stdout.splitlines()
-        self.assertEqual(lines[0].split(), ["Runs", "Failures", "Flips", "Retries", "Last", "Median", "p95", "Test"])
+        self.assertEqual(lines[0].split(), "Runs Failures Flips Retries Last Median p95 Trend Test".split())
         self.assertEqual(lines[1].split()[:5], ["6", "2", "4", "4", "passed"])
         self.assertEqual(lines[-1], "10 tests in 6 runs of 6 logs: 1 flaky, 2 failing")
+
+    def test_the_tables_say_since_when_and_which_log_that_is(self):
+        for name in "summary", "markdown":
+            text = testglean("history", "-f", name, NIGHTLY).stdout
+            for test, trend in ("payment", "flaky"), ("total", "broken since run 5"), ("discount", "fixed in run 5"):
+                self.assertRegex(text, f"{trend} .*test_{test}|test_{test}.* {trend} ")
+            self.assertRegex(text, r"run 5 is .*/5\.log")
+        self.assertEqual([(row["trend"], row["since"]) for row in history(NIGHTLY).values()][:5], [
+            ("flaky", None), ("fixed", str(NIGHTLY / "5.log")), ("broken", str(NIGHTLY / "5.log")),
+            ("broken", str(NIGHTLY / "1.log")), (None, None)])
+
+    def test_a_log_without_a_run_and_a_run_that_died_keep_their_places(self):
+        logs = [self.write("1.log", verbose_log(test_a="ok")), self.write("2.log", "pip failed\n"),
+                self.write("3.log", KILLED_LOG), self.write("4.log", verbose_log(test_a="FAIL"))]
+        self.assertRegex(testglean("history", *logs).stdout,
+                         r"(?s)broken since run 4 .*run 2 is \S*2.log: no test run\nrun 3 is \S*3.log:1: .*of 4 logs")
 
     def test_people_are_told_of_runs_that_do_not_name_their_tests(self):
         for name in "summary", "markdown", "html":
             self.assertIn("1 run may not name every test", testglean("history", "-f", name, AFTER / "dots.log").stdout)
 
-    def test_csv_and_jsonl_have_the_same_fields(self):
+    def test_jsonl_has_the_fields_of_csv(self):
         rows = csv.DictReader(io.StringIO(testglean("history", "-f", "csv", NIGHTLY).stdout))
         self.assertEqual(",".join(rows.fieldnames),
                          "id,classname,name,runs,failures,flips,retries,last_status,median,p95")
         self.assertEqual([{"type": "history", **row} for row in rows],
-                         [{key: "" if value is None else str(value) for key, value in row.items()}
+                         [{key: "" if value is None else str(value) for key, value in row.items()
+                           if key not in ("env", "trend", "since")}
                           for row in history(NIGHTLY).values()])
 
     def test_markdown_stays_within_what_github_shows(self):
         text = testglean("history", "-f", "markdown", "-",
                          stdin=verbose_log(**{f"test_{n}": "ok" for n in range(30000)})).stdout
-        self.assertIn("| <code>m.C.test_0</code> | 1 | 0 | 0 | 0 | passed | - | - |\n", text)
+        self.assertIn("| <code>m.C.test_0</code> | 1 | 0 | 0 | 0 | passed | - | - |  |\n", text)
         self.assertRegex(text, r"And \d+ more\.\n\Z")
         self.assertLess(len(text), 1 << 20)
 
     def test_the_grid_has_a_cell_for_each_test_and_log(self):
         data = page_data(NIGHTLY)
-        cells = {test["id"].split("::")[-1]: test["cells"] for test in data["tests"]}
+        cells = {test[0].split("::")[-1]: re.sub(r":\d*", "", test[1]) for test in data["tests"]}
         self.assertEqual([column["source"][-5:] for column in data["columns"]], [f"{n}.log" for n in range(1, 7)])
         self.assertEqual([cells[name] for name in ("test_payment", "test_dollars", "test_voucher")],
-                         ["1p1f1r1f1p1r", "4p2s", "4-2p"])
+                         ["p,f,r,f,p,r", "p*4,s*2", "*4,p*2"])
 
     def test_log_text_stays_text(self):
         report = '<testsuite tests="1"><testcase name="=1|&lt;/script>&#x9b;"/></testsuite>'
-        self.assertEqual(page_data("-", stdin=report)["tests"][0]["id"], "=1|</script>\x9b")
+        self.assertEqual(page_data("-", stdin=report)["tests"][0][0], "=1|</script>\x9b")
         for name, shown in ("summary", r"=1|</script>\x9b"), ("markdown", "1&#124;&#60;/script"), ("csv", "\n'=1|"):
             self.assertIn(shown, testglean("history", "-f", name, "-", stdin=report).stdout)
 

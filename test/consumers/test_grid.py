@@ -1,83 +1,205 @@
-"""The page of testglean history in headless Chromium."""
+"""The page of testglean history, in Chromium and in Firefox."""
 import json
+import random
+import re
 
+from awkward import KILLED_LOG
+from browsers import PHONE, Chromium, Firefox, PageCase, only_with_a_browser
 from change import NIGHTLY, verbose_log
 from selenium import webdriver
-from selenium.webdriver.common.by import By
-from selenium.webdriver.support.select import Select
-from support import FolderCase, testglean
-from test_browser import start_browser
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
+from selenium.webdriver.common.keys import Keys
+from support import testglean
+from test_history import in_envs
 
-# The heights of the bars in the first row, from left to right, as fractions of the row.
+load_tests = only_with_a_browser
+
+# The heights of the bars in the first test's row, from left to right, as fractions of the row.
 BARS = """
-    const canvas = document.querySelector("canvas");
+    const canvas = document.querySelector("#rows canvas");
     const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     const painted = new Array(width).fill(0);
     for (let i = 0; i < width * height; i++) painted[i % width] += data[4 * i + 3] > 0;
-    return painted.filter((count, x) => count && !painted[x - 1]).map((count) => count / height);
+    return painted.filter((count, x) => count && !painted[x - 1]).map((count) => Math.round(10 * count / height) / 10);
 """
 PASSED, RETRIED, FAILED = 0.4, 0.7, 1
+CELL = "#cell :is(b, p, pre, .note)"
 
 
-class Grid(FolderCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = start_browser()
-        cls.addClassCleanup(cls.browser.quit)
+def stored(source, tests, run=1, unnamed=0):
+    """JSON Lines of one run. A test is its name and further keys."""
+    common = {"source": source, "run": run}
+    rows = [{"type": "run", "format": 1, "runner": "unittest", "state": "verified", "unnamed": unnamed, **common},
+            *({"type": "test", "id": name, "classname": "", "name": name, **common, **keys} for name, keys in tests)]
+    return "".join(json.dumps(row) + "\n" for row in rows)
 
-    def tearDown(self):
-        self.assertEqual([entry for entry in self.browser.get_log("browser") if entry["level"] == "SEVERE"], [])
 
-    def open(self, source="-", stdin=""):
-        page = self.write("history.html", testglean("history", "-f", "html", source, stdin=stdin).stdout)
-        self.browser.get(page.as_uri())
+class Grid(PageCase):
+    command = ["history"]
 
-    def find(self, selector):
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
+    def offset(self, share):
+        """The first test's bars, and where `share` of their width is, from their centre."""
+        strip = self.find("#rows .strip")
+        self.script("arguments[0].scrollIntoView({block: 'center'})", strip)
+        return strip, round((share - 0.5) * strip.size["width"]), 0
 
-    def ids(self):
-        return self.browser.execute_script("return [...document.querySelectorAll('td code')].map(c => c.textContent)")
+    def click_at(self, share):
+        webdriver.ActionChains(self.browser).move_to_element_with_offset(*self.offset(share)).click().perform()
 
-    def point_at(self, x):
-        canvas = self.find("canvas")
-        from_centre = x - canvas.size["width"] // 2
-        return webdriver.ActionChains(self.browser).move_to_element_with_offset(canvas, from_centre, 0)
+    def appearance(self):
+        return self.texts("header, main, [aria-pressed=true]"), self.values("input"), self.script(BARS)
 
-    def test_bars_show_results_and_name_their_logs(self):
+    def test_a_red_cell_gives_its_message_and_its_log(self):
+        self.open(NIGHTLY, view="#q=payment")
+        self.assertEqual(self.script(BARS), [PASSED, FAILED, RETRIED, FAILED, PASSED, RETRIED])
+        self.assertEqual(self.texts("#axis span"), list("123456"))
+        self.click_at(0.25)
+        heading, where, message = self.texts(CELL)
+        self.assertEqual((heading, message), ("Run 2: failed", "TimeoutError: the bank did not answer"))
+        line = int(re.match(r".*/2\.log:(\d+)", where)[1])
+        self.assertIn("test_payment", (NIGHTLY / "2.log").read_text().splitlines()[line - 1])
+
+    def test_rows_say_what_broke_and_since_when(self):
         self.open(NIGHTLY)
-        self.assertEqual(self.browser.execute_script(BARS), [PASSED, FAILED, RETRIED, FAILED, PASSED, RETRIED])
-        self.point_at(36).perform()
-        self.assertRegex(self.find("#readout").get_attribute("textContent"), r"Run 2: failed in .*2\.log")
+        self.assertEqual(self.texts(".trend"), ["broken since run 5", "broken since run 1", "flaky", "fixed in run 5"])
+        self.assertEqual(self.texts(".tile"), ["10tests", "2failing", "1flaky", "1fixed"])
+        self.click(".trend")
+        self.assertEqual(self.texts(CELL)[::2], ["Run 5: failed", "AssertionError: 7 != 10"])
 
-    def test_filters(self):
+    def test_a_range_has_the_figures_and_trends_that_the_command_gives_for_its_logs(self):
+        chance = random.Random(14)
+        kinds = [{"status": "passed"}] * 3 + [{"status": "failed"}] * 3 + [
+            {"status": "skipped"}, {"status": "xfailed"}, {"status": "error", "retries": [{"status": "failed"}]}]
+        retried = {"status": "passed", "retries": [{"status": "failed"}]}
+        logs = [stored(f"{log}.log", [(f"t{test:02}", {**chance.choice(kinds + [retried] * (test < 5)),
+                                                       "duration": chance.randrange(200) / 50})
+                                      for test in range(40) if chance.random() < 0.85], unnamed=int(log == 3))
+                for log in range(8)]
+        page = self.make("-", stdin="".join(logs))
+        for first, last in (1, 8), (1, 4), (3, 6), (8, 8):
+            with self.subTest(first=first, last=last):
+                table = testglean("history", "-f", "markdown", "-", stdin="".join(logs[first - 1:last])).stdout
+                expected = []
+                for name, cells in re.findall(r"(?m)^\| <code>(\w+)</code> \|(.*)\|$", table):
+                    *counts, _, median, p95, trend = map(str.strip, cells.split("|"))
+                    trend = re.sub(r"\d+", lambda number: str(int(number[0]) + first - 1), trend)
+                    expected.append([name, *filter(None, [trend]), *counts, median, p95])
+                self.visit(f"{page.as_uri()}#from={first}&to={last}")
+                shown = self.script("""return [...document.querySelectorAll("#rows .row")].map((row) =>
+                    [...row.querySelectorAll(".name, .trend, .number")].map((node) => node.textContent))""")
+                self.assertGreater(len(expected), 25)
+                self.assertEqual(sorted(shown), sorted(expected))
+
+    def test_the_url_holds_the_whole_view(self):
+        page = self.make(NIGHTLY)
+        for url in page.as_uri(), self.serve(page):
+            with self.subTest(url):
+                self.visit(url)
+                self.click(".tile.failed")
+                before = self.appearance()
+                self.find("#from").send_keys("3", Keys.ENTER)
+                self.browser.back()
+                self.eventually(self.appearance, before)
+                self.browser.forward()
+                self.eventually(lambda: self.texts("#axis span"), list("3456"))
+                self.find("#search").send_keys("TOTAL cart")
+                self.click_at(0.9)
+                chosen = self.appearance()
+                self.assertEqual(self.texts("#rows .name, #cell b"),
+                                 ["tests/test_shop.py::TestCart::test_total", "Run 6: failed"])
+                self.visit(self.browser.current_url)
+                self.assertEqual(self.appearance(), chosen)
+                self.browser.get("about:blank")
+                self.browser.back()
+                self.eventually(self.appearance, chosen)
+
+    def test_a_url_made_for_another_history_does_no_harm(self):
+        self.open(NIGHTLY, view="#from=99&to=x&at=77.1.5&show=constructor")
+        self.assertEqual(self.texts("#axis span, #cell"), ["6"])
+
+    def test_search_finds_messages(self):
+        self.open(NIGHTLY, view="#q=bank+answer")
+        self.assertEqual(self.texts("#rows .name"), ["tests/test_shop.py::TestStore::test_payment"])
+
+    def test_cells_answer_the_keyboard(self):
         self.open(NIGHTLY)
-        Select(self.find("#kind")).select_by_value("failures")
-        self.assertEqual(len(self.ids()), 4)
-        self.find("#search").send_keys("TOTAL")
-        self.assertEqual(self.ids(), ["tests/test_shop.py::TestCart::test_total"])
+        self.find("#rows .strip").send_keys(Keys.ENTER)
+        for keys, heading in [("", "Run 6: failed"), (Keys.LEFT * 2, "Run 4: passed"), (Keys.DOWN, "Run 4: failed"),
+                              (Keys.HOME, "Run 1: failed"), (Keys.UP + Keys.END, "Run 6: failed")]:
+            self.press(keys)
+            self.assertEqual(self.texts("#cell b"), [heading])
+        self.press(Keys.ESCAPE)
+        self.assertEqual(self.texts("#cell"), [])
+
+    def test_a_phone_shows_every_run_and_answers_a_tap(self):
+        self.resize(PHONE)
+        self.open(NIGHTLY)
+        self.assert_fits()
+        self.assertEqual(self.script(BARS), [PASSED] * 4 + [FAILED] * 2)
+        finger = ActionBuilder(self.browser, mouse=PointerInput("touch", "finger"))
+        finger.pointer_action.move_to(*self.offset(0.6)).pointer_down().pointer_up()
+        finger.perform()
+        self.eventually(lambda: self.texts("#cell b"), ["Run 5: failed"])
+        self.click("[data-key=older]")
+        self.assertEqual(self.texts("#cell b"), ["Run 4: passed"])
+        self.assert_fits()
+
+    def test_a_cell_has_its_own_status_and_its_own_run(self):
+        logs = "".join(stored(f"{status}.log", [], run=6) + stored(f"{status}.log", [("t", {"status": status})], run=7)
+                       for status in ["xfailed", "error"])
+        self.open("-", stdin=logs, view="#at=0.1")
+        self.assertEqual(self.texts(CELL), ["Log 1: xfailed", "xfailed.log"])
+        self.click("[data-key=newer]")
+        self.assertEqual(self.texts(CELL), ["Log 2: error", "error.log · run 7 of that log", "no reason in the log"])
+
+    def test_a_run_that_died_and_a_log_without_a_run_are_marked(self):
+        self.open(self.write("1.log", KILLED_LOG), self.write("2.log", "pip failed\n"), NIGHTLY / "1.log")
+        self.assertEqual(self.texts("#endings .died, #endings .empty, #axis span"), [*"123✕○"])
+        self.find("#whole-row .strip").send_keys(Keys.HOME)
+        self.assertEqual(self.texts("#cell .remark b"), ["Run 1: died"])
+        self.press(Keys.RIGHT)
+        self.assertRegex(self.texts("#cell .remark")[0], r"Run 2: no test run .*2\.log")
+
+    def test_a_test_that_fails_in_one_env_says_so(self):
+        self.open("-", stdin=in_envs("tox.log", py311=verbose_log(test_a="FAIL"), py312=verbose_log(test_a="ok")))
+        self.assertEqual(self.texts("#envs .chip, .envs"),
+                         ["py311 1 failing", "py312 0 failing", "fails in py311 but not in py312"])
+        self.click("#envs .chip:last-child")
+        self.assertEqual(self.texts("#rows .badge"), ["py312"])
 
     def test_one_failure_in_thousands_of_runs_can_be_found(self):
-        self.open(stdin="".join(verbose_log(test_a="FAIL" if n == 3 else "ok") for n in range(5000)))
-        bars = self.browser.execute_script(BARS)
+        self.open("-", stdin="".join(verbose_log(test_a="FAIL" if n == 3 else "ok") for n in range(5000)))
+        bars = self.script(BARS)
         self.assertEqual((bars[0], bars.count(FAILED)), (FAILED, 1))
-        for _ in range(2):
-            self.point_at(2).click().perform()
-        self.assertEqual(self.browser.execute_script(BARS)[:5], [PASSED, PASSED, PASSED, FAILED, PASSED])
-        self.find("#whole").click()
-        self.assertEqual(self.browser.execute_script(BARS), bars)
+        self.click_at(0.005)
+        self.assertRegex(self.texts("#cell p")[0], r"^Run 4: failed · stdin:\d+")
+        while self.texts("[data-key=zoom]"):
+            self.click("[data-key=zoom]")
+        self.assertEqual(self.script(BARS)[:5], [PASSED, PASSED, PASSED, FAILED, PASSED])
+        self.assertEqual(self.texts("#cell b"), ["Run 4: failed"])
+        self.click("#whole")
+        self.assertEqual(self.script(BARS), bars)
 
-    def test_rows_come_a_page_at_a_time(self):
-        self.open(stdin=verbose_log(**{f"test_{n}": "ok" for n in range(5000)}))
-        self.find("#more").click()
-        self.assertEqual((len(self.ids()), self.find("#shown").text), (200, "200 of 5000 shown"))
+    def test_200000_tests_come_a_page_at_a_time(self):
+        self.open("-", stdin=verbose_log(**{f"test_{n}": "ok" for n in range(200000)}))
+        self.click("#rows .more")
+        self.assertEqual((len(self.texts("#rows .name")), self.texts("#matches")), (150, ["200,000 of 200,000 tests"]))
 
     def test_log_text_stays_text(self):
         markup = "</script><img src=x><!--"
-        self.open(stdin=json.dumps({"type": "test", "source": markup, "run": 1, "id": markup, "classname": "",
-                                    "name": "t", "status": "passed"}))
-        self.point_at(2).perform()
-        self.assertEqual((self.ids(), self.find("#readout").text), ([markup], f"Run 1: passed in {markup}"))
+        self.open("-", stdin=stored(markup, [(markup, {"status": "failed", "message": markup})]), view="#at=0.1")
+        self.assertEqual(self.texts("#rows :is(.name, .reason, p, pre)"), [markup] * 4)
 
     def test_an_empty_history(self):
-        self.open(stdin=verbose_log())
-        self.assertEqual(self.find("#shown").text, "0 of 0 shown")
+        for log in verbose_log(), "hello\n":
+            self.open("--allow-empty", "-", stdin=log)
+            self.assertEqual(self.texts("#matches"), ["0 of 0 tests"])
+
+
+class InChromium(Chromium, Grid):
+    pass
+
+
+class InFirefox(Firefox, Grid):
+    pass

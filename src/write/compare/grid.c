@@ -1,9 +1,9 @@
 #include "write/compare/grid.h"
 
-#include "base/stamp.h"
-#include "write/compare/history_text.h"
+#include "write/compare/history_phrases.h"
 #include "write/html/page.h"
 #include "write/json.h"
+#include "write/phrases.h"
 
 static const unsigned char style[] = {
 #include "write/compare/grid.css.inc"
@@ -13,106 +13,174 @@ static const unsigned char body[] = {
 #include "write/compare/grid.html.inc"
 };
 
+static const unsigned char figures_script[] = {
+#include "write/compare/grid_figures.js.inc"
+};
+
+static const unsigned char bars_script[] = {
+#include "write/compare/grid_bars.js.inc"
+};
+
 static const unsigned char script[] = {
 #include "write/compare/grid.js.inc"
 };
 
-/* A row of the grid as stretches of like cells: "120p1f3-9p". The page of ten thousand steady runs is small. */
+static const unsigned char *const scripts[] = {figures_script, bars_script, script, NULL};
+static const struct page page = {"Test history", style, body, scripts};
+
+/* A value for each column, as a JSON string in which equal neighbours are written once: "p*120,f,*3,p*9". A column
+ * without a value has the empty one. The page of ten thousand steady runs is small, and the browser takes apart only
+ * the strings that it needs. */
 struct stretches {
     struct buffer *out;
-    size_t length;
-    char letter;
+    struct buffer value; /* of the open stretch */
+    struct buffer next;  /* where the caller spells the next value */
+    size_t length;       /* of the open stretch */
+    size_t columns;      /* in all stretches */
 };
 
 static void end_stretch(struct stretches *row)
 {
     if (!row->length)
         return;
-    buffer_add_count(row->out, row->length);
-    buffer_add_byte(row->out, row->letter);
+    buffer_add(row->out, buffer_span(&row->value));
+    if (row->length > 1) {
+        buffer_add_byte(row->out, '*');
+        buffer_add_count(row->out, row->length);
+    }
+    buffer_add_byte(row->out, ',');
     row->length = 0;
 }
 
-static void add_cells(struct stretches *row, char letter, size_t count)
+static void add_values(struct stretches *row, struct span value, size_t count)
 {
     if (!count)
         return;
-    if (letter != row->letter)
+    if (!span_equal(value, buffer_span(&row->value))) {
         end_stretch(row);
-    row->letter = letter;
+        buffer_set(&row->value, value);
+    }
     row->length += count;
+    row->columns += count;
 }
 
-static void add_row(struct buffer *out, const struct track *track)
+/* Adds nothing if the entry has no such value. */
+typedef void spell_fn(struct buffer *out, const struct track_entry *entry);
+
+/* LETTER[:RETRIES[:MESSAGE:RUN:LINE]], where MESSAGE is empty if it was not kept. */
+static void spell_result(struct buffer *out, const struct track_entry *entry)
 {
-    static const char letters[] = {[MARK_SKIPPED] = 's', [MARK_PASSED] = 'p', [MARK_FLAKY] = 'r', [MARK_FAILED] = 'f'};
-    struct stretches row = {.out = out};
-    size_t next = 0;
-    for (size_t i = 0; i < track->runs;) {
-        const size_t column = track->samples[i].column;
-        unsigned worst = MARK_SKIPPED;
-        for (; i < track->runs && track->samples[i].column == column; i++)
-            worst = track->samples[i].mark > worst ? track->samples[i].mark : worst;
-        add_cells(&row, '-', column - next);
-        add_cells(&row, letters[worst], 1);
-        next = column + 1;
+    static const char letters[STATUS_COUNT] = {[TG_PASSED] = 'p',  [TG_FAILED] = 'f',  [TG_ERRORED] = 'e',
+                                               [TG_SKIPPED] = 's', [TG_XFAILED] = 'x', [TG_XPASSED] = 'u'};
+    const struct cell cell = entry->cell;
+    if (cell.flaky)
+        buffer_add_byte(out, 'r');
+    else if (cell.red && cell.status == TG_XPASSED)
+        buffer_add_byte(out, 'U');
+    else
+        buffer_add_byte(out, letters[cell.status]);
+    if (cell.detailed) {
+        buffer_add_byte(out, ':');
+        buffer_add_count(out, entry->detail.retries);
     }
-    end_stretch(&row);
+    if (!cell.red && !cell.flaky)
+        return;
+    buffer_add_byte(out, ':');
+    if (entry->detail.message != NO_MESSAGE)
+        buffer_add_count(out, entry->detail.message);
+    buffer_format(out, ":%zu:%zu", entry->detail.run, entry->detail.line);
 }
 
-static void add_test(struct buffer *out, const struct standing *standing)
+static void spell_hundredths(struct buffer *out, const struct track_entry *entry)
 {
-    const struct track *track = standing->track;
-    buffer_add_text(out, "{\"id\":");
+    if (entry->cell.timed)
+        buffer_add_count(out, (entry->nanoseconds + 5000000) / 10000000);
+}
+
+static void add_stretches(struct stretches *row, const struct track *track, spell_fn *spell)
+{
+    buffer_add_text(row->out, ",\"");
+    row->columns = 0;
+    struct track_reader reader = {.track = track};
+    for (struct track_entry entry; track_read(&reader, &entry);) {
+        add_values(row, NO_SPAN, entry.cell.column - row->columns);
+        row->next.length = 0;
+        spell(&row->next, &entry);
+        add_values(row, buffer_span(&row->next), 1);
+    }
+    end_stretch(row);
+    page_close(row->out, "\"");
+}
+
+/* [id, results, hundredths of a second, median, p95, env, latest message], without the end that is unknown. */
+static void add_test(struct stretches *row, const struct ranked_test *test)
+{
+    struct buffer *out = row->out;
+    const struct track *track = test->track;
+    buffer_add_text(out, "\n[");
     page_add_string(out, track->id);
-    buffer_format(out, ",\"runs\":%zu,\"failures\":%zu,\"flips\":%zu,\"retries\":%zu,\"last\":\"%s\",\"flaky\":%s",
-                  track->runs, track->failures, track->flips, track->retries, status_name(track->last_status),
-                  track_is_flaky(track) ? "true" : "false");
-    buffer_add_text(out, ",\"median\":");
-    json_add_seconds(out, standing->median);
-    buffer_add_text(out, ",\"p95\":");
-    json_add_seconds(out, standing->p95);
-    buffer_add_text(out, ",\"cells\":\"");
-    add_row(out, track);
-    buffer_add_text(out, "\"}");
+    add_stretches(row, track, spell_result);
+    if (track->timed || track->env || track->latest_message) {
+        add_stretches(row, track, spell_hundredths);
+        buffer_add_byte(out, ',');
+        json_add_seconds(out, test->median);
+        buffer_add_byte(out, ',');
+        json_add_seconds(out, test->p95);
+    }
+    if (track->env || track->latest_message) {
+        buffer_add_byte(out, ',');
+        page_add_string(out, track->env);
+    }
+    if (track->latest_message) {
+        buffer_add_byte(out, ',');
+        page_add_string(out, track->latest_message);
+    }
+    buffer_add_text(out, "],");
 }
 
-static void add_column(struct buffer *out, const struct column *column)
+static void add_column(struct buffer *out, struct buffer *scratch, const struct column *column)
 {
-    buffer_add_text(out, "{\"source\":");
-    page_add_string(out, column->source);
-    buffer_format(out, ",\"run\":%zu", column->first_run);
-    if (column->started >= 0) {
-        buffer_add_text(out, ",\"started\":\"");
-        stamp_add(out, column->started);
-        buffer_add_byte(out, '"');
-    }
-    buffer_add_text(out, column->incomplete ? ",\"incomplete\":true}" : "}");
+    buffer_format(out, "\n{\"run\":%zu,\"line\":%zu,\"runs\":%zu,\"failures\":%zu,", column->run, column->line,
+                  column->runs, column->failures);
+    page_add_member(out, "source", phrase_place(scratch, column->source, 0));
+    page_add_member(out, "ending", column_ending_name(column->ending));
+    page_add_member(out, "note", column->note);
+    page_add_flag(out, "unnamed", column->has_unnamed);
+    page_add_stamp(out, "started", column->started);
+    page_close(out, "},");
 }
 
 void grid_write(struct writer *writer, const struct ranking *ranking)
 {
-    static const struct page page = {"Test history", style, body, script};
+    const struct tg_history *history = ranking->history;
     struct buffer *out = &writer->text;
     struct buffer scratch = {0};
+    struct stretches row = {.out = out};
     page_begin(writer, &page);
-    buffer_add_text(out, "{\"tally\":");
-    page_add_string(out, history_tally(&scratch, ranking));
-    buffer_add_text(out, ",\"caveat\":");
-    page_add_string(out, history_caveat(&scratch, ranking));
-    buffer_add_text(out, ",\"columns\":[");
-    for (size_t i = 0; i < ranking->history->column_count; i++) {
-        buffer_add_text(out, i ? ",\n" : "\n");
-        add_column(out, &ranking->history->columns[i]);
+    buffer_add_byte(out, '{');
+    page_add_member(out, "noun", history_column_noun(history));
+    page_add_member(out, "caveat", history_caveat(&scratch, ranking));
+    page_add_flag(out, "selection", ranking->count < history->track_count);
+    page_add_flag(out, "slowest", writer->options->slowest);
+    buffer_add_text(out, "\"columns\":[");
+    for (size_t i = 0; i < history->column_count; i++) {
         writer_drain(writer);
+        add_column(out, &scratch, &history->columns[i]);
     }
-    buffer_add_text(out, "],\"tests\":[");
+    page_close(out, "],\n\"messages\":[");
+    for (size_t i = 0; i < history->message_count; i++) {
+        writer_drain(writer);
+        page_add_string(out, history->messages[i]);
+        buffer_add_byte(out, ',');
+    }
+    page_close(out, "],\n\"tests\":[");
     for (size_t i = 0; i < ranking->count; i++) {
-        buffer_add_text(out, i ? ",\n" : "\n");
-        add_test(out, &ranking->standings[i]);
         writer_drain(writer);
+        add_test(&row, &ranking->tests[i]);
     }
-    buffer_add_text(out, "]}");
+    page_close(out, "]}");
     page_end(writer, &page);
+    buffer_free(&row.value);
+    buffer_free(&row.next);
     buffer_free(&scratch);
 }

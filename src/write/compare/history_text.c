@@ -1,13 +1,35 @@
 #include "write/compare/history_text.h"
 
+#include "base/memory.h"
+#include "write/compare/history_phrases.h"
 #include "write/markdown_text.h"
 #include "write/phrases.h"
 #include "write/terminal.h"
 
-enum figure { FIGURE_RUNS, FIGURE_FAILURES, FIGURE_FLIPS, FIGURE_RETRIES, FIGURE_LAST, FIGURE_MEDIAN, FIGURE_P95 };
-enum { FIGURE_COUNT = FIGURE_P95 + 1, GAP = 2, LONGEST_CELL = 300, MARKDOWN_RESERVE = 4096 };
+#include <stdlib.h>
 
-static const char *const headings[FIGURE_COUNT] = {"Runs", "Failures", "Flips", "Retries", "Last", "Median", "p95"};
+enum figure {
+    FIGURE_RUNS,
+    FIGURE_FAILURES,
+    FIGURE_FLIPS,
+    FIGURE_RETRIES,
+    FIGURE_LAST,
+    FIGURE_MEDIAN,
+    FIGURE_P95,
+    FIGURE_TREND,
+    FIGURE_COUNT
+};
+
+enum { GAP = 2, LONGEST_CELL = 300, MOST_KEY_LINES = 10, MARKDOWN_RESERVE = 8192 };
+
+static const char *const headings[FIGURE_COUNT] = {"Runs", "Failures", "Flips", "Retries",
+                                                   "Last", "Median",   "p95",   "Trend"};
+
+struct history_table {
+    const struct ranking *ranking;
+    const char *noun;
+    struct buffer scratch;
+};
 
 static const char *phrase_count(struct buffer *scratch, size_t count)
 {
@@ -16,137 +38,225 @@ static const char *phrase_count(struct buffer *scratch, size_t count)
     return buffer_text(scratch);
 }
 
-/* The heading, for a NULL standing. */
-static const char *figure_of(struct buffer *scratch, const struct standing *standing, enum figure figure)
+/* The heading, for a NULL test. */
+static const char *figure_of(struct history_table *table, const struct ranked_test *test, enum figure figure)
 {
-    if (!standing)
+    if (!test)
         return headings[figure];
     switch (figure) {
     case FIGURE_RUNS:
-        return phrase_count(scratch, standing->track->runs);
+        return phrase_count(&table->scratch, test->runs);
     case FIGURE_FAILURES:
-        return phrase_count(scratch, standing->track->failures);
+        return phrase_count(&table->scratch, test->failures);
     case FIGURE_FLIPS:
-        return phrase_count(scratch, standing->track->flips);
+        return phrase_count(&table->scratch, test->flips);
     case FIGURE_RETRIES:
-        return phrase_count(scratch, standing->track->retries);
+        return phrase_count(&table->scratch, test->retries);
     case FIGURE_LAST:
-        return status_name(standing->track->last_status);
-    case FIGURE_MEDIAN:
-    case FIGURE_P95:
+        return status_name(test->last_status);
+    case FIGURE_TREND:
+        return phrase_trend(&table->scratch, test, table->noun);
+    default:
         break;
     }
-    const double seconds = figure == FIGURE_MEDIAN ? standing->median : standing->p95;
-    return seconds < 0 ? "-" : phrase_seconds(scratch, seconds);
+    const double seconds = figure == FIGURE_MEDIAN ? test->median : test->p95;
+    return seconds < 0 ? "-" : phrase_seconds(&table->scratch, seconds);
 }
 
-const char *history_tally(struct buffer *out, const struct ranking *ranking)
+/* The key under the table: which log each column is that a trend names, and the columns that did not finish. */
+struct key {
+    size_t columns[MOST_KEY_LINES]; /* the latest first */
+    size_t count;
+    size_t unfinished_left_out;
+};
+
+static struct key key_of(const struct ranking *ranking)
 {
     const struct tg_history *history = ranking->history;
-    out->length = 0;
-    buffer_format(out, "%zu test%s in %zu run%s of %zu log%s: %zu flaky, %zu failing", history->track_count,
-                  plural(history->track_count), history->runs, plural(history->runs), history->logs,
-                  plural(history->logs), ranking->flaky, ranking->failing);
-    if (ranking->count < history->track_count)
-        buffer_format(out, "; %zu selected", ranking->count);
-    return buffer_text(out);
+    struct key key = {0};
+    bool *named = memory_new(history->column_count, sizeof *named);
+    if (!named)
+        return key;
+    for (size_t i = 0; i < ranking->count; i++)
+        if (trend_names_column(&ranking->tests[i]))
+            named[ranking->tests[i].since] = true;
+    for (size_t i = history->column_count; i-- > 0;) {
+        const bool finished = history->columns[i].ending == COLUMN_FINISHED;
+        if (key.count == MOST_KEY_LINES)
+            key.unfinished_left_out += !finished;
+        else if (named[i] || !finished)
+            key.columns[key.count++] = i;
+    }
+    free(named);
+    return key;
 }
 
-const char *history_caveat(struct buffer *out, const struct ranking *ranking)
+/* "5.log", "5.log: no test run", "5.log:12: the run did not finish" */
+static const char *phrase_column(struct history_table *table, size_t index)
 {
-    const size_t partial = ranking->history->partial_runs;
-    out->length = 0;
-    buffer_format(out, "%zu run%s may not name every test, and only named results are counted.", partial,
-                  plural(partial));
-    return partial ? buffer_text(out) : NULL;
+    const struct tg_history *history = table->ranking->history;
+    const struct column *column = &history->columns[index];
+    phrase_place(&table->scratch, column->source, column->note || history->logs == 1 ? column->line : 0);
+    if (column->ending != COLUMN_FINISHED)
+        buffer_format(&table->scratch, ": %s", column->note ? column->note : column_ending_name(column->ending));
+    return buffer_text(&table->scratch);
 }
 
-static enum tint tint_of(const struct standing *standing, enum figure figure)
+static const char *phrase_left_out(struct history_table *table, const struct key *key)
 {
-    if (!standing)
+    table->scratch.length = 0;
+    buffer_format(&table->scratch, "%zu earlier %s%s died, failed outside the tests, or had no test run.",
+                  key->unfinished_left_out, table->noun, plural(key->unfinished_left_out));
+    return buffer_text(&table->scratch);
+}
+
+/* The terminal */
+
+static enum tint tint_of(const struct ranked_test *test, enum figure figure)
+{
+    static const enum tint trends[] = {
+        [TREND_FLAKY] = TINT_YELLOW, [TREND_BROKEN] = TINT_RED, [TREND_FIXED] = TINT_GREEN};
+    if (!test)
         return TINT_BOLD;
-    if (figure == FIGURE_LAST && standing->track->last_verdict == MARK_FAILED)
-        return TINT_RED;
-    return (figure == FIGURE_FLIPS || figure == FIGURE_RETRIES) && track_is_flaky(standing->track) ? TINT_YELLOW
-                                                                                                   : TINT_NONE;
+    if (figure == FIGURE_TREND)
+        return trends[test->trend];
+    return figure == FIGURE_LAST && test->failing ? TINT_RED : TINT_NONE;
 }
 
-static void add_terminal_row(struct terminal *terminal, struct buffer *scratch, const struct standing *standing,
+static void add_terminal_row(struct terminal *terminal, struct history_table *table, const struct ranked_test *test,
                              const size_t widths[FIGURE_COUNT])
 {
     size_t column = 0;
-    for (enum figure figure = FIGURE_RUNS; figure <= FIGURE_P95; figure++) {
-        const char *const text = figure_of(scratch, standing, figure);
-        terminal_pad(terminal, figure == FIGURE_LAST ? column : column + widths[figure] - strlen(text));
-        terminal_add(terminal, tint_of(standing, figure), text);
+    for (enum figure figure = FIGURE_RUNS; figure < FIGURE_COUNT; figure++) {
+        const char *const text = figure_of(table, test, figure);
+        if (!widths[figure])
+            continue;
+        const bool is_number = figure != FIGURE_LAST && figure != FIGURE_TREND;
+        terminal_pad(terminal, is_number ? column + widths[figure] - strlen(text) : column);
+        terminal_add(terminal, tint_of(test, figure), text);
         column += widths[figure] + GAP;
     }
     terminal_pad(terminal, column);
-    terminal_add_within(terminal, standing ? TINT_NONE : TINT_BOLD, standing ? standing->track->id : "Test", ANY_WIDTH);
+    buffer_set(&table->scratch, span_of(test ? test->track->id : "Test"));
+    if (test && test->track->env)
+        buffer_format(&table->scratch, " in %s", test->track->env);
+    terminal_add_within(terminal, test ? TINT_NONE : TINT_BOLD, buffer_text(&table->scratch), ANY_WIDTH);
     terminal_end_line(terminal);
 }
 
-static void add_terminal_table(struct terminal *terminal, struct buffer *scratch, const struct ranking *ranking)
+static void add_terminal_table(struct terminal *terminal, struct history_table *table)
 {
+    enum { ROOM_FOR_ID = 24 };
+    const struct ranking *ranking = table->ranking;
     size_t widths[FIGURE_COUNT];
-    for (enum figure figure = FIGURE_RUNS; figure <= FIGURE_P95; figure++) {
+    size_t total = ROOM_FOR_ID;
+    for (enum figure figure = FIGURE_RUNS; figure < FIGURE_COUNT; figure++) {
         widths[figure] = strlen(headings[figure]);
         for (size_t i = 0; i < ranking->count; i++) {
-            const size_t width = strlen(figure_of(scratch, &ranking->standings[i], figure));
+            const size_t width = strlen(figure_of(table, &ranking->tests[i], figure));
             widths[figure] = width > widths[figure] ? width : widths[figure];
         }
+        total += widths[figure] + GAP;
     }
-    add_terminal_row(terminal, scratch, NULL, widths);
+    /* A narrow terminal gives up figures, and not the name of the test. */
+    static const enum figure dispensable[] = {FIGURE_P95, FIGURE_RETRIES, FIGURE_LAST, FIGURE_FLIPS, FIGURE_MEDIAN};
+    for (size_t i = 0; i < COUNT_OF(dispensable) && total > terminal_room(terminal, 0); i++) {
+        total -= widths[dispensable[i]] + GAP;
+        widths[dispensable[i]] = 0;
+    }
+    add_terminal_row(terminal, table, NULL, widths);
     for (size_t i = 0; i < ranking->count; i++)
-        add_terminal_row(terminal, scratch, &ranking->standings[i], widths);
+        add_terminal_row(terminal, table, &ranking->tests[i], widths);
     terminal_end_line(terminal);
+}
+
+static void add_terminal_line(struct terminal *terminal, enum tint tint, const char *text)
+{
+    terminal_add_wrapped(terminal, tint, text, GAP, SIZE_MAX);
+    terminal_end_line(terminal);
+}
+
+static void add_terminal_key(struct terminal *terminal, struct history_table *table)
+{
+    const struct key key = key_of(table->ranking);
+    if (key.unfinished_left_out)
+        add_terminal_line(terminal, TINT_YELLOW, phrase_left_out(table, &key));
+    for (size_t i = key.count; i-- > 0;) {
+        const size_t index = key.columns[i];
+        const enum tint tint =
+            table->ranking->history->columns[index].ending == COLUMN_FINISHED ? TINT_DIM : TINT_YELLOW;
+        table->scratch.length = 0;
+        buffer_format(&table->scratch, "%s %zu is ", table->noun, index + 1);
+        terminal_add(terminal, tint, buffer_text(&table->scratch));
+        add_terminal_line(terminal, tint, phrase_column(table, index));
+    }
+    if (key.count)
+        terminal_end_line(terminal);
 }
 
 void history_write_summary(struct writer *writer, const struct ranking *ranking)
 {
     struct terminal terminal = {.writer = writer};
-    struct buffer scratch = {0};
+    struct history_table table = {.ranking = ranking, .noun = history_column_noun(ranking->history)};
     if (ranking->count)
-        add_terminal_table(&terminal, &scratch, ranking);
-    terminal_add_wrapped(&terminal, TINT_BOLD, history_tally(&scratch, ranking), GAP, SIZE_MAX);
-    terminal_end_line(&terminal);
-    const char *const caveat = history_caveat(&scratch, ranking);
-    if (caveat) {
-        terminal_add_wrapped(&terminal, TINT_YELLOW, caveat, GAP, SIZE_MAX);
-        terminal_end_line(&terminal);
-    }
-    buffer_free(&scratch);
+        add_terminal_table(&terminal, &table);
+    add_terminal_key(&terminal, &table);
+    add_terminal_line(&terminal, TINT_BOLD, history_tally(&table.scratch, ranking));
+    const char *const caveat = history_caveat(&table.scratch, ranking);
+    if (caveat)
+        add_terminal_line(&terminal, TINT_YELLOW, caveat);
+    buffer_free(&table.scratch);
 }
 
-static void add_markdown_row(struct buffer *out, struct buffer *scratch, const struct standing *standing)
+/* Markdown */
+
+static void add_markdown_row(struct buffer *out, struct history_table *table, const struct ranked_test *test)
 {
     buffer_add_text(out, "| ");
-    if (standing)
-        markdown_add_code(out, standing->track->id, LONGEST_CELL);
+    if (test)
+        markdown_add_code(out, test->track->id, LONGEST_CELL);
     else
         buffer_add_text(out, "Test");
-    for (enum figure figure = FIGURE_RUNS; figure <= FIGURE_P95; figure++)
-        buffer_format(out, " | %s", figure_of(scratch, standing, figure));
+    if (test && test->track->env) {
+        buffer_add_text(out, " in ");
+        markdown_add_code(out, test->track->env, LONGEST_CELL);
+    }
+    for (enum figure figure = FIGURE_RUNS; figure < FIGURE_COUNT; figure++)
+        buffer_format(out, " | %s", figure_of(table, test, figure));
     buffer_add_text(out, " |\n");
+}
+
+static void add_markdown_key(struct buffer *out, struct history_table *table)
+{
+    const struct key key = key_of(table->ranking);
+    buffer_add_text(out, key.count ? "\n" : "");
+    if (key.unfinished_left_out)
+        buffer_format(out, "- %s\n", phrase_left_out(table, &key));
+    for (size_t i = key.count; i-- > 0;) {
+        buffer_format(out, "- %s %zu is ", table->noun, key.columns[i] + 1);
+        markdown_add_code(out, phrase_column(table, key.columns[i]), LONGEST_CELL);
+        buffer_add_byte(out, '\n');
+    }
 }
 
 void history_write_markdown(struct writer *writer, const struct ranking *ranking)
 {
     struct buffer *out = &writer->text;
-    struct buffer scratch = {0};
-    buffer_format(out, "## Test history\n\n%s\n", history_tally(&scratch, ranking));
-    const char *const caveat = history_caveat(&scratch, ranking);
+    struct history_table table = {.ranking = ranking, .noun = history_column_noun(ranking->history)};
+    buffer_format(out, "## Test history\n\n%s\n", history_tally(&table.scratch, ranking));
+    const char *const caveat = history_caveat(&table.scratch, ranking);
     if (caveat)
         buffer_format(out, "\n%s\n", caveat);
+    add_markdown_key(out, &table);
     if (ranking->count) {
         buffer_add_byte(out, '\n');
-        add_markdown_row(out, &scratch, NULL);
-        buffer_add_text(out, "|---|--:|--:|--:|--:|---|--:|--:|\n");
+        add_markdown_row(out, &table, NULL);
+        buffer_add_text(out, "|---|--:|--:|--:|--:|---|--:|--:|---|\n");
     }
     size_t shown = 0;
     for (; shown < ranking->count && out->length < MARKDOWN_MOST_BYTES - MARKDOWN_RESERVE; shown++)
-        add_markdown_row(out, &scratch, &ranking->standings[shown]);
+        add_markdown_row(out, &table, &ranking->tests[shown]);
     if (shown < ranking->count)
         buffer_format(out, "\nAnd %zu more.\n", ranking->count - shown);
-    buffer_free(&scratch);
+    buffer_free(&table.scratch);
 }

@@ -1,5 +1,6 @@
 #include "write/html/page.h"
 
+#include "base/stamp.h"
 #include "write/json.h"
 
 static const unsigned char page_head[] = {
@@ -8,6 +9,14 @@ static const unsigned char page_head[] = {
 
 static const unsigned char base_style[] = {
 #include "write/html/base.css.inc"
+};
+
+static const unsigned char base_script[] = {
+#include "write/html/base.js.inc"
+};
+
+static const unsigned char view_script[] = {
+#include "write/html/view.js.inc"
 };
 
 void page_begin(struct writer *writer, const struct page *page)
@@ -20,7 +29,10 @@ void page_begin(struct writer *writer, const struct page *page)
 
 void page_end(struct writer *writer, const struct page *page)
 {
-    buffer_format(&writer->text, "</script>\n<script>\n%s</script>\n</html>\n", (const char *)page->script);
+    buffer_format(&writer->text, "</script>\n<script>\n%s\n%s", (const char *)base_script, (const char *)view_script);
+    for (const unsigned char *const *script = page->scripts; *script; script++)
+        buffer_format(&writer->text, "\n%s", (const char *)*script);
+    buffer_add_text(&writer->text, "</script>\n</html>\n");
 }
 
 void page_add_string(struct buffer *out, const char *text)
@@ -38,4 +50,34 @@ void page_add_string(struct buffer *out, const char *text)
             buffer_add_text(out, "\\u003c");
     }
     buffer_free(&json);
+}
+
+void page_add_member(struct buffer *out, const char *key, const char *text)
+{
+    if (!text)
+        return;
+    buffer_format(out, "\"%s\":", key);
+    page_add_string(out, text);
+    buffer_add_byte(out, ',');
+}
+
+void page_add_flag(struct buffer *out, const char *key, bool value)
+{
+    if (value)
+        buffer_format(out, "\"%s\":true,", key);
+}
+
+void page_add_stamp(struct buffer *out, const char *key, double seconds)
+{
+    if (seconds < 0)
+        return;
+    buffer_format(out, "\"%s\":\"", key);
+    stamp_add(out, seconds);
+    buffer_add_text(out, "\",");
+}
+
+void page_close(struct buffer *out, const char *closing)
+{
+    out->length -= span_last(buffer_span(out)) == ',';
+    buffer_add_text(out, closing);
 }

@@ -1,0 +1,98 @@
+// The bars. A row of them is one canvas, and neighbouring columns share a bar when there is no room for one each: the
+// whole range is always in sight, and neither many tests nor many runs make a large document.
+
+const NARROWEST_BAR = 5;
+const WIDEST_BAR = 44;
+const STRIP_HEIGHT = 24;
+
+// The range of columns in the view, and how it is spread over a strip.
+const scale = { first: 0, end: 0, perBar: 1, barWidth: 1, bars: 0, width: 0 };
+
+const barOf = (column) => Math.floor((column - scale.first) / scale.perBar);
+const startOf = (bar) => Math.min(scale.first + bar * scale.perBar, scale.end);
+const rangeOf = (bar) => ({ first: startOf(bar), end: startOf(bar + 1) });
+const clamp = (value, least, most) => Math.max(Math.min(value, most), least);
+
+function readRange() {
+  const bound = (name, fallback) => parseInt(view.get(name), 10) || fallback;
+  scale.first = clamp(bound("from", 1) - 1, 0, columns.length - 1);
+  scale.end = Math.min(Math.max(bound("to", columns.length), scale.first + 1), columns.length);
+  byId("grid").style.setProperty("--strip", `${Math.max(scale.end - scale.first, 3) * WIDEST_BAR}px`);
+}
+
+function measure() {
+  const count = Math.max(scale.end - scale.first, 1);
+  scale.width = Math.max(byId("axis").clientWidth, NARROWEST_BAR);
+  scale.perBar = Math.ceil(count / Math.floor(scale.width / NARROWEST_BAR));
+  scale.bars = Math.ceil((scale.end - scale.first) / scale.perBar);
+  scale.barWidth = Math.min(scale.width / scale.bars, WIDEST_BAR);
+}
+
+function atBar(node, bar) {
+  node.style.left = `${bar * scale.barWidth}px`;
+  node.style.width = `${scale.barWidth}px`;
+  return node;
+}
+
+// Round numbers, as many as fit.
+function drawAxis() {
+  const room = 14 + 8 * String(scale.end).length;
+  const least = (room * scale.perBar) / scale.barWidth;
+  const power = 10 ** Math.max(Math.floor(Math.log10(least)), 0);
+  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= least);
+  const ticks = [];
+  for (let tick = Math.ceil((scale.first + 1) / step) * step; tick <= scale.end; tick += step)
+    ticks.push(atBar(element("span", "", String(tick)), barOf(tick - 1)));
+  fill("axis", ...ticks);
+}
+
+// For each bar, the ending of a column in it that did not finish.
+function barEndings() {
+  const endings = new Map();
+  for (let column = scale.first; column < scale.end; column++) {
+    const { ending } = columns[column];
+    if (ending && (ending !== "no test run" || !endings.has(barOf(column)))) endings.set(barOf(column), ending);
+  }
+  return endings;
+}
+
+function drawStrip(canvas, results, endings, colours) {
+  const worst = new Array(scale.bars).fill(null);
+  const columnsOfWorst = new Uint32Array(scale.bars);
+  eachStretch(results, scale, (value, first, end) => {
+    const result = RESULTS[value[0]];
+    for (let bar = barOf(first); bar <= barOf(end - 1); bar++) {
+      if (result.rank < worst[bar]?.rank) continue;
+      if (result !== worst[bar]) [worst[bar], columnsOfWorst[bar]] = [result, 0];
+      columnsOfWorst[bar] += Math.min(end, startOf(bar + 1)) - Math.max(first, startOf(bar));
+    }
+  });
+  canvas.width = Math.round(scale.width * devicePixelRatio);
+  canvas.height = Math.round(STRIP_HEIGHT * devicePixelRatio);
+  const context = canvas.getContext("2d");
+  const gap = Math.round((scale.barWidth > 12 ? 2 : 1) * devicePixelRatio);
+  const edge = (bar) => Math.round(bar * scale.barWidth * devicePixelRatio);
+  const paint = (bar, tone, share, alpha) => {
+    const height = Math.round(share * canvas.height);
+    context.globalAlpha = alpha;
+    context.fillStyle = colours[tone];
+    context.fillRect(edge(bar), canvas.height - height, edge(bar + 1) - edge(bar) - gap, height);
+  };
+  worst.forEach((result, bar) => {
+    if (result) paint(bar, result.tone, result.height, 0.5 + 0.5 * columnsOfWorst[bar] / (startOf(bar + 1) - startOf(bar)));
+    else if (endings.has(bar)) paint(bar, "skipped", 1, 0.15);
+  });
+}
+
+// `strips` are elements with a canvas, and the `row` that it shows.
+function drawBars(strips) {
+  measure();
+  drawAxis();
+  const colours = Object.fromEntries([...byId("legend").querySelectorAll("[data-tone]")].map((sample) =>
+    [sample.dataset.tone, getComputedStyle(sample).getPropertyValue("--fill")]));
+  colours.xpassed = colours.xfailed;
+  const endings = barEndings();
+  for (const strip of strips) drawStrip(strip.querySelector("canvas"), strip.row.results, endings, colours);
+  fill("endings", ...[...endings].map(([bar, ending]) =>
+    atBar(ending === "no test run" ? element("span", "empty", "\u25cb") : element("span", "died", "\u2715"), bar)));
+}
