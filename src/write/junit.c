@@ -189,6 +189,7 @@ static void write_suite(struct xml *xml, struct junit *junit, struct slice slice
         junit_write_case(xml, names, run, test);
     }
     xml_end(xml, "testsuite");
+    writer_drain(xml->writer);
 }
 
 static void write_file(struct writer *writer, struct junit *junit, size_t most)

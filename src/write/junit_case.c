@@ -2,13 +2,6 @@
 
 #include "write/junit_place.h"
 
-enum junit_outcome junit_outcome_of(const struct tg_run *run, const struct tg_test *test)
-{
-    if (test_is_red(run, test))
-        return test->status == TG_ERRORED ? JUNIT_ERROR : JUNIT_FAILURE;
-    return test->status == TG_SKIPPED || test->status == TG_XFAILED ? JUNIT_SKIPPED : JUNIT_PASS;
-}
-
 /* Every dashboard wants both a message and a body, so neither is ever empty. */
 static const char *message_of(const struct tg_test *test)
 {
@@ -42,13 +35,13 @@ static const char *type_of(const struct tg_run *run, const struct tg_test *test)
 static void write_body(struct xml *xml, const struct tg_test *test)
 {
     const char *const body = test->extra->details && *test->extra->details ? test->extra->details : message_of(test);
-    xml_text(xml, body);
+    xml_text(xml, span_of(body));
     if (!test->file || !test->extra->file_line || !status_is_bad(test->status))
         return;
     struct buffer place = {0};
     buffer_format(&place, "\n%s:%zu", test->file, test->extra->file_line);
     if (place.length && !strstr(body, buffer_text(&place) + 1))
-        xml_text(xml, buffer_text(&place));
+        xml_text(xml, buffer_span(&place));
     buffer_free(&place);
 }
 
@@ -64,7 +57,7 @@ static void write_output(struct xml *xml, const struct tg_test *test)
     if (!test->extra->output)
         return;
     xml_start(xml, "system-out");
-    xml_text(xml, test->extra->output);
+    xml_text(xml, span_of(test->extra->output));
     xml_end(xml, "system-out");
 }
 
@@ -93,6 +86,8 @@ static void write_outcomes(struct xml *xml, const struct tg_run *run, const stru
         write_body(xml, first_leads ? test->extra->retry : test);
         xml_end(xml, elements[outcome]);
     }
+    if (!test->extra->retry)
+        return;
     const char *const again = test_is_red(run, test) ? "rerunFailure" : "flakyFailure";
     for (const struct tg_test *attempt = first_leads ? test->extra->retry->extra->retry : test->extra->retry; attempt;
          attempt = attempt->extra->retry)
@@ -105,7 +100,7 @@ void junit_write_case(struct xml *xml, const struct junit_names *names, const st
                       const struct tg_test *test)
 {
     xml_start(xml, "testcase");
-    xml_attribute(xml, "classname", buffer_span(&names->classname));
+    xml_escaped_attribute(xml, "classname", buffer_span(&names->escaped_classname));
     xml_attribute(xml, "name", buffer_span(&names->name));
     if (xml->writer->options->junit_family == JUNIT_XUNIT1) {
         const struct own_place place = own_place_of(run, test);
@@ -118,4 +113,5 @@ void junit_write_case(struct xml *xml, const struct junit_names *names, const st
     write_outcomes(xml, run, test);
     write_output(xml, test);
     xml_end(xml, "testcase");
+    writer_drain(xml->writer);
 }

@@ -72,6 +72,8 @@ static void note_classname(struct junit_names *names, const char *given)
 {
     names->given_classname = given;
     names->classname_hash = table_hash(buffer_span(&names->classname));
+    names->escaped_classname.length = 0;
+    xml_add_escaped(&names->escaped_classname, buffer_span(&names->classname), true);
 }
 
 void junit_names_choose(struct junit_names *names, struct span prefix, const char *classname, const char *name)
@@ -127,6 +129,7 @@ void junit_names_expect(const struct junit_names *names, const char *name)
 void junit_names_free(struct junit_names *names)
 {
     buffer_free(&names->classname);
+    buffer_free(&names->escaped_classname);
     buffer_free(&names->name);
     digests_free(&names->used);
     table_free(&names->repeated);

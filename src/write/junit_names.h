@@ -17,6 +17,7 @@ struct junit_names {
     /* Neighbours mostly share a classname, so what follows from it is worked out once. */
     const char *given_classname; /* set it to NULL when the prefix changes */
     uint64_t classname_hash;
+    struct buffer escaped_classname;
 };
 
 /* Leaves in `names` a pair that it has not given before: a repeat ends in " (2)", and a pair too long for Codecov is

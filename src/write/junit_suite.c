@@ -47,13 +47,10 @@ static void make_placeholder(struct junit_suite *suite, struct made_up_case *mad
         snprintf(made_up->name, sizeof made_up->name, JUNIT_PLACEHOLDER_NAME " in %.*s", (int)file.length, file.start);
 }
 
-const struct tg_test *junit_suite_next(struct junit_suite *suite, struct made_up_case *made_up)
+const struct tg_test *junit_suite_next_extra(struct junit_suite *suite, struct made_up_case *made_up)
 {
     const struct tg_run *run = suite->run;
-    const size_t index = suite->taken++;
-    if (index < run->test_count)
-        return run->tests[index];
-    if (index - run->test_count < suite->placeholder_count)
+    if (suite->taken++ - run->test_count < suite->placeholder_count)
         make_placeholder(suite, made_up);
     else if (run->failure)
         return run->failure;

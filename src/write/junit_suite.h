@@ -34,7 +34,15 @@ struct made_up_case {
 
 struct junit_suite junit_suite_of(const struct tg_run *run, const tg_options *options);
 
+/* For junit_suite_next, once the run's tests have been taken. */
+const struct tg_test *junit_suite_next_extra(struct junit_suite *suite, struct made_up_case *made_up);
+
 /* The next of its `case_count` testcases: one from the run, or `made_up` filled in. */
-const struct tg_test *junit_suite_next(struct junit_suite *suite, struct made_up_case *made_up);
+static inline const struct tg_test *junit_suite_next(struct junit_suite *suite, struct made_up_case *made_up)
+{
+    if (suite->taken < suite->run->test_count)
+        return suite->run->tests[suite->taken++];
+    return junit_suite_next_extra(suite, made_up);
+}
 
 #endif

@@ -86,18 +86,22 @@ static void add_each_escaped(struct buffer *out, struct span text, bool in_attri
     buffer_add(out, span_from(text, done));
 }
 
+static __attribute__((noinline)) void add_cut(struct buffer *out, struct span text, bool in_attribute)
+{
+    struct clip clip = {.limit = LONGEST_TEXT};
+    clip_add(&clip, text);
+    add_each_escaped(out, clip_take(&clip), in_attribute);
+    clip_free(&clip);
+}
+
 void xml_add_escaped(struct buffer *out, struct span text, bool in_attribute)
 {
-    if (text.length > LONGEST_TEXT) {
-        struct clip clip = {.limit = LONGEST_TEXT};
-        clip_add(&clip, text);
-        add_each_escaped(out, clip_take(&clip), in_attribute);
-        clip_free(&clip);
-    } else if (text.length && is_plain(text)) {
+    if (text.length > LONGEST_TEXT)
+        add_cut(out, text, in_attribute);
+    else if (text.length && is_plain(text))
         buffer_add(out, text);
-    } else {
+    else
         add_each_escaped(out, text, in_attribute);
-    }
 }
 
 size_t xml_escaped_size(char byte)
@@ -106,29 +110,4 @@ size_t xml_escaped_size(char byte)
     if (code == 0xEF || code == 0xC2)
         return sizeof "#xFFFE" - 3;
     return code < 0x20 || code == 0x7F || strchr("<>&\"'", byte) ? sizeof "&quot;" - 1 : 1;
-}
-
-void xml_text(struct xml *xml, const char *text)
-{
-    if (xml->place == XML_IN_START_TAG)
-        buffer_add_byte(&xml->writer->text, '>');
-    xml_add_escaped(&xml->writer->text, span_of(text), false);
-    xml->place = XML_AFTER_TEXT;
-}
-
-void xml_end(struct xml *xml, const char *element)
-{
-    struct buffer *out = &xml->writer->text;
-    xml->depth--;
-    if (xml->place == XML_IN_START_TAG) {
-        buffer_add_text(out, "/>\n");
-    } else {
-        if (xml->place == XML_AFTER_ELEMENT)
-            xml_indent(xml);
-        buffer_add_text(out, "</");
-        buffer_add_text(out, element);
-        buffer_add_text(out, ">\n");
-    }
-    xml->place = XML_AFTER_ELEMENT;
-    writer_drain(xml->writer);
 }

@@ -1,14 +1,16 @@
 /* Indented XML, written straight into a writer's text. libxml2's text writer allocates for every element and attribute,
- * and took longer over a report than the rest of testglean took over its log. The small functions are inline so that
+ * which nearly doubles the time from a log to its report. The small functions are inline so that
  * the names, which are literals, are copied without a call. */
 #ifndef WRITE_XML_H
 #define WRITE_XML_H
 
 #include "write/writer.h"
 
+enum { XML_DEEPEST = 8 };
+
 struct xml {
     struct writer *writer;
-    size_t depth; /* how many elements are open */
+    size_t depth; /* how many elements are open: at most XML_DEEPEST */
     enum { XML_IN_START_TAG, XML_AFTER_TEXT, XML_AFTER_ELEMENT } place;
 };
 
@@ -21,56 +23,79 @@ void xml_add_escaped(struct buffer *out, struct span text, bool in_attribute);
 /* The most that a byte of text can grow to. */
 size_t xml_escaped_size(char byte);
 
-static inline void xml_indent(struct xml *xml)
-{
-    for (size_t i = 0; i < xml->depth; i++)
-        buffer_add_byte(&xml->writer->text, ' ');
-}
+#define XML_INLINE static inline __attribute__((always_inline))
 
-static inline void xml_start(struct xml *xml, const char *element)
+/* Adds `indent` spaces and three pieces of markup, looking for room only once. */
+XML_INLINE void xml_add_markup(struct xml *xml, size_t indent, const char *before, const char *name, const char *after)
 {
     struct buffer *out = &xml->writer->text;
+    const size_t length = strlen(before) + strlen(name) + strlen(after);
+    if (out->capacity - out->length <= XML_DEEPEST + length && !buffer_reserve(out, XML_DEEPEST + length))
+        return;
+    char *at = out->bytes + out->length;
+    out->length += indent + length;
+    if (indent)
+        at = (char *)memset(at, ' ', XML_DEEPEST) + indent;
+    at = (char *)memcpy(at, before, strlen(before)) + strlen(before);
+    at = (char *)memcpy(at, name, strlen(name)) + strlen(name);
+    memcpy(at, after, strlen(after) + 1);
+}
+
+XML_INLINE void xml_start(struct xml *xml, const char *element)
+{
     if (xml->place == XML_IN_START_TAG)
-        buffer_add_text(out, ">\n");
-    xml_indent(xml);
-    buffer_add_byte(out, '<');
-    buffer_add_text(out, element);
-    xml->depth++;
+        xml_add_markup(xml, 0, "", "", ">\n");
+    xml_add_markup(xml, xml->depth++, "<", element, "");
     xml->place = XML_IN_START_TAG;
 }
 
-/* Returns the text, to which the caller adds the value and a quote. */
-static inline struct buffer *xml_start_attribute(struct xml *xml, const char *name)
+XML_INLINE void xml_attribute(struct xml *xml, const char *name, struct span value)
 {
-    struct buffer *out = &xml->writer->text;
-    buffer_add_byte(out, ' ');
-    buffer_add_text(out, name);
-    buffer_add_text(out, "=\"");
-    return out;
+    xml_add_markup(xml, 0, " ", name, "=\"");
+    xml_add_escaped(&xml->writer->text, value, true);
+    xml_add_markup(xml, 0, "", "", "\"");
 }
 
-static inline void xml_attribute(struct xml *xml, const char *name, struct span value)
+/* For a value that recurs, and has been through xml_add_escaped. */
+XML_INLINE void xml_escaped_attribute(struct xml *xml, const char *name, struct span value)
 {
-    xml_add_escaped(xml_start_attribute(xml, name), value, true);
-    buffer_add_byte(&xml->writer->text, '"');
+    xml_add_markup(xml, 0, " ", name, "=\"");
+    buffer_add(&xml->writer->text, value);
+    xml_add_markup(xml, 0, "", "", "\"");
 }
 
-static inline void xml_count(struct xml *xml, const char *name, size_t count)
+XML_INLINE void xml_count(struct xml *xml, const char *name, size_t count)
 {
-    buffer_add_count(xml_start_attribute(xml, name), count);
-    buffer_add_byte(&xml->writer->text, '"');
+    xml_add_markup(xml, 0, " ", name, "=\"");
+    buffer_add_count(&xml->writer->text, count);
+    xml_add_markup(xml, 0, "", "", "\"");
 }
 
 /* With three decimals; 0.000 when unknown. */
-static inline void xml_seconds(struct xml *xml, const char *name, double seconds)
+XML_INLINE void xml_seconds(struct xml *xml, const char *name, double seconds)
 {
-    buffer_add_decimal(xml_start_attribute(xml, name), seconds, 3, 3);
-    buffer_add_byte(&xml->writer->text, '"');
+    xml_add_markup(xml, 0, " ", name, "=\"");
+    buffer_add_decimal(&xml->writer->text, seconds, 3, 3);
+    xml_add_markup(xml, 0, "", "", "\"");
 }
 
 /* An element holds either text or elements. */
-void xml_text(struct xml *xml, const char *text);
+XML_INLINE void xml_text(struct xml *xml, struct span text)
+{
+    if (xml->place == XML_IN_START_TAG)
+        xml_add_markup(xml, 0, "", "", ">");
+    xml_add_escaped(&xml->writer->text, text, false);
+    xml->place = XML_AFTER_TEXT;
+}
 
-void xml_end(struct xml *xml, const char *element);
+XML_INLINE void xml_end(struct xml *xml, const char *element)
+{
+    xml->depth--;
+    if (xml->place == XML_IN_START_TAG)
+        xml_add_markup(xml, 0, "", "", "/>\n");
+    else
+        xml_add_markup(xml, xml->place == XML_AFTER_ELEMENT ? xml->depth : 0, "</", element, ">\n");
+    xml->place = XML_AFTER_ELEMENT;
+}
 
 #endif
