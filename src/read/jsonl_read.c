@@ -114,15 +114,6 @@ static enum tg_error refuse(struct jsonl *jsonl, enum tg_error error, const char
     return error;
 }
 
-/* For tests whose run record is gone, as it is after grep. */
-static struct tg_run *stand_in_run(struct arena *arena)
-{
-    struct tg_run *run = run_new(arena, runner_named("unittest"), "", 0);
-    if (run)
-        run->note = "the report holds tests without the record of their run";
-    return run;
-}
-
 static enum tg_error begin_run(struct jsonl *jsonl, struct record *record, struct span source, size_t number)
 {
     const bool same_log = jsonl->run && span_is(source, jsonl->run->source) && number > jsonl->run->number;
@@ -132,7 +123,7 @@ static enum tg_error begin_run(struct jsonl *jsonl, struct record *record, struc
     if (error)
         return error;
     struct arena *arena = &jsonl->reading->report->arena;
-    jsonl->run = record->type == RECORD_RUN ? record_run(record, arena) : stand_in_run(arena);
+    jsonl->run = record->type == RECORD_RUN ? record_run(record, arena) : record_stand_in_run(record, arena);
     if (jsonl->run) {
         jsonl->run->source = known_source ? known_source : arena_text(arena, source);
         jsonl->run->number = number;

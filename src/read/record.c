@@ -3,6 +3,7 @@
 #include "analysis/completeness.h"
 #include "base/memory.h"
 #include "base/stamp.h"
+#include "read/flat_object.h"
 #include "write/jsonl.h"
 
 #include <errno.h>
@@ -71,23 +72,33 @@ static double duration_of(struct record *record, const json_t *object)
     return value ? json_number_value(value) : UNKNOWN_TIME;
 }
 
-void record_open(struct record *record, struct span line)
+/* NULL after a problem. */
+static json_t *parse(struct record *record, struct span line)
 {
     json_error_t error;
+    errno = 0;
+    json_t *value = json_loadb(line.start, line.length, 0, &error);
+    /* A closing line may claim more tests than jansson's integers hold. */
+    if (!value && error.text[0] && json_error_code(&error) == json_error_numeric_overflow)
+        value = json_loadb(line.start, line.length, JSON_DECODE_INT_AS_REAL, &error);
+    if (value)
+        return value;
+    /* jansson calls a string that it could not allocate an invalid token. */
+    if (errno == ENOMEM || !error.text[0] || json_error_code(&error) == json_error_out_of_memory)
+        memory_note_failure();
+    snprintf(record->problem, sizeof record->problem, "malformed report: %s", error.text);
+    return NULL;
+}
+
+void record_open(struct record *record, struct span line)
+{
     record->problem[0] = '\0';
     record->type = RECORD_MALFORMED;
-    errno = 0;
-    record->object = json_loadb(line.start, line.length, 0, &error);
-    /* A closing line may claim more tests than jansson's integers hold. */
-    if (!record->object && error.text[0] && json_error_code(&error) == json_error_numeric_overflow)
-        record->object = json_loadb(line.start, line.length, JSON_DECODE_INT_AS_REAL, &error);
-    if (!record->object) {
-        /* jansson calls a string that it could not allocate an invalid token. */
-        if (errno == ENOMEM || !error.text[0] || json_error_code(&error) == json_error_out_of_memory)
-            memory_note_failure();
-        snprintf(record->problem, sizeof record->problem, "malformed report: %s", error.text);
+    record->object = flat_object_parse(line);
+    if (!record->object)
+        record->object = parse(record, line);
+    if (!record->object)
         return;
-    }
     const struct span type = required_text(record, record->object, "type");
     if (!record->problem[0])
         record->type = span_is(type, "test") ? RECORD_TEST : span_is(type, "run") ? RECORD_RUN : RECORD_OTHER;
@@ -104,6 +115,12 @@ bool record_is_ours(const struct record *record)
     const json_t *object = record->object;
     if (record->type == RECORD_RUN)
         return json_is_number(member(object, "format")) && (member(object, "runner") || member(object, "source"));
+    /* The rows of --by log and --by cause hold no results, and are passed over. */
+    const struct span type = span_of_string(member(object, "type"));
+    if (span_is(type, "log"))
+        return member(object, "source") && member(object, "verdict") && member(object, "runs");
+    if (span_is(type, "cause"))
+        return member(object, "tests") && member(object, "sources");
     return record->type == RECORD_TEST && member(object, "source") && member(object, "run") &&
            member(object, "classname") && member(object, "status");
 }
@@ -250,6 +267,16 @@ struct tg_run *record_run(struct record *record, struct arena *arena)
     read_failure(record, run, arena);
     read_unnamed_groups(record, run, arena);
     return record->problem[0] ? NULL : run;
+}
+
+struct tg_run *record_stand_in_run(struct record *record, struct arena *arena)
+{
+    struct tg_run *run = run_new(arena, runner_named("unittest"), "", 0);
+    if (!run)
+        return NULL;
+    run->note = "the report holds tests without the record of their run";
+    run->env = text_or_null(record, record->object, "env", arena);
+    return run;
 }
 
 size_t record_promised_tests(struct record *record)

@@ -30,4 +30,7 @@ size_t record_promised_tests(struct record *record);
 struct tg_run *record_run(struct record *record, struct arena *arena);
 struct tg_test *record_test(struct record *record, struct arena *arena, bool keep_output);
 
+/* For a test whose run record is gone, as it is after grep. */
+struct tg_run *record_stand_in_run(struct record *record, struct arena *arena);
+
 #endif

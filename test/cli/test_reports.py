@@ -41,9 +41,17 @@ class JsonLines(FolderCase):
             self.assertEqual(found, stored)
 
     def test_format_1_opens_for_ever(self):
-        done = jsonl(STORED)
-        self.assertEqual(done.returncode, 0)
-        self.assert_holds(list(records(done.stdout)), list(records(STORED.read_text("utf-8"))))
+        for path in STORED, STORED.with_name("format-1-envs.jsonl"):
+            with self.subTest(path.name):
+                done = jsonl(path)
+                self.assertEqual(done.returncode, 0)
+                self.assert_holds(list(records(done.stdout)), list(records(path.read_text("utf-8"))))
+
+    def test_rows_about_logs_and_causes_are_passed_over(self):
+        for row in [{"type": "log", "source": "a.log", "verdict": "failed", "runs": 1},
+                    {"type": "cause", "cause": "KeyError", "tests": 1, "sources": ["a.log"]}]:
+            rows = (json.dumps(row) + "\n") * 500
+            self.assertEqual(jsonl(stdin=rows + self.report + rows).stdout, self.report)
 
     def test_converting_again_gives_the_same_bytes(self):
         for options in [], ["--capture", "all"], ["--status", "failed"], ["--slowest", "1"]:
@@ -83,7 +91,7 @@ class JsonLines(FolderCase):
 
     def test_a_newer_format_is_an_error_that_keeps_what_came_before(self):
         done = jsonl(stdin=self.report + self.report.replace('"format":1', '"format":2'))
-        self.assertEqual((done.returncode, done.stdout), (2, self.report))
+        self.assertEqual((done.returncode, done.stdout[:len(self.report)]), (2, self.report))
         self.assertRegex(done.stderr, r":11: .*format 2 needs a newer testglean")
 
     def test_a_cut_record_is_an_error_and_its_run_is_not_verified(self):
@@ -102,9 +110,9 @@ class JsonLines(FolderCase):
                          [("mismatch", "the report has lost some of the run's tests")])
 
     def test_tests_without_their_run_are_unverified(self):
-        report = jsonl(AFTER / "pytest.log").stdout
+        report = jsonl(AFTER / "pytest.log").stdout.replace('"env":null', '"env":"py311"')
         runs, tests = read_log("".join(line for line in report.splitlines(True) if '"status":"failed"' in line))
-        self.assertEqual((pick(runs, "state", "runner"), len(tests)), ([("unverified", "pytest")], 2))
+        self.assertEqual((pick(runs, "state", "runner", "env"), len(tests)), ([("unverified", "pytest", "py311")], 2))
 
     def test_an_endless_record_is_refused(self):
         done = jsonl(stdin=self.report + '{"type":"test","details":"' + "x" * (33 << 20))
@@ -211,6 +219,14 @@ class NativeJunit(SuiteCase):
                 runs, tests = records(done.stdout)
                 self.assertEqual((done.returncode, runs[0]["state"], tests[0]["line"]), (2, "mismatch", 3))
                 self.assertRegex(done.stderr, r"\Atestglean: [^\n]*:103: [^\n]*malformed JUnit XML[^\n]*\n\Z")
+
+    def test_the_declared_encoding_is_honoured(self):
+        report = '<?xml version="1.0" encoding="{}"?><testsuite tests="1"><testcase name="{}"/></testsuite>'
+        for declared, saved, name in [("ISO-8859-1", "latin-1", "café"), ("windows-1252", "cp1252", "5 €"),
+                                      ("Shift_JIS", "shift_jis", "試験"), ("UTF-16", "utf-16", "café"),
+                                      ("UTF-16", "utf-8", "café"), ("ISO-8859-1", "utf-8-sig", "café")]:
+            with self.subTest(declared=declared, saved=saved):
+                self.assertEqual(pick(read_log(report.format(declared, name).encode(saved))[1], "name"), [(name,)])
 
     def test_a_doctype_is_refused(self):
         private = self.write("private", "kept to itself")
