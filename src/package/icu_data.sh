@@ -1,7 +1,7 @@
 #!/bin/sh
 # usage: icu_data.sh LIBICUDATA.A
 # Prints, as C, the part of ICU's 30 MB of data that the static executable needs: the names of encodings, and the tables
-# of the single-byte ones, which a JUnit file may declare. The Unicode encodings and character widths need no data.
+# of those that a JUnit file is likely to declare. The Unicode encodings and character widths need no data.
 set -eu
 PATH=$PATH:/usr/sbin
 work=$(mktemp -d)
@@ -16,8 +16,10 @@ objcopy -O binary -j .rodata whole.o "$name.dat"
 mkdir items part
 icupkg --list "$name.dat" | grep -e '\.cnv$' -e '^cnvalias\.icu$' >converters.txt
 icupkg --extract converters.txt --destdir items "$name.dat"
-# A single-byte table takes under 5 kB. So do a few supplements to multibyte tables, which are then left without a base.
-find items \( -name cnvalias.icu -o -size -10 \) -type f -printf '%P\n' >kept.txt
+# A single-byte table takes under 5 kB. So do a few supplements to larger tables, which may be left without their base.
+find items -type f -size -10 -printf '%P\n' >kept.txt
+# The names, and the tables behind Shift_JIS, EUC-JP, GB2312, GBK, GB18030, Big5 and EUC-KR.
+grep -E '^(cnvalias|euc-jp|gb18030|windows-9|ibm-(943|970|1363|1373|1383|1386)_)' converters.txt >>kept.txt
 icupkg --ignore-deps --add kept.txt --sourcedir items new "part/$name.dat" 2>icupkg.log || { cat icupkg.log >&2; exit 1; }
 genccode --quiet --filename data "part/$name.dat"
 # The symbol that ICU looks for lacks the letter for the byte order.

@@ -19,7 +19,7 @@ const char *utf8_langinfo(nl_item item)
     return item == CODESET ? "UTF-8" : real_langinfo(item);
 }
 
-/* libxml2 turns to ICU when this fails. */
+/* Text reaches libxml2 as UTF-8, and libarchive has conversions of its own for the names in archives. */
 intptr_t no_iconv_open(void)
 {
     errno = EINVAL;

@@ -23,7 +23,7 @@ PYTEST_XPASS = "=== test session starts ===\ntest_a.py::test_a XPASS [100%]\n===
 MISSED_THRESHOLD = json.dumps({
     "type": "run", "format": 1, "source": "ci.log", "run": 1, "runner": "pytest", "state": "verified", "env": "py312",
     "unnamed": 2, "unnamed_groups": [{"file": "test_a.py", "status": "passed", "count": 2}], "note": "coverage is 10%",
-    "failure": {"name": "failed run", "status": "error", "message": "coverage is 10%", "line": 9}}) + "\n"
+    "failure": {"name": "coverage", "status": "error", "message": "coverage is 10%", "line": 9}}) + "\n"
 
 
 def every_log():

@@ -79,21 +79,14 @@ class EmptyRoot(FolderCase):
             with self.subTest(encoding):
                 self.assert_is_the_log(self.read(f"\ufeff{LOG.decode()}".encode(encoding)))
 
-    def junit(self, encoding, name):
-        return (f'<?xml version="1.0" encoding="{encoding}"?>\n<testsuite name="s" tests="1" failures="0" errors="0">'
-                f'<testcase classname="m.T" name="{name}"/></testsuite>\n').encode(encoding)
-
-    def test_it_reads_junit_in_a_single_byte_encoding(self):
-        for encoding, name in {"ISO-8859-1": "test_é", "windows-1252": "test_€", "ISO-8859-15": "test_œ",
-                               "windows-1251": "test_ж", "KOI8-R": "test_ж"}.items():
+    def test_it_reads_junit_in_the_encoding_that_it_declares(self):
+        letters = {"ISO-8859-1": "é", "windows-1252": "€", "ISO-8859-15": "œ", "windows-1251": "ж", "KOI8-R": "ж",
+                   **dict.fromkeys(["Shift_JIS", "EUC-JP", "GB2312", "GBK", "GB18030", "Big5", "EUC-KR"], "本")}
+        for encoding, letter in letters.items():
             with self.subTest(encoding):
-                self.assertEqual([test["name"] for test in self.read(self.junit(encoding, name))], [name])
-
-    def test_it_refuses_junit_in_an_encoding_that_it_lacks(self):
-        self.write("input", self.junit("Shift_JIS", "test_本"))
-        done = self.run_there("input")
-        self.assertEqual(done.returncode, 2)
-        self.assertIn("Shift_JIS", done.stderr)
+                report = (f'<?xml version="1.0" encoding="{encoding}"?>\n<testsuite name="s" tests="1">'
+                          f'<testcase classname="m.T" name="test_{letter}"/></testsuite>\n')
+                self.assertEqual([test["name"] for test in self.read(report.encode(encoding))], [f"test_{letter}"])
 
 
 class Files(FolderCase):
