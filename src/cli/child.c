@@ -179,6 +179,17 @@ static void time_out(struct child *child)
     kill_within(child, grace_seconds);
 }
 
+/* A process of another user, under sudo for instance, takes no signal of ours. The report must not wait for it. */
+static void kill_group(struct child *child)
+{
+    send_to_group(SIGKILL);
+    if (child->has_ended || monotonic_time() < child->kill_time + grace_seconds)
+        return;
+    console_error(child->arguments->exec[0], "the command could not be killed, and may still be running");
+    child->has_ended = child->has_survived = true;
+    job_control_reclaim();
+}
+
 bool child_watch(struct child *child)
 {
     follow_state(child);
@@ -192,7 +203,7 @@ bool child_watch(struct child *child)
     if (must_end)
         kill_within(child, signal_count > 1 ? short_grace_seconds : grace_seconds);
     if (child->kill_time > 0 && monotonic_time() >= child->kill_time)
-        send_to_group(SIGKILL);
+        kill_group(child);
     return is_late || first_signal;
 }
 
@@ -245,6 +256,8 @@ static int status_of(const struct child *child)
 {
     if (child->start_error)
         return STATUS_NOT_STARTED;
+    if (child->has_survived && first_signal)
+        return STATUS_SIGNALLED + first_signal;
     if (WIFSIGNALED(child->wait_status))
         return STATUS_SIGNALLED + WTERMSIG(child->wait_status);
     return child->timed_out && !WEXITSTATUS(child->wait_status) ? STATUS_TIMED_OUT : WEXITSTATUS(child->wait_status);

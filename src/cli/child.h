@@ -12,6 +12,7 @@ struct child {
     int output;      /* a pipe from its standard output and error; -1 after the end */
     int start_error; /* an errno, or 0 */
     bool has_ended;
+    bool has_survived; /* SIGKILL, and so only counts as ended */
     int wait_status;
 
     double deadline; /* of --timeout */
