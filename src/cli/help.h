@@ -1,6 +1,7 @@
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
-extern const char help_text[];
+/* Ended by NULL. As one string it would be longer than C promises to take. */
+extern const char *const help_sections[];
 
 #endif

@@ -10,9 +10,9 @@
 static enum exit_status print_about(enum command command)
 {
     struct output output = {.path = "-"};
-    if (command == COMMAND_HELP)
-        fputs(help_text, stdout);
-    else
+    for (size_t i = 0; command == COMMAND_HELP && help_sections[i]; i++)
+        fputs(help_sections[i], stdout);
+    if (command == COMMAND_VERSION)
         printf("testglean %s\n", tg_version());
     output_note(&output, fflush(stdout) == 0 && !ferror(stdout) ? TG_OK : TG_ERROR_OUTPUT);
     return output.failed ? EXIT_TROUBLE : EXIT_FINE;

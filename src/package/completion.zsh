@@ -1,7 +1,9 @@
 #compdef testglean
 
 _arguments -s -S \
-    '(-f --format)'{-f+,--format=}'[output format]:format:(junit csv jsonl summary ids markdown html ctrf github)' \
+    '--exec[run the rest of the line and read its output]:*::command:_normal' \
+    '--timeout=[stop the command after this long]:duration, such as 20m:' \
+    '(-f --format)'{-f+,--format=}'[output format]:format:(junit csv jsonl summary brief ids markdown html ctrf github explain)' \
     '*'{-o+,--output=}'[write to a file]:file:_files' \
     '(-s --summary)'{-s,--summary}'[also print the summary on standard error]' \
     '--tee[copy the input to standard output]' \
@@ -21,18 +23,17 @@ _arguments -s -S \
     '--strip-prefix=[remove a prefix from each line]:regular expression:' \
     '--max-input=[refuse a larger input]:size:' \
     '--max-output=[text kept for one test]:size:' \
-    '--exec[run]' '--timeout=[stop]:d:' \
     '--check[exit 1 if a test or run failed]' \
     '--strict[exit 4 if a run is not verified]' \
-    '--allow-empty[exit 0 if no run is found]' \
+    '--allow-empty[accept input with no run or no test]' \
     '--explain[show what each line was taken for]' \
-    '--env=[select an environment]:name:' \
-    '--env-pattern=[a line that starts an environment]:regex:' \
+    '*--env=[select by env]:name:' \
+    '--env-pattern=[a line that starts an env]:regular expression:' \
     '--expect=[tests that must pass]:file:_files' \
-    '--known=[failures that are excused]:file:_files' \
-    '--by=[what a row is]:what:' \
-    '--columns=[the keys that csv shows]:list:' \
-    '--max-bytes=[the most that brief or markdown may write]:size:' \
+    '--known=[failures that --check excuses]:file:_files' \
+    '--by=[what a row stands for]:row:(test run log cause)' \
+    '--columns=[the columns of csv]:JSON Lines keys:' \
+    '--max-bytes=[shorten brief and markdown to this size]:size:' \
     '(- *)'{-h,--help}'[show help]' \
     '(- *)--version[show the version]' \
     '1: :{_alternative "commands:command:(diff history)" "files:log:_files"}' \
