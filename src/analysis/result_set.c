@@ -67,9 +67,25 @@ static struct span group_of(const struct filling *filling, const struct tg_run *
     return keep_scratch(filling->results);
 }
 
-/* The results of one log and env come last first, so a test that is met again there is an earlier attempt. `met_in`
- * has the log and env in which each result was last met. */
-static void add_result(struct result_set *results, struct result result, size_t log_and_env, size_t *met_in)
+static int compare_log_and_env(const struct placed_run *a, const struct placed_run *b)
+{
+    if (a->log != b->log)
+        return a->log < b->log ? -1 : 1;
+    return strcmp(a->run->env ? a->run->env : "", b->run->env ? b->run->env : "");
+}
+
+static int by_log_and_env(const void *left, const void *right)
+{
+    const struct placed_run *a = left;
+    const struct placed_run *b = right;
+    const int order = compare_log_and_env(a, b);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+/* The runs of one log and env come last first, so a test that is met again in another of them is an earlier attempt.
+ * `counted_in` has, for each result, the latest run that counted towards it. */
+static void add_result(struct result_set *results, struct result result, const struct placed_run *run,
+                       const struct placed_run **counted_in)
 {
     identity_names(&results->scratch, result.run, result.test);
     buffer_add(&results->scratch, result.group);
@@ -79,13 +95,13 @@ static void add_result(struct result_set *results, struct result result, size_t 
         result.key = keep_scratch(results);
         results->items[index] = result;
         table_put(&results->by_key, result.key, index);
-    } else if (met_in[index] != log_and_env) {
-        struct result *kept = &results->items[index];
-        result.key = kept->key;
-        if (!identity_is_worse(kept->run, kept->test, result.run, result.test))
-            *kept = result;
+    } else if (counted_in[index] != run && compare_log_and_env(counted_in[index], run) == 0) {
+        return;
+    } else if (!identity_is_worse(results->items[index].run, results->items[index].test, result.run, result.test)) {
+        result.key = results->items[index].key;
+        results->items[index] = result;
     }
-    met_in[index] = log_and_env;
+    counted_in[index] = run;
 }
 
 static void note_what_ran(struct result_set *results, const struct tg_run *run, struct span group)
@@ -114,22 +130,7 @@ static void note_what_ran(struct result_set *results, const struct tg_run *run, 
         table_put(&results->ended, group, 0);
 }
 
-static int compare_log_and_env(const struct placed_run *a, const struct placed_run *b)
-{
-    if (a->log != b->log)
-        return a->log < b->log ? -1 : 1;
-    return strcmp(a->run->env ? a->run->env : "", b->run->env ? b->run->env : "");
-}
-
-static int by_log_and_env(const void *left, const void *right)
-{
-    const struct placed_run *a = left;
-    const struct placed_run *b = right;
-    const int order = compare_log_and_env(a, b);
-    return order ? order : (a->index > b->index) - (a->index < b->index);
-}
-
-static void add_runs(const struct filling *filling, struct placed_run *placed, size_t *met_in)
+static void add_runs(const struct filling *filling, struct placed_run *placed, const struct placed_run **counted_in)
 {
     const struct run_list *runs = &filling->report->runs;
     for (size_t r = 0; r < runs->count; r++) {
@@ -137,15 +138,13 @@ static void add_runs(const struct filling *filling, struct placed_run *placed, s
         placed[r] = (struct placed_run){runs->items[r], r, same_log ? placed[r - 1].log : r};
     }
     qsort(placed, runs->count, sizeof *placed, by_log_and_env);
-    size_t log_and_env = 0;
     for (size_t r = runs->count; r-- > 0;) {
         const struct tg_run *run = placed[r].run;
-        log_and_env += r + 1 < runs->count && compare_log_and_env(&placed[r], &placed[r + 1]) != 0;
         const struct span group = group_of(filling, run);
         for (size_t t = run->test_count + (run->failure != NULL); t-- > 0;) {
             const struct tg_test *test = t < run->test_count ? run->tests[t] : run->failure;
-            add_result(filling->results, (struct result){.run = run, .test = test, .group = group}, log_and_env,
-                       met_in);
+            add_result(filling->results, (struct result){.run = run, .test = test, .group = group}, &placed[r],
+                       counted_in);
         }
         note_what_ran(filling->results, run, group);
     }
@@ -160,11 +159,11 @@ static void fill(const struct filling *filling)
     filling->results->items = memory_new(most, sizeof(struct result));
     filling->results->names_all = runs->count > 0;
     struct placed_run *placed = memory_new(runs->count, sizeof *placed);
-    size_t *met_in = memory_new(most, sizeof *met_in);
-    if (filling->results->items && placed && met_in)
-        add_runs(filling, placed, met_in);
+    const struct placed_run **counted_in = memory_new(most, sizeof(const struct placed_run *));
+    if (filling->results->items && placed && counted_in)
+        add_runs(filling, placed, counted_in);
     free(placed);
-    free(met_in);
+    free(counted_in);
 }
 
 /* Whether a log without a run stands where the other report has one with runs: its job never reached the tests. */

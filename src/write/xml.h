@@ -36,8 +36,8 @@ XML_INLINE void xml_add_markup(struct xml *xml, size_t indent, const char *befor
     out->length += indent + length;
     if (indent)
         at = (char *)memset(at, ' ', XML_DEEPEST) + indent;
-    at = (char *)memcpy(at, before, strlen(before)) + strlen(before);
-    at = (char *)memcpy(at, name, strlen(name)) + strlen(name);
+    at = (char *)memcpy(at, before, strlen(before) + 1) + strlen(before);
+    at = (char *)memcpy(at, name, strlen(name) + 1) + strlen(name);
     memcpy(at, after, strlen(after) + 1);
 }
 

@@ -49,7 +49,7 @@ class Changes(SuiteCase):
         old, new = self.write("a", verbose_log(test_a="ok")), self.write("b", verbose_log(test_a="ok", test_b="FAIL"))
         self.assertEqual(diff(old, new), (1, {"test_b": "newly_failing"}))
 
-    def test_known_failures_gate(self):
+    def test_a_stored_report_or_its_failures_may_be_the_baseline(self):
         for selection in [], ["--status", "failed,error"]:
             known = self.write("known.jsonl", testglean("-f", "jsonl", *selection, OLD).stdout)
             self.assertEqual(diff(known, BEFORE / "unittest-3.13.log")[0], 0)
@@ -97,6 +97,10 @@ class Identity(SuiteCase):
     def test_a_retry_counts_within_its_env(self):
         self.assertEqual(self.changes(self.tox(("a", PASS), ("b", PASS)),
                                       self.tox(("a", FAIL), ("b", FAIL), ("a", PASS))), [("newly_failing", "b")])
+
+    def test_two_tests_of_one_run_with_one_name_count_as_their_worst(self):
+        twins = verbose_log(test_a="FAIL", test_b="ok").replace("test_b", "test_a")
+        self.assertEqual(self.changes({"log": PASS}, {"log": twins}), [("newly_failing", "new/log")])
 
     def test_against_a_report_without_envs_the_worst_env_counts(self):
         both = self.tox(("a", FAIL), ("b", PASS))
