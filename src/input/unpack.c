@@ -141,6 +141,12 @@ static bool met_every_member(const struct unpacker *unpacker)
     return false;
 }
 
+/* libarchive accepts a tar file that is cut between two members, and so lacks its closing block of zeros. */
+static bool met_end_of_tar(const struct unpacker *unpacker)
+{
+    return archive_filter_bytes(unpacker->archive, 0) > archive_read_header_position(unpacker->archive);
+}
+
 bool unpacker_next(struct unpacker *unpacker, const char **name, struct bytes *content)
 {
     while (!unpacker->failed && !unpacker->member_failed) {
@@ -154,8 +160,9 @@ bool unpacker_next(struct unpacker *unpacker, const char **name, struct bytes *c
         if (result == ARCHIVE_EOF)
             read_tail(unpacker);
         if (!has_entry) {
-            unpacker->failed =
-                result != ARCHIVE_EOF || (is_zip(unpacker) && !met_every_member(unpacker)) || unpacker->packed->problem;
+            unpacker->failed = result != ARCHIVE_EOF ||
+                               !(is_zip(unpacker) ? met_every_member(unpacker) : met_end_of_tar(unpacker)) ||
+                               unpacker->packed->problem;
             if (unpacker->failed)
                 describe_failure(unpacker);
             return false;

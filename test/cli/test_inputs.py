@@ -145,6 +145,10 @@ class Damage(FolderCase):
         for compress in COMPRESSORS.values():
             self.assert_damaged(compress(LOG)[:-2])
 
+    def test_a_tar_file_that_is_cut_between_members(self):
+        archive = tarred({"a": LOG, "second": LOG})
+        self.assert_damaged(archive[:archive.index(b"second\0")])
+
     def test_a_log_that_is_cut_before_its_run_is_not_an_empty_report(self):
         self.assert_damaged(gzip.compress(b"building\n")[:-2], tests=0)
 
