@@ -5,13 +5,8 @@
 const struct envelope envelopes[] = {
     {"GitLab", "%T %g%+", ENVELOPE_STRIP, ENVELOPE_JOINS},
     {"CRI", "%T std%h %p ", ENVELOPE_STRIP, ENVELOPE_JOINS},
-    {"Zuul", "%T | ", ENVELOPE_STRIP, 0},
     {"pip", "%T%, ", ENVELOPE_STRIP, ENVELOPE_INDENTS},
     {"stamp", "%T ", ENVELOPE_STRIP, ENVELOPE_GAPS},
-    {"Taskcluster", "[%w %T] ", ENVELOPE_STRIP, 0},
-    {"mozharness", "%t %_%w -  ", ENVELOPE_STRIP, 0},
-    {"Open Build Service", "[%_%es] ", ENVELOPE_STRIP, 0},
-    {"kubectl", "[pod/%n/%n] ", ENVELOPE_STRIP, 0},
 
     {"GitHub", "%a\t%a\t%T ", ENVELOPE_STRIP, ENVELOPE_ENV},
     {"GitHub", "%a\t%a\t", ENVELOPE_STRIP, ENVELOPE_KNOWN},
@@ -92,7 +87,7 @@ const struct envelope envelopes[] = {
     {"Docker", "Step %c/%c : ", ENVELOPE_NEXT_STEP, 0},
     {"Docker", "The command '%*' returned a non-zero code", ENVELOPE_REASON, ENVELOPE_FAILED},
 
-    {"CTest", "%d: ", ENVELOPE_STRIP, 0},
+    {"CTest", "%d: ", ENVELOPE_STRIP, ENVELOPE_KNOWN},
     {"CTest", "    %_Start %_%d: ", ENVELOPE_TEST_START, 0},
     {"CTest", "%c%% tests passed", ENVELOPE_TEST_START, 0},
     {"CTest", "%_%c/%c Test %_#%d: ", ENVELOPE_TEST_END, 0},

@@ -88,7 +88,7 @@ static void restore_spaces(struct buffer *line)
     line->length = kept;
 }
 
-void escapes_strip(struct buffer *out, struct span text, struct line_clock *clock)
+static void strip(struct buffer *out, struct span text, struct line_clock *clock)
 {
     out->length = 0;
     size_t done = 0;
@@ -104,4 +104,23 @@ void escapes_strip(struct buffer *out, struct span text, struct line_clock *cloc
     }
     buffer_add(out, span_from(text, done));
     restore_spaces(out);
+}
+
+void escapes_read(void *stage, const struct piece *piece)
+{
+    struct escapes *escapes = stage;
+    if (!piece->has_escapes) {
+        piece_pass(&escapes->next, piece);
+        return;
+    }
+    struct piece clean = *piece;
+    strip(&escapes->clean, piece->text, &clean.clock);
+    clean.text = buffer_span(&escapes->clean);
+    clean.has_escapes = false;
+    piece_pass(&escapes->next, &clean);
+}
+
+void escapes_free(struct escapes *escapes)
+{
+    buffer_free(&escapes->clean);
 }

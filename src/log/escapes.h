@@ -2,16 +2,22 @@
 #ifndef LOG_ESCAPES_H
 #define LOG_ESCAPES_H
 
-#include "base/buffer.h"
-#include "log/line.h"
+#include "log/piece.h"
 
 /* The bytes that something to remove can start with: ESC, a caret, a byte order mark, a no-break space, and the
  * terminating NUL. */
 #define ESCAPE_STARTS "\x1b^\xEF\xC2"
 
-/* Sets `out` to `text` without terminal escapes (also where ESC is spelled "^["), Jenkins console notes, byte order
- * marks and NULs. Buildkite's stamp, itself an escape, goes to *clock. A line whose spaces are all no-break ones was
+struct escapes {
+    struct piece_sink next;
+    struct buffer clean;
+};
+
+/* Passes the piece on without terminal escapes (also where ESC is spelled "^["), Jenkins console notes, byte order
+ * marks and NULs. Buildkite's stamp, itself an escape, goes to its clock. A line whose spaces are all no-break ones was
  * copied from a web page, and gets plain ones. */
-void escapes_strip(struct buffer *out, struct span text, struct line_clock *clock);
+void escapes_read(void *stage, const struct piece *piece);
+
+void escapes_free(struct escapes *escapes);
 
 #endif

@@ -1,6 +1,9 @@
 #include "log/log.h"
 
 #include "base/memory.h"
+#include "log/escapes.h"
+#include "log/json_file.h"
+#include "log/learner.h"
 #include "log/powershell.h"
 #include "log/rejoin.h"
 #include "log/router.h"
@@ -16,8 +19,11 @@ struct log {
     struct envelope_index *envelopes;
     struct unflatten unflatten;
     struct splitter splitter;
+    struct json_file json_file;
     struct powershell powershell;
     struct rejoin rejoin;
+    struct escapes escapes;
+    struct learner learner;
     struct router router;
 };
 
@@ -39,10 +45,13 @@ struct log *log_new(const char *source, const tg_options *options, const struct 
         free(log);
         return NULL;
     }
-    log->splitter = splitter_new((struct piece_sink){powershell_read, &log->powershell});
+    log->splitter = splitter_new((struct piece_sink){json_file_read, &log->json_file});
+    log->json_file.splitter = splitter_new((struct piece_sink){powershell_read, &log->powershell});
     log->powershell.next = (struct piece_sink){rejoin_read, &log->rejoin};
-    log->powershell.activity = &log->router.activity;
-    log->rejoin.next = (struct piece_sink){router_read, &log->router};
+    log->json_file.activity = log->powershell.activity = &log->router.activity;
+    log->rejoin.next = (struct piece_sink){escapes_read, &log->escapes};
+    log->escapes.next = (struct piece_sink){learner_read, &log->learner};
+    log->learner.router = &log->router;
     log->rejoin.envelopes = log->router.envelopes = log->envelopes;
     log->powershell.sink = log->rejoin.sink = log->router.streams.sink = sink;
     log_use_anchors(log, find_no_anchor);
@@ -70,6 +79,7 @@ enum tg_error log_finish(struct log *log)
     splitter_finish(&log->splitter);
     powershell_finish(&log->powershell);
     rejoin_finish(&log->rejoin);
+    learner_finish(&log->learner);
     stream_end(&log->router.streams, &log->router.streams.root, &QUIET_END);
 
     if (log->splitter.first_cut)
@@ -86,8 +96,11 @@ void log_free(struct log *log)
     if (!log)
         return;
     router_free(&log->router);
+    learner_free(&log->learner);
+    escapes_free(&log->escapes);
     rejoin_free(&log->rejoin);
     powershell_free(&log->powershell);
+    json_file_free(&log->json_file);
     splitter_free(&log->splitter);
     unflatten_free(&log->unflatten);
     envelope_index_free(log->envelopes);

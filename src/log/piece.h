@@ -15,7 +15,7 @@ struct piece {
     bool before_return; /* a CR ended it, in a log whose lines end in a bare LF */
     bool unfinished;
     bool may_be_cut;
-    bool has_escapes; /* false promises that escapes_strip would change nothing */
+    bool has_escapes; /* false promises that escapes_read would change nothing */
 };
 
 struct piece_sink {

@@ -1,6 +1,5 @@
 #include "log/router.h"
 
-#include "log/escapes.h"
 #include "log/markers.h"
 
 enum { LINES_FOR_A_HABIT = 3 };
@@ -15,6 +14,7 @@ struct route {
     bool may_repeat;
     bool has_envelope;
     bool own_prefix_taken;
+    size_t learned; /* how many learned prefixes were taken off */
 };
 
 static void enter(struct route *route, struct stream *child)
@@ -48,7 +48,7 @@ static bool row_counts(struct router *router, const struct route *route)
 {
     const struct envelope *const row = route->match.envelope;
     const struct span name = route->match.stream;
-    return !(row->traits & ENVELOPE_STAMPED && route->line.clock.wall < 0) &&
+    return !(row->traits & ENVELOPE_STAMPED && route->line.clock.wall < 0) && !prefix_varies(name) &&
            !(name.length && route->stream->echo == ECHO_BETWEEN_RULES) &&
            !(row->traits & ENVELOPE_KNOWN && !stream_find_child(&router->streams, route->stream, row->system, name));
 }
@@ -97,16 +97,79 @@ static void strip_row(struct router *router, struct route *route)
         route->layers.rows[route->layers.count++] = row;
 }
 
-static void descend(struct router *router, struct route *route)
+/* What a run prints is never a prefix, and what a wrapper repeats must stay where it is known for an echo. */
+static bool takes_prefix(const struct stream *stream)
 {
+    return stream->activity == ACTIVITY_IDLE && stream->echo <= ECHO_AWAITED;
+}
+
+static bool strip_prefix(struct router *router, struct route *route, const struct prefix *prefix)
+{
+    struct line_clock clock;
+    if (!prefix_take(prefix, &route->line.text, &clock))
+        return false;
+    if (route->line.clock.time < 0 || clock.wall >= 0)
+        set_clock(&route->line, &clock);
+    route->has_envelope = true;
+    struct stream *const parent = route->stream;
+    enter(route, stream_child(&router->streams, parent, "learned", span_of(prefix->shape), 0));
+    if (route->stream && (!parent->prefixed_run || parent->prefixed_run->activity == ACTIVITY_IDLE))
+        parent->prefixed_run = route->stream;
+    return true;
+}
+
+static bool strip_learned(struct router *router, struct route *route)
+{
+    struct stream *const stream = route->stream;
+    if (!(stream->prefix_count || router->candidate) || !takes_prefix(stream))
+        return false;
+    for (size_t i = 0; i < stream->prefix_count; i++)
+        if (strip_prefix(router, route, &stream->prefixes[i]))
+            return true;
+    if (!router->candidate || route->learned != router->candidate_depth ||
+        !strip_prefix(router, route, router->candidate))
+        return false;
+    stream_add_prefix(stream, router->candidate);
+    const struct line_sink *const sink = router->streams.sink;
+    if (sink->explain)
+        sink->explain(sink->user, route->line.number, span_of(router->candidate->shape), "prefix", "learned");
+    return true;
+}
+
+/* A harness may number the results of a run and leave its report as it is. A runner's own line shows that. */
+static void follow_run(const struct router *router, struct route *route)
+{
+    struct stream *const stream = route->stream;
+    if (stream->activity != ACTIVITY_IDLE || stream->prefixed_run->activity == ACTIVITY_IDLE) {
+        stream->prefixed_run = NULL;
+        stream->run_has_gaps = false;
+    } else if (stream->run_has_gaps || router->find_anchor(route->line.text) == 0) {
+        stream->run_has_gaps = true;
+        enter(route, stream->prefixed_run);
+    }
+}
+
+static void descend(struct router *router, struct route *route, const struct piece *piece)
+{
+    route->line = (struct line){piece->text,       piece->number,     piece->clock,
+                                router->envelopes, piece->unfinished, piece->may_be_cut};
+    route->is_marker = route->may_repeat = route->has_envelope = route->own_prefix_taken = false;
+    route->learned = 0;
+    enter(route, &router->streams.root);
     for (size_t depth = 0; route->stream && depth < DEEPEST_NESTING; depth++) {
         strip_own_prefix(router, route);
-        if (!route->stream || !find_row(router, route) || !row_counts(router, route))
+        if (!route->stream)
             return;
-        route->is_marker = route->match.envelope->action != ENVELOPE_STRIP;
-        if (route->is_marker)
+        if (find_row(router, route) && row_counts(router, route)) {
+            route->is_marker = route->match.envelope->action != ENVELOPE_STRIP;
+            if (route->is_marker)
+                return;
+            strip_row(router, route);
+        } else if (strip_learned(router, route)) {
+            route->learned++;
+        } else {
             return;
-        strip_row(router, route);
+        }
     }
 }
 
@@ -154,6 +217,8 @@ static void remove_margin(struct stream *stream, struct line *line)
 
 static void deliver(struct router *router, struct route *route, const struct piece *piece)
 {
+    if (route->stream->prefixed_run && !route->is_marker)
+        follow_run(router, route);
     struct stream *stream = route->stream;
     if (route->is_marker && !(stream = marker_obey(&router->streams, stream, &route->match, &route->line)))
         return;
@@ -176,23 +241,34 @@ static void deliver(struct router *router, struct route *route, const struct pie
     stream_deliver(&router->streams, stream, &route->line);
     router->latest_clock = route->line.clock;
     router->activity = stream->activity;
+    if (!piece->before_return)
+        stream_tree_sweep(&router->streams);
 }
 
-void router_read(void *stage, const struct piece *piece)
+struct destination router_locate(struct router *router, const struct piece *piece)
 {
-    struct router *router = stage;
-    struct route route = {
-        .line = {piece->text, piece->number, piece->clock, router->envelopes, piece->unfinished, piece->may_be_cut},
-        .stream = &router->streams.root};
-    if (piece->has_escapes) {
-        escapes_strip(&router->clean, piece->text, &route.line.clock);
-        route.line.text = buffer_span(&router->clean);
-    }
-    if (!piece->after_return)
-        stream_tree_sweep(&router->streams);
-    descend(router, &route);
+    struct route route;
+    descend(router, &route, piece);
+    return (struct destination){route.stream, route.line.text, route.learned,
+                                route.stream && !route.is_marker && takes_prefix(route.stream)};
+}
+
+void router_read(struct router *router, const struct piece *piece)
+{
+    struct route route;
+    descend(router, &route, piece);
     if (route.stream)
         deliver(router, &route, piece);
+}
+
+bool router_read_if_busy(struct router *router, const struct piece *piece)
+{
+    struct route route;
+    descend(router, &route, piece);
+    if (!route.stream || route.stream->activity == ACTIVITY_IDLE)
+        return false;
+    deliver(router, &route, piece);
+    return true;
 }
 
 struct span line_unwrapped(const struct line *line)
@@ -210,5 +286,4 @@ void router_free(struct router *router)
 {
     stream_tree_free(&router->streams);
     pattern_free(router->own_prefix);
-    buffer_free(&router->clean);
 }

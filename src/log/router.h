@@ -13,11 +13,26 @@ struct router {
     anchor_finder *find_anchor;
     struct stream_tree streams;
     struct line_clock latest_clock;
-    enum activity activity; /* after the latest line */
-    struct buffer clean;
+    enum activity activity;         /* after the latest line */
+    const struct prefix *candidate; /* learned, and to be kept by each idle stream that has a line with it; or NULL */
+    size_t candidate_depth;         /* see destination */
 };
 
-void router_read(void *stage, const struct piece *piece);
+/* Where a piece would arrive if it were read now. */
+struct destination {
+    const struct stream *stream;
+    struct span text;  /* without the envelopes that are known */
+    size_t depth;      /* how many of those were learned */
+    bool takes_prefix; /* a further one could be taken off */
+};
+
+struct destination router_locate(struct router *router, const struct piece *piece);
+
+/* Pieces have no escapes here. */
+void router_read(struct router *router, const struct piece *piece);
+
+/* Reads the piece only if it arrives at a busy stream. */
+bool router_read_if_busy(struct router *router, const struct piece *piece);
 
 /* Ends every stream. */
 void router_free(struct router *router);

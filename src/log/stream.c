@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { STREAMS_BEFORE_SWEEP = 4096, LONGEST_REASON = 500 };
+enum { STREAMS_BEFORE_SWEEP = 4096, LONGEST_REASON = 500, MOST_PREFIXES = 128 };
 
 static void free_parts(struct stream *stream)
 {
@@ -13,11 +13,14 @@ static void free_parts(struct stream *stream)
     buffer_free(&stream->noted.words);
     buffer_free(&stream->waiting_end.words);
     free(stream->waiting);
+    free(stream->prefixes);
 }
 
 static void free_stream(struct stream_tree *tree, struct stream *stream, const struct stream_end *end)
 {
     stream_end(tree, stream, end);
+    if (stream->parent->prefixed_run == stream)
+        stream->parent->prefixed_run = NULL;
     free_parts(stream);
     free(stream);
 }
@@ -52,6 +55,19 @@ struct stream *stream_child(struct stream_tree *tree, struct stream *parent, con
     children[parent->child_count++] = child;
     tree->made++;
     return child;
+}
+
+void stream_add_prefix(struct stream *stream, const struct prefix *prefix)
+{
+    if (stream->prefix_count < MOST_PREFIXES) {
+        struct prefix *prefixes =
+            memory_grow(stream->prefixes, stream->prefix_count, &stream->prefix_capacity, sizeof *prefixes);
+        if (!prefixes)
+            return;
+        stream->prefixes = prefixes;
+        stream->prefix_count++;
+    }
+    stream->prefixes[stream->prefixes_learned++ % MOST_PREFIXES] = *prefix;
 }
 
 void stream_deliver(struct stream_tree *tree, struct stream *stream, const struct line *line)

@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "base/table.h"
 #include "log/envelopes.h"
-#include "log/line.h"
+#include "log/prefix.h"
 
 enum { DEEPEST_NESTING = 8 };
 
@@ -20,11 +20,11 @@ struct layers {
 /* Whether the lines here repeat what was printed before. */
 enum echo {
     ECHO_NONE,
-    ECHO_AWAITED, /* BuildKit's, between two rules */
+    ECHO_AFTER_ANNOTATION,
+    ECHO_AWAITED, /* BuildKit's, between two rules; after this value, lines may be echoes */
     ECHO_AFTER_RULE,
     ECHO_BETWEEN_RULES,
     ECHO_UNPREFIXED, /* CTest's */
-    ECHO_AFTER_ANNOTATION,
     ECHO_ANNOTATION, /* ours, as GitHub logs it */
 };
 
@@ -48,6 +48,13 @@ struct stream {
     struct layers usual;  /* those that the stream last had for some lines */
     size_t indent;
     size_t margin; /* the spaces that every line has had since the stream became busy */
+
+    struct prefix *prefixes; /* learned here; each leads to a child */
+    size_t prefix_count;
+    size_t prefix_capacity;
+    size_t prefixes_learned;
+    struct stream *prefixed_run; /* the child that one of them led to, for as long as it is busy; or NULL */
+    bool run_has_gaps;           /* that run has lines without its prefix too */
 
     struct buffer last_line; /* where a wrapper may print it again */
     double last_time;
@@ -86,6 +93,9 @@ struct stream *stream_find_child(struct stream_tree *tree, const struct stream *
  */
 struct stream *stream_child(struct stream_tree *tree, struct stream *parent, const char *system, struct span name,
                             size_t env_length);
+
+/* Keeps a copy of `prefix`, in place of the oldest if there are many. */
+void stream_add_prefix(struct stream *stream, const struct prefix *prefix);
 
 void stream_deliver(struct stream_tree *tree, struct stream *stream, const struct line *line);
 

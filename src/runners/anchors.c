@@ -153,13 +153,33 @@ static bool chop_stestr_id(struct span *text)
            span_chop(text, "}") && chop_while(text, is_digit) && span_chop(text, "{");
 }
 
-/* "test_a (module.Class)", or nose's "module.test_a". */
-static bool chop_description(struct span *text)
+/* "test_a (module.Class)" */
+static bool chop_owned_name(struct span *text)
 {
     const struct span whole = *text;
-    if (span_chop(text, ")"))
-        return chop_while(text, is_dotted) && span_chop(text, " (") && chop_while(text, is_dotted);
-    return chop_while(text, is_dotted) && span_contains(span_from(whole, text->length), ".test");
+    if (!span_chop(text, ")") || !chop_while(text, is_dotted) || !span_chop(text, " (") || !chop_while(text, is_dotted))
+        return false;
+    const struct span description = span_from(whole, text->length);
+    return span_starts(description, "test") || span_contains(description, ".test") ||
+           span_contains(description, "Test");
+}
+
+/* The same on a line of its own: before a docstring, or as the heading of a failure. */
+static bool chop_unittest_name(struct span *text)
+{
+    static const char *const headings[] = {"FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: ", NULL};
+    if (!chop_owned_name(text))
+        return false;
+    chop_any(text, headings);
+    return true;
+}
+
+/* nose's "module.test_a", or the second line of a doctest. */
+static bool chop_dotted_name(struct span *text)
+{
+    const struct span whole = *text;
+    return chop_while(text, is_dotted) &&
+           (span_chop(text, "Doctest: ") || span_contains(span_from(whole, text->length), ".test"));
 }
 
 /* "test_a (module.Class) ... ok (0.1s)", or the same line before its result. */
@@ -175,7 +195,9 @@ static bool chop_unittest_result(struct span *text)
     } else if (span_last(*text) != '.' && !chop_any(text, words)) {
         return false;
     }
-    return span_chop(text, " ...") && (span_last(*text) == ']' ? chop_stestr_id(text) : chop_description(text));
+    return span_chop(text, " ...") && (span_last(*text) == ']'   ? chop_stestr_id(text)
+                                       : span_last(*text) == ')' ? chop_owned_name(text)
+                                                                 : chop_dotted_name(text));
 }
 
 /* trial's "    test_a ...      [OK]" */
@@ -184,6 +206,13 @@ static bool chop_trial_result(struct span *text)
     static const char *const words[] = {"[OK]", "[FAIL]", "[ERROR]", "[SKIPPED]", "[TODO]", NULL};
     return chop_any(text, words) && chop_all(text, ' ') && span_chop(text, " ...") && chop_while(text, is_word) &&
            span_chop(text, "    ");
+}
+
+/* unittest's dots say too little to show where a prefix ends, so they count only as a whole line. */
+static bool chop_unittest_dots(struct span *text)
+{
+    const struct span whole = *text;
+    return chop_while(text, is_progress) && !text->length && span_find_byte(whole, '.') != NOT_FOUND;
 }
 
 /* The dump of a crash may be all that a run of dots leaves. */
@@ -206,7 +235,9 @@ size_t anchor_find(struct span text)
         bool (*chop)(struct span *text);
     } anchors[] = {
         {"kLRDes').", chop_unittest_result},
-        {"]DRLS", chop_pytest_result},
+        {")", chop_unittest_name},
+        {".FEsx", chop_unittest_dots},
+        {"]DRLSN", chop_pytest_result},
         {"]", chop_pytest_dots},
         {"]", chop_trial_result},
         {"=-", chop_rule},

@@ -1,4 +1,5 @@
 """Each log in samples/ gives the reports beside it, byte for byte, however it was saved or wrapped."""
+import json
 import textwrap
 
 from support import SAMPLES, FolderCase, read_log, testglean
@@ -44,9 +45,28 @@ FORMS = {
     "pip": each_line("2025-03-04T10:11:12,123   {}"),
     "mozharness": each_line("10:11:12     INFO -  {}"),
     "flattened": lambda text: " ".join((STAMP + line.strip()).rstrip() for line in text.splitlines()),
+    "docker's json-file": lambda text: "".join(
+        json.dumps({"log": line + "\n", "stream": "stderr", "time": STAMP.strip()}) + "\n" for line in text.splitlines()),
     "nix with its tail": lambda text: each_line("demo> {}")(text) + "error: builder failed; last 25 log lines:\n"
     + textwrap.indent("".join(text.splitlines(True)[-25:]), "       > "),
 }
+
+
+# No table lists these. The fields are the line's number, a time, seconds and a level.
+PREFIXES = [
+    "[2025-03-04 {time}] ", "{time}.123 [main] {level:5} c.e.Exec - ", "remote: ", "     [exec] ", "[{level}] ",
+    "I0304 {time}.123456 1401 run.py:12] ", "==> amazon-ebs: ", "@acme/api:test: ", 'Step #1 - "test": ', "{n:6}\t",
+    "{n}: ", "ci/job.log:{n}:", "build\t04-Mar-2025 {time}\t", "[{seconds:12.6f}] cloud-init[812]: ", "{seconds:.1f}s | ",
+    "+{n}ms ", STAMP + "{level:8} ", STAMP + "app[web.1]: ", "a{n:015x} ", "[rank0]:", "Tue Mar  4 {time} 2025: ", "> ",
+    "[test:L{n}:{seconds:.0f}s] ", "2025-03-04 {time}.123456 | jammy | ", "(Worker pid=123, ip=10.0.0.1) ", "[0] ",
+    "[{seconds:5.0f}s] ", "[pod/t-1/main] " + STAMP, "[task 2025-03-04T{time}.123Z] {time}     INFO -  ",
+]
+
+
+def behind(prefix, text):
+    return "".join(prefix.format(n=n, time=f"10:{n // 60 % 60:02}:{n % 60:02}", seconds=9 + n / 10,
+                                 level=("INFO", "INFO", "WARNING")[n % 3]) + line + "\n"
+                   for n, line in enumerate(text.splitlines(), 1))
 
 
 class Samples(FolderCase):
@@ -66,6 +86,20 @@ class Samples(FolderCase):
             for name, form in FORMS.items():
                 with self.subTest(log=log.name, form=name):
                     self.assertEqual(essentials(form(text)), expected)
+
+    def test_any_prefix_is_learned(self):
+        for name in ("unittest", "unittest-dots", "unittest-dots-crash", "pytest", "pytest-dots"):
+            text = (SAMPLES / f"{name}.log").read_text()
+            expected = essentials(text)
+            for prefix in PREFIXES:
+                with self.subTest(log=name, prefix=prefix):
+                    self.assertEqual(essentials(behind(prefix, text)), expected)
+
+    def test_two_learned_prefixes_are_two_streams(self):
+        text = (SAMPLES / "pytest.log").read_text()
+        for form in ("[unit] {0}\n[integration] {0}", "[0] {0}\n[1] {0}", "<py3.11> {0}\n<py3.12> {0}"):
+            with self.subTest(form):
+                self.assertEqual(essentials(each_line(form)(text)), tuple(part * 2 for part in essentials(text)))
 
     def test_powershell_wraps_stderr_only(self):
         for name in ("unittest", "unittest-3.10", "unittest-dots"):

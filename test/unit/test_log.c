@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "log/log.h"
 #include "log/match.h"
+#include "runners/anchors.h"
 #include "unit.h"
 
 #include <stdlib.h>
@@ -59,9 +60,11 @@ static void explain(void *user, size_t number, struct span text, const char *rol
     buffer_format(&transcript->explained, "%zu %s (%s) %.*s|", number, role, rule, (int)text.length, text.start);
 }
 
-/* The anchors of these tests are "begin" and "result" at the end of a line. */
+/* The anchors of these tests are "begin" and "result" at the end of a line, and a line of dots. */
 static size_t find_anchor(struct span text)
 {
+    if (text.length && span_count_leading(text, ".") == text.length)
+        return 0;
     return span_chop(&text, "begin") || span_chop(&text, "result") ? text.length : NOT_FOUND;
 }
 
@@ -169,7 +172,7 @@ END_TEST
 
 START_TEST(leaves_what_only_looks_like_a_prefix)
 {
-    expect_lines("begin\n" AT "x\nweb | x\n7: x\nend\n7: y\n", "1:begin|1:" AT "x|1:web | x|1:7: x|1:end|2:y|");
+    expect_lines("begin\n" AT "x\nweb | x\n7: x\nend\n#7 0.1 y\n", "1:begin|1:" AT "x|1:web | x|1:7: x|1:end|2:y|");
 }
 END_TEST
 
@@ -199,9 +202,10 @@ START_TEST(drops_what_a_wrapper_repeats)
                  "1:name |2:other|1:ok|1 FAILED@5 #9 ERROR: failed|3:after|");
     expect_lines("#8 ERROR: a\n#9 ERROR: b\n------\n > a:\none\n------\n------\n > b:\ntwo\n------\n------\nafter\n",
                  "1:after|");
-    expect_lines("7: begin\n1/2 Test #7: python ....   Passed\nafter\n", "1:begin|2:after|");
-    expect_lines("7: begin\n1/1 Test #7: python ....***Failed\nbegin\n0% tests passed\n",
-                 "1:begin|1 FAILED@2 1/1 Test #7: python ....***Failed|2:0% tests passed|");
+    expect_lines("    Start 7: a\n7: begin\n1/2 Test #7: a ....   Passed\nafter\n",
+                 "1:    Start 7: a|2:begin|1:after|");
+    expect_lines("    Start 7: a\n7: begin\n1/1 Test #7: python ....***Failed\nbegin\n0% tests passed\n",
+                 "1:    Start 7: a|2:begin|2 FAILED@3 1/1 Test #7: python ....***Failed|1:0% tests passed|");
 }
 END_TEST
 
@@ -290,7 +294,7 @@ START_TEST(explains_each_line_that_reaches_no_stream)
 {
     expect_explained(AT "##[endgroup]\n2025-03-04T10:11:12.1Z stdout P a\n2025-03-04T10:11:12.1Z stdout F b\n"
                         "demo> a\n       > a\n",
-                     "1 marker (GitHub, Azure) ##[endgroup]|3 joined (CRI) 2025-03-04T10:11:12.1Z stdout F b|"
+                     "3 joined (CRI) 2025-03-04T10:11:12.1Z stdout F b|1 marker (GitHub, Azure) ##[endgroup]|"
                      "5 echo (Nix)        > a|");
 }
 END_TEST
@@ -362,6 +366,93 @@ START_TEST(every_row_can_match)
 }
 END_TEST
 
+START_TEST(learns_a_prefix_for_the_lines_before_its_anchor_too)
+{
+    expect_lines("title\n[9.9 INFO] a\n[9.9 INFO]\n[10.0 ERROR] begin\n[10.1 INFO]   b\n[docs] c\n",
+                 "1:title|2:a|2:|2:begin|2:  b|1:[docs] c|");
+    expect_explained("Mar 04 10:11:12 py311 make[47]: a\nMar 04 10:11:13 py311 make[47]: begin\n",
+                     "1 prefix (learned) <date> <n> <time> py311 make[<n>]:|");
+}
+END_TEST
+
+START_TEST(tells_the_number_of_a_stream_from_a_count)
+{
+    expect_lines("[w-1] begin\n[w-2] begin\n[w-1] a\n[w-2] b\n[w-2] c\n[w-1] d\n", "1:begin|2:begin|1:a|2:b|2:c|1:d|");
+    expect_lines("0: begin\n1: begin\n0: a\n1: b\n1: c\n0: d\n", "1:begin|2:begin|1:a|2:b|2:c|1:d|");
+    expect_lines("8: begin\n9: a\n10: b\n", "1:begin|1:a|1:b|");
+    expect_lines("u.py:446: begin\nu.py:444: a\nu.py:446: b\n", "1:begin|1:a|1:b|");
+    expect_lines("stdout> begin\nstderr> a\n", "1:begin|1:a|");
+}
+END_TEST
+
+START_TEST(learns_nothing_from_what_a_test_prints)
+{
+    expect_lines("begin\n[a] result\n[a] result\n[a] b\n", "1:begin|1:[a] result|1:[a] result|1:[a] b|");
+    expect_lines("..[a] b\n[a] result\n[a] result\n[a] b\n", "1:..[a] b|1:[a] result|1:[a] result|1:[a] b|");
+    expect_lines("a\nb\nonce: result\nc\n", "1:a|1:b|1:once: result|1:c|");
+    expect_lines("the result\nthe result\nthe result\n", "1:the result|1:the result|1:the result|");
+}
+END_TEST
+
+START_TEST(keeps_a_run_together_whose_report_has_no_prefix)
+{
+    expect_lines("[1/3] begin\n[2/3] a\n[3/3] b\nresult\nend\nafter\n", "1:begin|1:a|1:b|1:result|1:end|2:after|");
+}
+END_TEST
+
+START_TEST(unwraps_the_records_of_docker)
+{
+#define RECORD(text, stream) "{\"log\":\"" text "\",\"stream\":\"" stream "\",\"time\":\"2025-03-04T10:11:12.1Z\"}\n"
+    expect_lines(RECORD("\\u001b[1m\\\"a", "stdout") RECORD("between\\r\\n", "stderr")
+                     RECORD("b\\\"\\n", "stdout") "{\"log\":\n",
+                 "1:\"ab\"|1:between|1:{\"log\":|");
+    expect_lines("begin\n{\"log\":\"a\\n\",\"stream\":\"stdout\",\"time\":\"0\"}\n",
+                 "1:begin|1:{\"log\":\"a\\n\",\"stream\":\"stdout\",\"time\":\"0\"}|");
+}
+END_TEST
+
+START_TEST(finds_where_a_runners_line_starts)
+{
+    static const char *const anchors[] = {"== test session starts ==",
+                                          "== test process starts ==",
+                                          "= 1 failed, 2 subtests passed in 75.1s (0:01:15) =",
+                                          "3 passed, 1 warning in 0.02 seconds",
+                                          "no tests ran in 0.1s",
+                                          "t/test_a.py::T::test_b[a b] SKIPPED (why)   [ 50%]",
+                                          "t/test_a.py::test_b PASSED",
+                                          "t/test_a.py ..F. [ 3/12]",
+                                          "..s  [100%]",
+                                          "Ran 1 test in 0.010s",
+                                          "test_a (m.T) ... ok (0.1s)",
+                                          "test_a (m.T) ... skipped 'no db'",
+                                          "test_a (m.T) ... ",
+                                          "test_a (m.T)",
+                                          "ERROR: test_a (m.T)",
+                                          "Doctest: m.f ... ok",
+                                          "m.test_a ... FAIL",
+                                          "{0} m.T.test_a [0.1s] ... FAILED",
+                                          "    test_a ...    [OK]",
+                                          "Current thread 0x7f (most recent call first):",
+                                          "----------------------------------------------------------------------"};
+    for (size_t i = 0; i < COUNT_OF(anchors); i++) {
+        char text[200];
+        snprintf(text, sizeof text, "[a] %s", anchors[i]);
+        ck_assert_msg(anchor_find(span_of(text)) == 4, "%s", text);
+    }
+    static const char *const others[] = {"",
+                                         "checking for x ... ok",
+                                         "Reads the file (again) ... ok",
+                                         "done in 3s",
+                                         "E       Ran 1 test in 0.010s",
+                                         "+test_a (m.T) ... ok",
+                                         "== Summary ==",
+                                         "Building [ 50%]",
+                                         "waiting ..."};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        ck_assert_msg(anchor_find(span_of(others[i])) == NOT_FOUND, "%s", others[i]);
+}
+END_TEST
+
 START_TEST(restores_a_flattened_log_and_no_other)
 {
     expect_lines("A title\n" AT "a " AT AT "b", "1:A title|1:a|1:|1:b|");
@@ -390,4 +481,7 @@ SUITE("log", splits_at_every_kind_of_line_end, removes_escapes_but_not_regular_e
       reads_a_tail_that_is_the_only_copy, drops_our_own_annotations_and_no_others, names_the_env_of_a_job_or_service,
       leaves_the_lines_of_tox_and_nox_whole, says_why_a_stream_ended, blames_no_other_step_and_believes_no_test,
       explains_each_line_that_reaches_no_stream, stamps_a_live_log, every_row_can_match,
-      restores_a_flattened_log_and_no_other, undoes_powershell)
+      learns_a_prefix_for_the_lines_before_its_anchor_too, tells_the_number_of_a_stream_from_a_count,
+      learns_nothing_from_what_a_test_prints, keeps_a_run_together_whose_report_has_no_prefix,
+      unwraps_the_records_of_docker, finds_where_a_runners_line_starts, restores_a_flattened_log_and_no_other,
+      undoes_powershell)

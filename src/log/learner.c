@@ -1,0 +1,138 @@
+#include "log/learner.h"
+
+enum { LINES_AROUND = 24, MOST_BYTES = 1 << 17, LARGEST_KEPT_BUFFER = 1 << 12, MOST_DOTS = 200 };
+
+static struct waiting_piece *waiting_at(struct learner *learner, size_t index)
+{
+    return &learner->window[index % LEARNER_WINDOW];
+}
+
+static void forget_oldest(struct learner *learner)
+{
+    struct held_piece *const held = &waiting_at(learner, learner->released++)->held;
+    learner->bytes -= held->piece.text.length;
+    if (held->text.capacity > LARGEST_KEPT_BUFFER)
+        buffer_free(&held->text);
+    if (learner->judged < learner->released)
+        learner->judged = learner->released;
+}
+
+static void release_oldest(struct learner *learner)
+{
+    router_read(learner->router, &waiting_at(learner, learner->released)->held.piece);
+    forget_oldest(learner);
+}
+
+/* Releases the anchor being judged, the lines before it, and those after it that a run is waiting for. */
+static void release_anchor(struct learner *learner)
+{
+    for (const size_t anchor = learner->judged; learner->released <= anchor;)
+        release_oldest(learner);
+    learner->router->candidate = NULL;
+    while (learner->released < learner->received &&
+           router_read_if_busy(learner->router, &waiting_at(learner, learner->released)->held.piece))
+        forget_oldest(learner);
+}
+
+/* The lines around an anchor that arrive at the same stream, without the blank ones. */
+struct sample {
+    struct span lines[2 * LINES_AROUND + 1];
+    bool is_anchor[2 * LINES_AROUND + 1];
+    size_t count;
+    size_t before; /* how many precede the anchor */
+};
+
+static void take_sample(struct learner *learner, const struct stream *stream, struct sample *sample)
+{
+    const size_t anchor = learner->judged;
+    size_t index = anchor - learner->released > LINES_AROUND ? anchor - LINES_AROUND : learner->released;
+    for (; index < learner->received && index <= anchor + LINES_AROUND; index++) {
+        const struct waiting_piece *const waiting = waiting_at(learner, index);
+        const struct destination destination = router_locate(learner->router, &waiting->held.piece);
+        if (destination.stream != stream || !span_trim_start(destination.text).length)
+            continue;
+        sample->before += index < anchor;
+        sample->is_anchor[sample->count] = waiting->is_anchor;
+        sample->lines[sample->count++] = destination.text;
+    }
+}
+
+/* In "..F[child] starting", a test is printing, and the lines with that prefix are its output. */
+static bool follows_dots(const struct learner *learner, const struct prefix *prefix, const struct sample *sample)
+{
+    for (size_t l = 0; l <= sample->before && l < sample->count; l++) {
+        const struct span line = sample->lines[l];
+        for (size_t at = 0; at < line.length && at < MOST_DOTS && line.start[at] != ' '; at++) {
+            struct span rest = span_from(line, at);
+            if (prefix_take(prefix, &rest, &NO_CLOCK))
+                return at && learner->router->find_anchor(span_head(line, at)) == 0;
+        }
+    }
+    return false;
+}
+
+/* Judges the anchor at `judged`. False if more lines must come first. */
+static bool judge(struct learner *learner, bool must_decide)
+{
+    struct router *const router = learner->router;
+    const struct destination destination = router_locate(router, &waiting_at(learner, learner->judged)->held.piece);
+    const size_t start = router->find_anchor(destination.text);
+    const struct span before = span_head(destination.text, start);
+    if (!destination.takes_prefix || start == NOT_FOUND || !span_trim_start(before).length) {
+        learner->is_amid_dots = false;
+        release_anchor(learner);
+        return true;
+    }
+    if (!must_decide && learner->received - learner->judged <= LINES_AROUND)
+        return false;
+
+    struct sample sample = {0};
+    struct prefix prefix;
+    take_sample(learner, destination.stream, &sample);
+    if (!learner->is_amid_dots && prefix_learn(&prefix, before, sample.lines, sample.is_anchor, sample.count) &&
+        !(learner->is_amid_dots = follows_dots(learner, &prefix, &sample))) {
+        router->candidate = &prefix;
+        router->candidate_depth = destination.depth;
+        release_anchor(learner);
+    } else {
+        learner->judged++;
+    }
+    return true;
+}
+
+static void judge_all(struct learner *learner, bool must_decide)
+{
+    while (learner->judged < learner->received) {
+        if (!waiting_at(learner, learner->judged)->is_anchor)
+            learner->judged++;
+        else if (!judge(learner, must_decide))
+            return;
+    }
+}
+
+void learner_read(void *stage, const struct piece *piece)
+{
+    struct learner *learner = stage;
+    if (learner->released == learner->received && router_read_if_busy(learner->router, piece))
+        return;
+    struct waiting_piece *const waiting = waiting_at(learner, learner->received++);
+    piece_hold(&waiting->held, piece);
+    waiting->is_anchor = learner->router->find_anchor(piece->text) != NOT_FOUND;
+    learner->bytes += waiting->held.piece.text.length;
+    judge_all(learner, learner->bytes > MOST_BYTES);
+    while (learner->received - learner->released == LEARNER_WINDOW || learner->bytes > MOST_BYTES)
+        release_oldest(learner);
+}
+
+void learner_finish(struct learner *learner)
+{
+    judge_all(learner, true);
+    while (learner->released < learner->received)
+        release_oldest(learner);
+}
+
+void learner_free(struct learner *learner)
+{
+    for (size_t i = 0; i < LEARNER_WINDOW; i++)
+        buffer_free(&learner->window[i].held.text);
+}
