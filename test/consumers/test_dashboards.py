@@ -20,14 +20,14 @@ def expected_outcomes(log):
         own = [(test["classname"], test["name"], outcomes.get(test["status"], test["status"]))
                for test in tests if test["run"] == run["run"]]
         is_red = any(outcome in ("failed", "error") for _, _, outcome in own)
-        if not is_red and (run["state"] == "incomplete" or run["declared_failure"]):
-            own.append(("testglean", run["state"], "error"))
+        if run["failure"] or (not is_red and (run["state"] == "incomplete" or run["declared_failure"])):
+            own.append(("testglean", f"run {run['run']}", "error"))
         cases += own
     return cases
 
 
 def totals(cases):
-    return Counter(outcome for _, _, outcome in cases)
+    return Counter(outcome for *_, outcome in cases)
 
 
 def outcome_of(case):
@@ -77,7 +77,7 @@ class Dashboards(FolderCase):
             cases = set(expected_outcomes(log))
             if len({case[:2] for case in cases}) == len(cases) or log in (PYTORCH_LOG, XDIST_LOG):
                 self.convert(log, f"results/{number}.xml", "--prefix", f"log{number}")
-                identities |= {(owner if owner == "testglean" else (number, owner), *rest) for owner, *rest in cases}
+                identities |= {(number, *case) for case in cases}
         expected = totals(identities)
         subprocess.run([tool("allure"), "generate", "results", "-o", "report"], cwd=self.folder, check=True,
                        env={**os.environ, "ALLURE_NO_ANALYTICS": "true"}, stdout=subprocess.DEVNULL, timeout=900)
@@ -94,7 +94,11 @@ class Dashboards(FolderCase):
                 validator.validate(report)
                 expected = totals(expected_outcomes(log))
                 expected["failed"] += expected.pop("error", 0)
-                summary = report["results"]["summary"]
                 self.assertEqual(Counter(test["status"] for test in report["results"]["tests"]), +expected)
+                # The summary counts unnamed tests too, as placeholders make a reader of JUnit do.
+                suites = junitparser.JUnitXml.fromfile(str(self.convert(log, "junit.xml", "--fill-unnamed")))
+                filled = Counter(outcome_of(case) for suite in suites for case in suite)
+                summary = report["results"]["summary"]
                 self.assertEqual([summary[key] for key in ["tests", "passed", "failed", "skipped"]],
-                                 [sum(expected.values()), expected["passed"], expected["failed"], expected["skipped"]])
+                                 [sum(filled.values()), filled["passed"], filled["failed"] + filled["error"],
+                                  filled["skipped"]])

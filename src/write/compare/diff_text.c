@@ -49,10 +49,9 @@ static bool is_shown(const struct change *change, size_t shown, const tg_options
 
 static const char *name_of(struct buffer *scratch, const struct change *change)
 {
-    if (change->test)
-        buffer_set(scratch, span_of(change->test->id));
-    else
-        phrase_run(scratch, change->run);
+    if (!change->test)
+        return phrase_run(scratch, change->run);
+    buffer_set(scratch, span_of(change->test->id));
     if (change->run->env)
         buffer_format(scratch, " in %s", change->run->env);
     return buffer_text(scratch);
