@@ -21,7 +21,7 @@ size_t node_count(const xmlNode *node, const char *name)
     span_chop(&text, ".0");
     if (!span_take_count(&text, &count) || text.length)
         return NOT_FOUND;
-    return count == NOT_FOUND ? count - 1 : count;
+    return count < SIZE_MAX / 2 ? count : SIZE_MAX / 2;
 }
 
 double node_seconds(const xmlNode *node, const char *name)
