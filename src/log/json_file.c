@@ -40,7 +40,7 @@ static bool unwrap(struct json_file *file, const struct piece *piece)
 void json_file_read(void *stage, const struct piece *piece)
 {
     struct json_file *file = stage;
-    if ((file->is_recognised || (piece->number <= TITLE_LINES && *file->activity == ACTIVITY_IDLE)) &&
+    if ((file->is_recognised || (piece->number <= TITLE_LINES && file->context->activity == ACTIVITY_IDLE)) &&
         span_starts(piece->text, "{\"") && unwrap(file, piece))
         file->is_recognised = true;
     else

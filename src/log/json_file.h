@@ -9,8 +9,8 @@
 #include "log/splitter.h"
 
 struct json_file {
-    struct splitter splitter;      /* for the text of the records; its `next` takes the other lines too */
-    const enum activity *activity; /* of the stream that had the latest line */
+    struct splitter splitter; /* for the text of the records; its `next` takes the other lines too */
+    const struct piece_context *context;
     bool is_recognised;
     struct buffer line;
 };

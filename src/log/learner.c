@@ -65,7 +65,7 @@ static bool follows_dots(const struct learner *learner, const struct prefix *pre
         for (size_t at = 0; at < line.length && at < MOST_DOTS && line.start[at] != ' '; at++) {
             struct span rest = span_from(line, at);
             if (prefix_take(prefix, &rest, &NO_CLOCK))
-                return at && learner->router->find_anchor(span_head(line, at)) == 0;
+                return at && learner->router->context->find_anchor(span_head(line, at)) == 0;
         }
     }
     return false;
@@ -76,7 +76,7 @@ static bool judge(struct learner *learner, bool must_decide)
 {
     struct router *const router = learner->router;
     const struct destination destination = router_locate(router, &waiting_at(learner, learner->judged)->held.piece);
-    const size_t start = router->find_anchor(destination.text);
+    const size_t start = router->context->find_anchor(destination.text);
     const struct span before = span_head(destination.text, start);
     if (!destination.takes_prefix || start == NOT_FOUND || !span_trim_start(before).length) {
         learner->is_amid_dots = false;
@@ -117,7 +117,7 @@ void learner_read(void *stage, const struct piece *piece)
         return;
     struct waiting_piece *const waiting = waiting_at(learner, learner->received++);
     piece_hold(&waiting->held, piece);
-    waiting->is_anchor = learner->router->find_anchor(piece->text) != NOT_FOUND;
+    waiting->is_anchor = learner->router->context->find_anchor(piece->text) != NOT_FOUND;
     learner->bytes += waiting->held.piece.text.length;
     judge_all(learner, learner->bytes > MOST_BYTES);
     while (learner->received - learner->released == LEARNER_WINDOW || learner->bytes > MOST_BYTES)

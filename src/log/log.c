@@ -8,6 +8,7 @@
 #include "log/rejoin.h"
 #include "log/router.h"
 #include "log/splitter.h"
+#include "log/terminal.h"
 #include "log/unflatten.h"
 
 #include <stdlib.h>
@@ -17,12 +18,14 @@ struct log {
     const char *source;
     const tg_options *options;
     struct envelope_index *envelopes;
+    struct piece_context context;
     struct unflatten unflatten;
     struct splitter splitter;
     struct json_file json_file;
     struct powershell powershell;
     struct rejoin rejoin;
     struct escapes escapes;
+    struct terminal terminal;
     struct learner learner;
     struct router router;
 };
@@ -31,6 +34,22 @@ static size_t find_no_anchor(struct span text)
 {
     (void)text;
     return NOT_FOUND;
+}
+
+static void connect_stages(struct log *log)
+{
+    log->splitter = splitter_new((struct piece_sink){json_file_read, &log->json_file});
+    log->json_file.splitter = splitter_new((struct piece_sink){powershell_read, &log->powershell});
+    log->powershell.next = (struct piece_sink){rejoin_read, &log->rejoin};
+    log->rejoin.next = (struct piece_sink){escapes_read, &log->escapes};
+    log->escapes.next = (struct piece_sink){terminal_read, &log->terminal};
+    log->terminal.next = (struct piece_sink){learner_read, &log->learner};
+    log->learner.router = &log->router;
+    log->router.streams.sink = log->context.sink;
+
+    log->json_file.context = log->powershell.context = log->rejoin.context = log->terminal.context = &log->context;
+    log->router.context = &log->context;
+    log->rejoin.envelopes = log->router.envelopes = log->envelopes;
 }
 
 struct log *log_new(const char *source, const tg_options *options, const struct line_sink *sink)
@@ -45,16 +64,8 @@ struct log *log_new(const char *source, const tg_options *options, const struct 
         free(log);
         return NULL;
     }
-    log->splitter = splitter_new((struct piece_sink){json_file_read, &log->json_file});
-    log->json_file.splitter = splitter_new((struct piece_sink){powershell_read, &log->powershell});
-    log->powershell.next = (struct piece_sink){rejoin_read, &log->rejoin};
-    log->json_file.activity = log->powershell.activity = &log->router.activity;
-    log->rejoin.next = (struct piece_sink){escapes_read, &log->escapes};
-    log->escapes.next = (struct piece_sink){learner_read, &log->learner};
-    log->learner.router = &log->router;
-    log->rejoin.envelopes = log->router.envelopes = log->envelopes;
-    log->powershell.sink = log->rejoin.sink = log->router.streams.sink = sink;
-    log_use_anchors(log, find_no_anchor);
+    log->context = (struct piece_context){sink, find_no_anchor, ACTIVITY_IDLE};
+    connect_stages(log);
     if (options->strip_prefix)
         log->router.own_prefix = pattern_new(options->strip_prefix, PATTERN_USER_PREFIX, NULL);
     return log;
@@ -62,7 +73,7 @@ struct log *log_new(const char *source, const tg_options *options, const struct 
 
 void log_use_anchors(struct log *log, anchor_finder *find_anchor)
 {
-    log->router.find_anchor = find_anchor;
+    log->context.find_anchor = find_anchor;
 }
 
 void log_feed(struct log *log, struct span text)
@@ -79,6 +90,7 @@ enum tg_error log_finish(struct log *log)
     splitter_finish(&log->splitter);
     powershell_finish(&log->powershell);
     rejoin_finish(&log->rejoin);
+    terminal_finish(&log->terminal);
     learner_finish(&log->learner);
     stream_end(&log->router.streams, &log->router.streams.root, &QUIET_END);
 
@@ -97,6 +109,7 @@ void log_free(struct log *log)
         return;
     router_free(&log->router);
     learner_free(&log->learner);
+    terminal_free(&log->terminal);
     escapes_free(&log->escapes);
     rejoin_free(&log->rejoin);
     powershell_free(&log->powershell);

@@ -1,4 +1,5 @@
-/* Text in, clean lines out: unflatten, split, undo PowerShell, rejoin, route. */
+/* Text in, clean lines out: the text is unflattened and split; then each piece passes json_file, powershell, rejoin,
+ * escapes, terminal and learner on its way to the router. */
 #ifndef LOG_LOG_H
 #define LOG_LOG_H
 

@@ -18,6 +18,28 @@ struct piece {
     bool has_escapes; /* false promises that escapes_read would change nothing */
 };
 
+/* What the stages share. */
+struct piece_context {
+    const struct line_sink *sink;
+    anchor_finder *find_anchor;
+    enum activity activity; /* of the stream that had the latest line */
+};
+
+/* Every character is taken to fill one. */
+static inline size_t piece_columns(struct span text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        count += !is_utf8_continuation(text.start[i]);
+    return count;
+}
+
+/* Whether a full row ends as a line of code or its underlining does, and no letter is likely to follow on from it. */
+static inline bool piece_seems_over(struct span row, struct span next)
+{
+    return span_starts_among(span_from(row, row.length - 1), ")^~") && is_letter(span_at(next, 0));
+}
+
 struct piece_sink {
     void (*read)(void *stage, const struct piece *piece);
     void *stage;

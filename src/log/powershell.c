@@ -4,34 +4,75 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_BLOCK = 24, LONGEST_COMMAND = 64, NARROWEST = 72, WIDEST = 400 };
+enum { LONGEST_BLOCK = 48, LONGEST_COMMAND = 64, USUAL_NARROWEST = 72, WIDEST = 400, LONGEST_PART = 8192 };
 
-static size_t columns(struct span text)
+static bool starts_rule(struct span text)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < text.length; i++)
-        count += !is_utf8_continuation(text.start[i]);
-    return count;
+    return span_starts_among(text, "=-_!+") && span_count_leading(span_head(text, 4), (char[]){text.start[0], 0}) == 4;
 }
 
-static bool is_rule(struct span text)
+static bool is_anchor(const struct powershell *shell, struct span text)
 {
-    return text.length > 40 && span_starts_among(text, "=-_!+") && text.start[0] == span_last(text);
+    return shell->context->find_anchor(text) != NOT_FOUND;
 }
 
-static bool continues(const struct powershell *shell, struct span next)
+/* Whether the held text, `between` and `next` make an anchor that `next` alone is not. */
+static bool completes_anchor(struct powershell *shell, const char *between, struct span next)
+{
+    struct buffer *const text = &shell->wrapped.text;
+    const size_t length = text->length;
+    buffer_add_text(text, between);
+    buffer_add(text, next);
+    const bool completes = shell->context->find_anchor(buffer_span(text)) < length;
+    text->length = length;
+    shell->wrapped.piece.text = buffer_span(text);
+    return completes;
+}
+
+/* The held row fills the pane and ends in no space. That is a break only within a word that is wider than the pane. */
+static bool breaks_word(struct powershell *shell, struct span next, size_t next_word)
 {
     const struct span held = shell->wrapped.piece.text;
-    if (!next.length || is_rule(next) || held.length > LONGEST_LINE)
+    const size_t word = piece_columns(span_from(held, span_find_last_byte(held, ' ') + 1)) + next_word;
+    if (word + (span_find_byte(next, ' ') != NOT_FOUND) <= shell->width)
         return false;
-    if (shell->wrapped_columns == shell->width && shell->width_sure)
-        return true;
-    const size_t word = columns(span_head(next, span_find_byte(next, ' ')));
-    return span_last(held) == ' ' && word && shell->wrapped_columns + word + 1 >= shell->width;
+    if (next_word && (piece_seems_over(held, next) || is_anchor(shell, held)) && !starts_rule(next))
+        return span_last(held) == '.' && completes_anchor(shell, "", next);
+    if (!shell->width_sure && !completes_anchor(shell, "", next))
+        shell->wrapped.piece.may_be_cut = true;
+    return true;
+}
+
+/* What belongs between the held row and `next`, or NULL if they are two lines. */
+static const char *find_joint(struct powershell *shell, struct span next)
+{
+    const struct span held = shell->wrapped.piece.text;
+    if (!next.length || shell->context->activity == ACTIVITY_BUSY_ON_STDOUT || held.length > LONGEST_PART)
+        return NULL;
+    const bool is_full = shell->wrapped_columns == shell->width;
+    if (starts_rule(held) && held.start[0] == span_last(held))
+        return is_full && next.start[0] == held.start[0] && !is_anchor(shell, held) ? "" : NULL;
+    if (starts_rule(next) && next.start[0] == span_last(next) && next.start[0] != span_last(held))
+        return NULL;
+    const size_t word = piece_columns(span_head(next, span_find_byte(next, ' ')));
+    const bool word_moved = word && shell->wrapped_columns + word + 1 + shell->is_trimmed >= shell->width;
+    if (span_last(held) == ' ')
+        return word_moved || is_full ? "" : NULL;
+    if (is_full && breaks_word(shell, next, word))
+        return "";
+    if (!shell->is_trimmed || !word_moved)
+        return NULL;
+    if (completes_anchor(shell, " ", next))
+        return " ";
+    shell->wrapped.piece.may_be_cut |= next.start[0] == '(';
+    return NULL;
 }
 
 static void release_wrapped(struct powershell *shell)
 {
+    /* An empty line of stderr is printed as the name of its type. */
+    if (span_is(shell->wrapped.piece.text, "System.Management.Automation.RemoteException"))
+        shell->wrapped.piece.text = NO_SPAN;
     if (shell->wrapped_columns)
         piece_pass(&shell->next, &shell->wrapped.piece);
     shell->wrapped_columns = 0;
@@ -43,23 +84,19 @@ static void unwrap(struct powershell *shell, const struct piece *piece)
         piece_pass(&shell->next, piece);
         return;
     }
-    if (shell->wrapped_columns && continues(shell, piece->text)) {
+    const char *const joint = shell->wrapped_columns ? find_joint(shell, piece->text) : NULL;
+    if (joint) {
+        buffer_add_text(&shell->wrapped.text, joint);
         piece_extend(&shell->wrapped, piece, piece->text);
-        piece_explain(shell->sink, piece, "joined", "PowerShell");
+        piece_explain(shell->context->sink, piece, "joined", "PowerShell");
     } else {
         release_wrapped(shell);
         piece_hold(&shell->wrapped, piece);
-        /* An empty line of stderr is printed as the name of its type. */
-        if (span_is(piece->text, "System.Management.Automation.RemoteException"))
-            shell->wrapped.piece.text = NO_SPAN;
     }
-    shell->wrapped_columns = shell->prefix_length + columns(piece->text);
+    shell->wrapped_columns = shell->prefix_length + piece_columns(piece->text);
     shell->prefix_length = 0;
     if (!shell->wrapped_columns)
         piece_pass(&shell->next, piece);
-    else if (*shell->activity == ACTIVITY_BUSY_ON_STDOUT || is_rule(piece->text) ||
-             (shell->wrapped_columns != shell->width && span_last(piece->text) != ' '))
-        release_wrapped(shell);
 }
 
 /* Wrapping makes the width the longest length, and a common one. Lines of stdout may be longer still. */
@@ -67,13 +104,13 @@ static void measure(struct powershell *shell)
 {
     size_t counts[WIDEST + 1] = {0};
     for (size_t i = 0; i < shell->count; i++) {
-        const size_t length = columns(shell->window[i].piece.text) + (i ? 0 : shell->prefix_length);
+        const size_t length = piece_columns(shell->window[i].piece.text) + (i ? 0 : shell->prefix_length);
         counts[length < WIDEST ? length : WIDEST]++;
     }
     size_t longest = 0;
     size_t longer = counts[WIDEST];
-    for (size_t width = WIDEST - 1; width >= NARROWEST; width--) {
-        const bool is_usual = width % 10 == 9; /* one short of a round console width */
+    for (size_t width = WIDEST - 1; width >= shell->narrowest; width--) {
+        const bool is_usual = width % 10 == 9 && width > USUAL_NARROWEST; /* one short of a round console width */
         if (counts[width] > longer && (counts[width] >= 3 || is_usual)) {
             shell->width = width;
             shell->width_sure = true;
@@ -83,7 +120,7 @@ static void measure(struct powershell *shell)
         longer += counts[width];
     }
     if (!shell->width)
-        shell->width = longest ? longest : NARROWEST;
+        shell->width = longest ? longest : shell->narrowest;
 }
 
 static void release_window(struct powershell *shell)
@@ -103,6 +140,44 @@ static size_t command_length(struct span text)
     return space && space != NOT_FOUND && span_starts(span_from(text, space), " : ") ? space + 3 : 0;
 }
 
+/* Whether the rows that are held end with the block's last words, wherever those were wrapped. */
+static bool ends_block(const struct powershell *shell)
+{
+    struct span words = span_of("+FullyQualifiedErrorId:NativeCommandError");
+    for (size_t i = shell->count; i-- > 0;) {
+        for (struct span row = shell->window[i].piece.text; row.length; row.length--) {
+            if (span_last(row) == ' ')
+                continue;
+            if (span_last(row) != span_last(words))
+                return false;
+            if (!--words.length)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Where "CategoryInfo" is wrapped, its first row is filled to the width, and ends in a space. */
+static void read_width(struct powershell *shell, size_t from)
+{
+    shell->narrowest = USUAL_NARROWEST;
+    shell->measuring = true;
+    for (size_t i = from; i + 1 < shell->count; i++) {
+        const struct span row = shell->window[i].piece.text;
+        if (!span_starts(span_trim_start(row), "+ CategoryInfo") || row.length >= WIDEST)
+            continue;
+        shell->narrowest = piece_columns(row);
+        if (span_starts(span_trim_start(shell->window[i + 1].piece.text), "+ Fully"))
+            continue;
+        shell->is_trimmed = span_last(row) != ' ';
+        if (!shell->is_trimmed) {
+            shell->width = shell->narrowest;
+            shell->width_sure = true;
+            shell->measuring = false;
+        }
+    }
+}
+
 /* Leaves the first record in the window. The place ("At line:1 char:1") is in the user's language and may wrap. */
 static void remove_block(struct powershell *shell)
 {
@@ -115,13 +190,16 @@ static void remove_block(struct powershell *shell)
         if (span_starts(shell->window[i].piece.text, "At ") && span_at(shell->window[i].piece.text, 4) == ':')
             place = i;
     for (size_t i = place; i < shell->count; i++)
-        piece_explain(shell->sink, &shell->window[i].piece, "marker", "PowerShell");
+        piece_explain(shell->context->sink, &shell->window[i].piece, "marker", "PowerShell");
+    release_wrapped(shell);
+    read_width(shell, place);
     shell->count = place;
     struct piece *first = &shell->window[0].piece;
-    release_wrapped(shell);
     shell->prefix_length = command_length(first->text);
     first->text = span_from(first->text, shell->prefix_length);
-    shell->measuring = shell->after_block = true;
+    shell->after_block = true;
+    if (!shell->measuring)
+        release_window(shell);
 }
 
 static void hold(struct powershell *shell, const struct piece *piece)
@@ -132,7 +210,7 @@ static void hold(struct powershell *shell, const struct piece *piece)
         return;
     piece_hold(&shell->window[shell->count++], piece);
     shell->bytes += piece->text.length;
-    if (!shell->measuring && span_starts(span_trim_start(piece->text), "+ FullyQualifiedErrorId : NativeCommandError"))
+    if (!shell->measuring && ends_block(shell))
         remove_block(shell);
     else if (shell->count == (shell->measuring ? POWERSHELL_WINDOW : LONGEST_BLOCK) || shell->bytes > 65536)
         release_window(shell);
@@ -141,10 +219,10 @@ static void hold(struct powershell *shell, const struct piece *piece)
 void powershell_read(void *stage, const struct piece *piece)
 {
     struct powershell *shell = stage;
-    const bool ends_block = shell->after_block && !span_trim(piece->text).length;
+    const bool is_blank_after_block = shell->after_block && !span_trim(piece->text).length;
     shell->after_block = false;
-    if (ends_block) {
-        piece_explain(shell->sink, piece, "marker", "PowerShell");
+    if (is_blank_after_block) {
+        piece_explain(shell->context->sink, piece, "marker", "PowerShell");
         return;
     }
     /* Other text can look like the start of a block; only its end proves it. */

@@ -10,7 +10,7 @@ enum { REJOIN_WINDOW = 32 };
 
 struct rejoin {
     struct piece_sink next;
-    const struct line_sink *sink;
+    const struct piece_context *context;
     struct envelope_index *envelopes;
     struct fragment {
         struct held_piece held;

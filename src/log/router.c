@@ -143,7 +143,7 @@ static void follow_run(const struct router *router, struct route *route)
     if (stream->activity != ACTIVITY_IDLE || stream->prefixed_run->activity == ACTIVITY_IDLE) {
         stream->prefixed_run = NULL;
         stream->run_has_gaps = false;
-    } else if (stream->run_has_gaps || router->find_anchor(route->line.text) == 0) {
+    } else if (stream->run_has_gaps || router->context->find_anchor(route->line.text) == 0) {
         stream->run_has_gaps = true;
         enter(route, stream->prefixed_run);
     }
@@ -237,10 +237,10 @@ static void deliver(struct router *router, struct route *route, const struct pie
         piece_explain(router->streams.sink, piece, "echo", repeater);
         return;
     }
-    marker_withdraw_end(stream, &route->line, router->find_anchor);
+    marker_withdraw_end(stream, &route->line, router->context->find_anchor);
     stream_deliver(&router->streams, stream, &route->line);
     router->latest_clock = route->line.clock;
-    router->activity = stream->activity;
+    router->context->activity = stream->activity;
     if (!piece->before_return)
         stream_tree_sweep(&router->streams);
 }

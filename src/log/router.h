@@ -10,10 +10,9 @@
 struct router {
     struct envelope_index *envelopes;
     struct pattern *own_prefix; /* the user's, or NULL */
-    anchor_finder *find_anchor;
+    struct piece_context *context;
     struct stream_tree streams;
     struct line_clock latest_clock;
-    enum activity activity;         /* after the latest line */
     const struct prefix *candidate; /* learned, and to be kept by each idle stream that has a line with it; or NULL */
     size_t candidate_depth;         /* see destination */
 };

@@ -1,5 +1,6 @@
 """Each log in samples/ gives the reports beside it, byte for byte, however it was saved or wrapped."""
 import json
+import re
 import textwrap
 
 from support import SAMPLES, FolderCase, read_log, testglean
@@ -19,15 +20,32 @@ def each_line(form, end="\n"):
     return lambda text: "".join(form.format(line) + end for line in text.splitlines())
 
 
+def cut(line, width):
+    return [line[at:at + width] for at in range(0, len(line) or 1, width)]
+
+
+def wrap_words(line, width):
+    """A word and its space move to the next row, unless they are wider than any row."""
+    rows = [""]
+    for word in re.findall(r"[^ ]* |[^ ]+", line):
+        if len(word) > width:
+            rows += cut(rows.pop() + word, width)
+        elif len(rows[-1] + word) > width:
+            rows.append(word)
+        else:
+            rows[-1] += word
+    return rows
+
+
 def powershell(text, width):
     first, *rest = ("python : " + text.lstrip("\n")).splitlines()
-    block = ["At line:1 char:1", "+ python -m unittest 2>&1", "+ ~~~~~~~~~~~~~~~~~~~~~~~",
-             "    + CategoryInfo          : NotSpecified: (test:String) [], RemoteException",
-             "    + FullyQualifiedErrorId : NativeCommandError", " "]
-
-    def wrapped(lines):
-        return [line[at:at + width] for line in lines for at in range(0, len(line) or 1, width)]
-    return "\r\n".join(wrapped([first]) + block + wrapped(rest) + [""]).encode("utf-16")
+    place = ["At line:1 char:1", "+ python -m unittest 2>&1", "+ ~~~~~~~~~~~~~~~~~~~~~~~"]
+    fields = ["+ CategoryInfo          : NotSpecified: (test:String) [], RemoteException",
+              "+ FullyQualifiedErrorId : NativeCommandError"]
+    rows = [row for line in [first, *place] for row in wrap_words(line, width)]
+    rows += [" \r\n".join("    " + row for row in cut(field, width - 5)) for field in fields] + [" "]
+    rows += [row for line in rest for row in wrap_words(line, width)]
+    return "\r\n".join(rows + [""]).encode("utf-16")
 
 
 FORMS = {
@@ -104,12 +122,27 @@ class Samples(FolderCase):
     def test_powershell_wraps_stderr_only(self):
         for name in ("unittest", "unittest-3.10", "unittest-dots"):
             text = (SAMPLES / f"{name}.log").read_text()
-            for width in (79, 119):
+            for width in (21, 22, 35, 47, 60, 79, 119):
                 with self.subTest(log=name, width=width):
                     self.assertEqual(essentials(powershell(text, width)), essentials(text))
         stdout = (SAMPLES / "pytest.log").read_text()
         log = powershell("a warning\n" + ("x" * 300 + "\n"), 80).decode("utf-16") + stdout
         self.assertEqual(essentials(log), essentials(stdout))
+
+    def test_a_terminal_wraps_every_line(self):
+        for name, width in (("pytest", 80), ("unittest", 72), ("unittest", 80)):
+            text = (SAMPLES / f"{name}.log").read_text().replace("tests/", "tests/of/the/library/")
+            screen = "".join(row + "\n" for line in text.splitlines() for row in cut(line, width))
+            with self.subTest(log=name, width=width):
+                self.assertNotEqual(screen, text)
+                self.assertEqual(essentials(screen), essentials(text))
+
+    def test_our_own_annotations_are_no_second_run(self):
+        text = (SAMPLES / "unittest-crash.log").read_text()
+        commands = testglean("-f", "github", SAMPLES / "unittest-crash.log").stdout
+        logged = re.sub(r"(?m)^::(\w+) .*?::", STAMP + r"##[\1]", commands).replace("%0A", "\n")
+        job = each_line(STAMP + "{}")(text + "\n##[error]Process completed with exit code 1.")
+        self.assertEqual(essentials(job + logged), essentials(job))
 
     def test_an_indented_run_among_other_text(self):
         for name in ("unittest", "unittest-3.10", "unittest-crash", "pytest", "pytest-dots", "pytest-xdist"):

@@ -468,10 +468,39 @@ END_TEST
 
 START_TEST(undoes_powershell)
 {
-    expect_lines("python : " SEVENTY "\nend\n" BLOCK SEVENTY "012345678\n9 ok\nshort\n" SEVENTY
+    expect_lines("python : " SEVENTY "\n" TEN "end\n" BLOCK SEVENTY "012345678\n9 ok\nshort\n" SEVENTY
                  " \n(wrapped.At.a.space)\n",
-                 "1:" SEVENTY "end|1:" SEVENTY TEN " ok|1:short|1:" SEVENTY " (wrapped.At.a.space)|");
+                 "1:" SEVENTY TEN "end|1:" SEVENTY TEN " ok|1:short|1:" SEVENTY " (wrapped.At.a.space)|");
     expect_lines("cl : a warning\nnext\n", "1:cl : a warning|1:next|");
+}
+END_TEST
+
+START_TEST(takes_the_width_of_a_narrow_pane_from_the_block)
+{
+    expect_lines("python : a long \nline\nAt line:1 char:1\n+ python\n    + CategoryInfo   \n   : NotSpecified\n"
+                 "    + FullyQualified \n   ErrorId : Native  \n  CommandError\n \n" TEN TEN "0\n1\n"
+                 "words that fill a row\nnext\n",
+                 "1:a long line|1:" TEN TEN "01|1:words that fill a row|1:next|");
+}
+END_TEST
+
+START_TEST(says_which_lines_may_be_cut)
+{
+    expect_lines("python : a\n" BLOCK SEVENTY "0123456\nmore\n", "1:a|1:" SEVENTY "0123456more<cut>|");
+    expect_lines("python : a\nAt line:1 char:1\n+ python\n    + CategoryInfo\n   : NotSpecified\n"
+                 "    + FullyQualifiedErrorId : NativeCommandError\n\na name of some size\n(and.its.owner)\n",
+                 "1:a|1:a name of some size<cut>|1:(and.its.owner)|");
+    expect_lines("=" SEVENTY "=\nbegin\nid " SEVENTY "\nrest\n", "1:=" SEVENTY "=|1:begin|1:id " SEVENTY "|1:rest|");
+    expect_lines("begin\n" SEVENTY "result\nid " SEVENTY "012\nrest\n",
+                 "1:begin|1:" SEVENTY "result|1:id " SEVENTY "012<cut>|1:rest|");
+}
+END_TEST
+
+START_TEST(rejoins_what_a_terminal_wrapped)
+{
+    expect_lines("begin\n" SEVENTY "res\nult\n" SEVENTY "mes\nsage\n",
+                 "1:begin|1:" SEVENTY "result|1:" SEVENTY "message|");
+    expect_lines("begin\n" SEVENTY "0123\n" SEVENTY "res\nult\n", "1:begin|1:" SEVENTY "0123|1:" SEVENTY "res|1:ult|");
 }
 END_TEST
 
@@ -484,4 +513,5 @@ SUITE("log", splits_at_every_kind_of_line_end, removes_escapes_but_not_regular_e
       learns_a_prefix_for_the_lines_before_its_anchor_too, tells_the_number_of_a_stream_from_a_count,
       learns_nothing_from_what_a_test_prints, keeps_a_run_together_whose_report_has_no_prefix,
       unwraps_the_records_of_docker, finds_where_a_runners_line_starts, restores_a_flattened_log_and_no_other,
-      undoes_powershell)
+      undoes_powershell, takes_the_width_of_a_narrow_pane_from_the_block, says_which_lines_may_be_cut,
+      rejoins_what_a_terminal_wrapped)
