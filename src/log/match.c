@@ -10,12 +10,14 @@ enum { LONGEST_NAME = 512, MOST_FIELDS = 32 };
 /* A row in a list of those that start alike. */
 struct link {
     const struct envelope *row;
+    char next_byte; /* the one that must follow their common start, or NUL for any */
     struct link *next;
 };
 
 struct row_lists {
     struct link *by_first_byte[256];
-    struct link *by_first_field[MOST_FIELDS + 1]; /* up to a NULL; the field is read once for each list */
+    struct link *by_first_field[MOST_FIELDS]; /* the field is read once for each list */
+    uint32_t fields_by_byte[256]; /* a bit for each of those lists that a line with this first byte can match */
 };
 
 struct envelope_index {
@@ -161,18 +163,16 @@ static bool take_field(struct envelope_index *index, const char *field, struct s
     }
 }
 
-/* Goes on from match->rest with the row's shape from offset `from`. */
-static bool fits_from(struct envelope_index *index, const struct envelope *row, size_t from, struct span text,
-                      struct envelope_match *match)
+/* Goes on from match->rest with what is left of a shape. */
+static bool fits(struct envelope_index *index, const char *shape, struct span text, struct envelope_match *match)
 {
-    match->envelope = row;
-    match->clock.early = row->traits & ENVELOPE_EARLY;
-    for (const char *shape = row->shape + from; *shape; shape++) {
+    for (; *shape; shape++) {
         if (*shape == '%') {
             if (!take_field(index, ++shape, text, match))
                 return false;
-        } else if (span_at(match->rest, 0) == *shape) {
-            match->rest = span_from(match->rest, 1);
+        } else if (match->rest.length && match->rest.start[0] == *shape) {
+            match->rest.start++;
+            match->rest.length--;
         } else {
             return !match->rest.length && !shape[strspn(shape, " ")];
         }
@@ -180,30 +180,85 @@ static bool fits_from(struct envelope_index *index, const struct envelope *row, 
     return true;
 }
 
+static void start_match(struct envelope_match *match, struct span text)
+{
+    match->rest = text;
+    match->stream.length = 0;
+    match->clock = NO_CLOCK;
+    match->continues = match->continued = false;
+}
+
+static bool accept(struct envelope_match *match, const struct envelope *row)
+{
+    match->envelope = row;
+    match->clock.early = row->traits & ENVELOPE_EARLY;
+    return true;
+}
+
 bool envelope_fits(struct envelope_index *index, const struct envelope *row, struct span text,
                    struct envelope_match *match)
 {
-    *match = (struct envelope_match){.rest = text, .clock = NO_CLOCK};
-    return fits_from(index, row, 0, text, match);
+    start_match(match, text);
+    return fits(index, row->shape, text, match) && accept(match, row);
+}
+
+static bool may_go_on(const struct link *link, struct span rest)
+{
+    return !link->next_byte || !rest.length || link->next_byte == rest.start[0];
+}
+
+static bool find_after_field(struct envelope_index *index, const struct link *link, struct span text,
+                             struct envelope_match *match)
+{
+    start_match(match, text);
+    if (!take_field(index, link->row->shape + 1, text, match))
+        return false;
+    const struct span rest = match->rest;
+    const size_t stream_length = match->stream.length;
+    const struct line_clock clock = match->clock;
+    for (; link; link = link->next) {
+        if (!may_go_on(link, rest))
+            continue;
+        if (fits(index, link->row->shape + 2, text, match))
+            return accept(match, link->row);
+        start_match(match, rest);
+        match->stream.length = stream_length;
+        match->clock = clock;
+    }
+    return false;
 }
 
 bool envelope_find(struct envelope_index *index, enum row_set set, struct span text, struct envelope_match *match)
 {
     const struct row_lists *const lists = &index->sets[set];
-    for (const struct link *link = lists->by_first_byte[(unsigned char)span_at(text, 0)]; link; link = link->next)
-        if (envelope_fits(index, link->row, text, match))
+    const unsigned char first = (unsigned char)span_at(text, 0);
+    for (const struct link *link = lists->by_first_byte[first]; link; link = link->next)
+        if (may_go_on(link, span_from(text, 1)) && envelope_fits(index, link->row, text, match))
             return true;
-    for (struct link *const *list = lists->by_first_field; *list; list++) {
-        struct envelope_match start = {.rest = text, .clock = NO_CLOCK};
-        if (!take_field(index, (*list)->row->shape + 1, text, &start))
-            continue;
-        for (const struct link *link = *list; link; link = link->next) {
-            *match = start;
-            if (fits_from(index, link->row, 2, text, match))
-                return true;
-        }
-    }
+    for (uint32_t fields = lists->fields_by_byte[first]; fields; fields &= fields - 1)
+        if (find_after_field(index, lists->by_first_field[__builtin_ctz(fields)], text, match))
+            return true;
     return false;
+}
+
+/* Only spares work: for a field that is not listed, any byte will do. */
+static bool may_start(const char *shape, char byte)
+{
+    if (shape[0] != '%')
+        return !shape[0] || shape[0] == byte;
+    switch (shape[1]) {
+    case 'T':
+    case 't':
+    case 'c':
+    case 'd':
+        return is_digit(byte);
+    case 'n':
+        return is_alphanumeric(byte);
+    case '_':
+        return byte == ' ' || byte == '\t' || may_start(shape + 2, byte);
+    default:
+        return true;
+    }
 }
 
 static bool is_in_set(const struct envelope *row, enum row_set set)
@@ -216,10 +271,18 @@ static bool is_in_set(const struct envelope *row, enum row_set set)
 static void append(struct row_lists *lists, struct link *link)
 {
     const char *const shape = link->row->shape;
+    const bool starts_with_field = shape[0] == '%';
     struct link **end = &lists->by_first_byte[(unsigned char)shape[0]];
-    if (shape[0] == '%')
-        for (end = lists->by_first_field; *end && (*end)->row->shape[1] != shape[1];)
-            end++;
+    if (starts_with_field) {
+        size_t list = 0;
+        while (lists->by_first_field[list] && lists->by_first_field[list]->row->shape[1] != shape[1])
+            list++;
+        for (size_t byte = 0; byte < COUNT_OF(lists->fields_by_byte); byte++)
+            lists->fields_by_byte[byte] |= (uint32_t)may_start(shape, (char)byte) << list;
+        end = &lists->by_first_field[list];
+    }
+    if (shape[1 + starts_with_field] != '%')
+        link->next_byte = shape[1 + starts_with_field];
     while (*end)
         end = &(*end)->next;
     *end = link;

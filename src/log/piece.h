@@ -37,7 +37,8 @@ static inline size_t piece_columns(struct span text)
 /* Whether a full row ends as a line of code or its underlining does, and no letter is likely to follow on from it. */
 static inline bool piece_seems_over(struct span row, struct span next)
 {
-    return span_starts_among(span_from(row, row.length - 1), ")^~") && is_letter(span_at(next, 0));
+    const bool opens_call = span_last(row) == '(' && is_word(span_at(row, row.length - 2));
+    return (opens_call || span_starts_among(span_from(row, row.length - 1), ")^~")) && is_letter(span_at(next, 0));
 }
 
 struct piece_sink {

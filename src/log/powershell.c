@@ -34,7 +34,7 @@ static bool breaks_word(struct powershell *shell, struct span next, size_t next_
 {
     const struct span held = shell->wrapped.piece.text;
     const size_t word = piece_columns(span_from(held, span_find_last_byte(held, ' ') + 1)) + next_word;
-    if (word + (span_find_byte(next, ' ') != NOT_FOUND) <= shell->width)
+    if (word + (span_find_byte(next, ' ') != NOT_FOUND) <= shell->width || span_starts(next, "  "))
         return false;
     if (next_word && (piece_seems_over(held, next) || is_anchor(shell, held)) && !starts_rule(next))
         return span_last(held) == '.' && completes_anchor(shell, "", next);

@@ -228,28 +228,38 @@ static bool is_quoted(struct span before)
     return (span_starts_among(before, "E+-") && before.length == 1) || span_starts(before, "E   ");
 }
 
+typedef bool chopper(struct span *text);
+
+/* The anchors that can end with each byte. */
+static chopper *const anchors['x' + 1][4] = {
+    ['='] = {chop_rule},
+    ['-'] = {chop_rule},
+    [':'] = {chop_dump_heading},
+    [']'] = {chop_pytest_result, chop_pytest_dots, chop_trial_result},
+    [')'] = {chop_unittest_result, chop_unittest_name, chop_pytest_counts},
+    ['\''] = {chop_unittest_result},
+    ['.'] = {chop_unittest_result, chop_unittest_dots},
+    ['D'] = {chop_unittest_result, chop_pytest_result},
+    ['E'] = {chop_unittest_dots},
+    ['F'] = {chop_unittest_dots},
+    ['L'] = {chop_unittest_result, chop_pytest_result},
+    ['N'] = {chop_pytest_result},
+    ['R'] = {chop_unittest_result, chop_pytest_result},
+    ['S'] = {chop_pytest_result},
+    ['e'] = {chop_unittest_result},
+    ['k'] = {chop_unittest_result},
+    ['s'] = {chop_unittest_result, chop_ran, chop_pytest_counts, chop_unittest_dots},
+    ['x'] = {chop_unittest_dots},
+};
+
 size_t anchor_find(struct span text)
 {
-    static const struct {
-        const char *last_bytes;
-        bool (*chop)(struct span *text);
-    } anchors[] = {
-        {"kLRDes').", chop_unittest_result},
-        {")", chop_unittest_name},
-        {".FEsx", chop_unittest_dots},
-        {"]DRLSN", chop_pytest_result},
-        {"]", chop_pytest_dots},
-        {"]", chop_trial_result},
-        {"=-", chop_rule},
-        {"s", chop_ran},
-        {"s)", chop_pytest_counts},
-        {":", chop_dump_heading},
-    };
     text = span_trim_end(text);
-    const struct span last = span_from(text, text.length - 1);
-    for (size_t i = 0; i < COUNT_OF(anchors); i++) {
+    const unsigned char last = (unsigned char)span_last(text);
+    chopper *const *const choppers = anchors[last < COUNT_OF(anchors) ? last : 0];
+    for (size_t i = 0; i < COUNT_OF(*anchors) && choppers[i]; i++) {
         struct span before = text;
-        if (span_starts_among(last, anchors[i].last_bytes) && anchors[i].chop(&before))
+        if (choppers[i](&before))
             return is_quoted(before) ? NOT_FOUND : before.length;
     }
     return NOT_FOUND;
