@@ -54,15 +54,15 @@ static void add_retries(struct buffer *out, struct buffer *scratch, const struct
     page_close(out, "],");
 }
 
-/* [id, status, seconds, log line, classname, outcome]. To keep large reports small, the classname is 0 when it repeats
- * that of the test before, and the outcome is absent when there is nothing to tell. */
+/* [id (two items), status, seconds, log line, classname, outcome]. To keep large reports small, the classname is 0 when
+ * it repeats that of the test before, and the outcome is absent when there is nothing to tell. */
 static void add_test(struct writer *writer, struct buffer *scratch, const struct tg_run *run, size_t index)
 {
     struct buffer *out = &writer->text;
     const struct tg_test *test = run->tests[index];
     const struct test_extra *extra = test->extra;
     buffer_add_text(out, "\n[");
-    page_add_string(out, test->id);
+    page_add_id(out, test->id, index ? run->tests[index - 1]->id : "");
     buffer_add_byte(out, ',');
     buffer_add_count(out, test->status);
     buffer_add_byte(out, ',');

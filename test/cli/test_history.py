@@ -147,7 +147,7 @@ class Formats(FolderCase):
 
     def test_the_grid_has_a_cell_for_each_test_and_log(self):
         data = page_data(NIGHTLY)
-        cells = {test[0].split("::")[-1]: re.sub(r":\d*", "", test[1]) for test in data["tests"]}
+        cells = {name: re.sub(r":\d*", "", test[2]) for name, test in zip(history(NIGHTLY), data["tests"])}
         self.assertEqual([column["source"][-5:] for column in data["columns"]], [f"{n}.log" for n in range(1, 7)])
         self.assertEqual([cells[name] for name in ("test_payment", "test_dollars", "test_voucher")],
                          ["p,f,r,f,p,r", "p*4,s*2", "*4,p*2"])

@@ -14,7 +14,7 @@ from selenium.webdriver.firefox.service import Service as FirefoxService
 from selenium.webdriver.support.wait import WebDriverWait
 from support import FolderCase, testglean
 
-WIDE, PHONE = 1280, 390
+WIDE = 1280
 CHROMIUM_FLAGS = ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
                   "disable-component-update", "disable-sync", "disable-dev-shm-usage"]
 FIREFOX_SWITCHED_OFF = [
@@ -27,6 +27,8 @@ FIREFOX_SWITCHED_OFF = [
 
 
 class Chromium:
+    phone = 390
+
     @staticmethod
     def start():
         options = webdriver.ChromeOptions()
@@ -45,6 +47,8 @@ class Chromium:
 
 
 class Firefox:
+    phone = 500  # its narrowest window, which still gets the layout for phones
+
     @staticmethod
     def start():
         options = webdriver.FirefoxOptions()
@@ -138,8 +142,8 @@ class PageCase(FolderCase):
             self.assertEqual(look(), expected)
 
     def assert_fits(self):
-        self.assertEqual(self.script("return innerWidth"), PHONE)
-        self.assertLessEqual(self.script("return document.documentElement.scrollWidth"), PHONE)
+        self.assertEqual(self.script("return innerWidth"), self.phone)
+        self.assertLessEqual(self.script("return document.documentElement.scrollWidth"), self.phone)
 
 
 def only_with_a_browser(loader, tests, _):

@@ -2,7 +2,7 @@
 import json
 
 from awkward import KILLED_LOG, MARKUP, markup_id, markup_log, unittest_log
-from browsers import PHONE, Chromium, Firefox, PageCase, only_with_a_browser
+from browsers import Chromium, Firefox, PageCase, only_with_a_browser
 from change import NIGHTLY, verbose_log
 from inputs import PYTORCH_LOG, all_logs
 from selenium.webdriver.common.keys import Keys
@@ -116,7 +116,7 @@ class Report(PageCase):
     def test_long_text_takes_a_few_lines_and_can_be_read_whole(self):
         text = "word " * 1700 + "x" * 8500 + " end"
         log = unittest_log([("m.C.test_" + "n" * 5000, "error", text), ("m.C.test_b", "skipped", text)])
-        self.resize(PHONE)
+        self.resize(self.phone)
         self.open(stdin=log)
         self.assert_fits()
         self.assertLess(self.script("return Math.max(...[...document.querySelectorAll('summary, .bar')]"
@@ -217,12 +217,12 @@ class Report(PageCase):
         self.assertEqual(self.find("main").text, "")
 
     def test_fits_a_phone_and_names_each_closed_failure(self):
-        self.resize(PHONE)
+        self.resize(self.phone)
+        closed = ".cause:not([open]) > summary"
         for log in NIGHTLY, PYTORCH_LOG, SAMPLES / "unittest-crash.log", SAMPLES / "pytest.log":
             with self.subTest(log.name):
                 self.open(log)
                 self.assert_fits()
-                closed = ".cause:not([open]) > summary"
                 self.assertEqual(len(self.texts(f"{closed} .name")), len(self.texts(closed)))
         self.assertIn("tests/test_loans.py::Fees::test_cap", self.texts(f"{closed} .name"))
 

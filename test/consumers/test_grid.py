@@ -4,7 +4,7 @@ import random
 import re
 
 from awkward import KILLED_LOG
-from browsers import PHONE, Chromium, Firefox, PageCase, only_with_a_browser
+from browsers import Chromium, Firefox, PageCase, only_with_a_browser
 from change import NIGHTLY, verbose_log
 from selenium import webdriver
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
@@ -133,12 +133,12 @@ class Grid(PageCase):
         self.assertEqual(self.texts("#cell"), [])
 
     def test_a_phone_shows_every_run_and_answers_a_tap(self):
-        self.resize(PHONE)
+        self.resize(self.phone)
         self.open(NIGHTLY)
         self.assert_fits()
         self.assertEqual(self.script(BARS), [PASSED] * 4 + [FAILED] * 2)
         finger = ActionBuilder(self.browser, mouse=PointerInput("touch", "finger"))
-        finger.pointer_action.move_to(*self.offset(0.6)).pointer_down().pointer_up()
+        finger.pointer_action.move_to(*self.offset(0.75)).pointer_down().pointer_up()
         finger.perform()
         self.eventually(lambda: self.texts("#cell b"), ["Run 5: failed"])
         self.click("[data-key=older]")

@@ -29,7 +29,7 @@ START_TEST(log_text_cannot_leave_the_data)
     json_t *row = NULL;
     ck_assert_int_eq(json_unpack(data, "{s[{s[o]}]}", "runs", "tests", &row), 0);
     ck_assert_int_eq(json_unpack(row, "[s]", &id), 0);
-    ck_assert_int_eq(json_unpack(json_array_get(row, 5), "{s[{ss}]}", "retries", "details", &details), 0);
+    ck_assert_int_eq(json_unpack(json_array_get(row, 6), "{s[{ss}]}", "retries", "details", &details), 0);
     ck_assert_str_eq(id, text);
     ck_assert_str_eq(details, text);
     json_decref(data);
@@ -58,4 +58,21 @@ START_TEST(causes_name_tests_by_their_order_in_the_report)
 }
 END_TEST
 
-SUITE("html", log_text_cannot_leave_the_data, causes_name_tests_by_their_order_in_the_report)
+START_TEST(an_id_leaves_out_the_whole_characters_that_it_shares_with_the_last)
+{
+    struct draft draft = draft_new();
+    draft_test(&draft, TG_PASSED, "tests/test_shop.py::test[\u00e9]");
+    draft_test(&draft, TG_PASSED, "tests/test_shop.py::test[\u00e8]");
+
+    json_t *data = data_of(&draft);
+    const char *rest = NULL;
+    int shared = 0;
+    ck_assert_int_eq(json_unpack(data, "{s[{s[[][si]]}]}", "runs", "tests", &rest, &shared), 0);
+    ck_assert_str_eq(rest, "\u00e8]");
+    ck_assert_int_eq(shared, 25);
+    json_decref(data);
+    draft_free(&draft);
+}
+END_TEST
+
+SUITE("html", an_id_leaves_out_the_whole_characters_that_it_shares_with_the_last, log_text_cannot_leave_the_data, causes_name_tests_by_their_order_in_the_report)

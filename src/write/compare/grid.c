@@ -112,13 +112,13 @@ static void add_stretches(struct stretches *row, const struct track *track, spel
     page_close(row->out, "\"");
 }
 
-/* [id, results, hundredths of a second, median, p95, env, latest message], without the end that is unknown. */
-static void add_test(struct stretches *row, const struct ranked_test *test)
+/* [id (two items), results, hundredths of a second, median, p95, env, latest message], without the end that is unknown. */
+static void add_test(struct stretches *row, const struct ranked_test *test, const char *previous_id)
 {
     struct buffer *out = row->out;
     const struct track *track = test->track;
     buffer_add_text(out, "\n[");
-    page_add_string(out, track->id);
+    page_add_id(out, track->id, previous_id);
     add_stretches(row, track, spell_result);
     if (track->timed || track->env || track->latest_message) {
         add_stretches(row, track, spell_hundredths);
@@ -176,7 +176,7 @@ void grid_write(struct writer *writer, const struct ranking *ranking)
     page_close(out, "],\n\"tests\":[");
     for (size_t i = 0; i < ranking->count; i++) {
         writer_drain(writer);
-        add_test(&row, &ranking->tests[i]);
+        add_test(&row, &ranking->tests[i], i ? ranking->tests[i - 1].track->id : "");
     }
     page_close(out, "]}");
     page_end(writer, &page);

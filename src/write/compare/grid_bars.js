@@ -2,7 +2,8 @@
 // whole range is always in sight, and neither many tests nor many runs make a large document.
 
 const NARROWEST_BAR = 5;
-const WIDEST_BAR = 44;
+const USUAL_BAR = 44;
+const FEWEST_BARS = 3; // that a strip leaves room for
 const STRIP_HEIGHT = 24;
 
 // The range of columns in the view, and how it is spread over a strip.
@@ -17,7 +18,7 @@ function readRange() {
   const bound = (name, fallback) => parseInt(view.get(name), 10) || fallback;
   scale.first = clamp(bound("from", 1) - 1, 0, columns.length - 1);
   scale.end = Math.min(Math.max(bound("to", columns.length), scale.first + 1), columns.length);
-  byId("grid").style.setProperty("--strip", `${Math.max(scale.end - scale.first, 3) * WIDEST_BAR}px`);
+  byId("grid").style.setProperty("--strip", `${Math.max(scale.end - scale.first, FEWEST_BARS) * USUAL_BAR}px`);
 }
 
 function measure() {
@@ -25,7 +26,7 @@ function measure() {
   scale.width = Math.max(byId("axis").clientWidth, NARROWEST_BAR);
   scale.perBar = Math.ceil(count / Math.floor(scale.width / NARROWEST_BAR));
   scale.bars = Math.ceil((scale.end - scale.first) / scale.perBar);
-  scale.barWidth = Math.min(scale.width / scale.bars, WIDEST_BAR);
+  scale.barWidth = scale.width / Math.max(scale.bars, FEWEST_BARS);
 }
 
 function atBar(node, bar) {

@@ -14,9 +14,10 @@ const RESULTS = {
   f: { rank: 8, status: "failed", tone: "failed", height: 1, red: true },
 };
 
+const idOf = idReader();
 const tests = data.tests.map((row, index) => ({
-  key: String(index), id: row[0], results: row[1], times: row[2] ?? "", median: row[3] ?? null, p95: row[4] ?? null,
-  env: row[5] ?? null, latestMessage: row[6] ?? null, figures: null, haystack: null,
+  key: index, id: idOf(row), results: row[2], times: row[3] ?? "", median: row[4] ?? null, p95: row[5] ?? null,
+  env: row[6] ?? null, latestMessage: row[7] ?? null, figures: null, haystack: null,
 }));
 
 // For each column, how many earlier ones have unnamed tests.

@@ -4,6 +4,12 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 
+// Gives the id of each row in turn, from the two items that page_add_id wrote.
+function idReader() {
+  let id = "";
+  return (row) => (id = id.slice(0, row[1]) + row[0]);
+}
+
 // Words and numbers
 
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);

@@ -52,6 +52,19 @@ void page_add_string(struct buffer *out, const char *text)
     buffer_free(&json);
 }
 
+void page_add_id(struct buffer *out, const char *id, const char *previous)
+{
+    enum { WORTH_SHARING = 16 };
+    /* JavaScript counts other characters differently. */
+    size_t shared = 0;
+    while (id[shared] && id[shared] == previous[shared] && (unsigned char)id[shared] < 0x80)
+        shared++;
+    shared = shared < WORTH_SHARING ? 0 : shared;
+    page_add_string(out, id + shared);
+    buffer_add_byte(out, ',');
+    buffer_add_count(out, shared);
+}
+
 void page_add_member(struct buffer *out, const char *key, const char *text)
 {
     if (!text)

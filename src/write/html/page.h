@@ -25,6 +25,10 @@ void page_end(struct writer *writer, const struct page *page);
 /* As json_add_text, and unable to end the script element or open a comment in it. */
 void page_add_string(struct buffer *out, const char *text);
 
+/* Two items: the end of `id`, and how many characters at its start are those of `previous`. Ids are most of a large
+ * page, and the time that a browser takes to open it follows its size. */
+void page_add_id(struct buffer *out, const char *id, const char *previous);
+
 /* Each of these adds a member and a comma, or nothing for NULL, false, or an unknown time. */
 void page_add_member(struct buffer *out, const char *key, const char *text);
 void page_add_flag(struct buffer *out, const char *key, bool value);

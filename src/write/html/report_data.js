@@ -14,13 +14,14 @@ function unpackTests() {
   const all = [];
   for (const [index, run] of data.runs.entries()) {
     run.index = index;
+    const idOf = idReader();
     let classname = "";
     for (const row of run.tests) {
-      const test = newTest(run, row[0], row[1], 1);
-      test.seconds = row[2];
-      test.line = row[3];
-      test.classname = classname = row[4] === 0 ? classname : row[4];
-      test.outcome = row[5] ?? NO_OUTCOME;
+      const test = newTest(run, idOf(row), row[2], 1);
+      test.seconds = row[3];
+      test.line = row[4];
+      test.classname = classname = row[5] === 0 ? classname : row[5];
+      test.outcome = row[6] ?? NO_OUTCOME;
       test.index = all.push(test) - 1;
     }
     run.tests = null;
