@@ -48,10 +48,10 @@ static bool is_in_last_column(const struct tg_history *history, const struct tra
 
 /* Messages */
 
-/* Lends "KeyError: 'x'", cut to length. */
-static struct span short_message(struct buffer *scratch, const char *exception, const char *message)
+/* Lends "KeyError: 'x'", cut to length. Either part may be NULL. */
+static struct span short_message(struct buffer *scratch, const char *label, const char *message)
 {
-    buffer_set(scratch, span_of(exception));
+    buffer_set(scratch, span_of(label));
     if (scratch->length && message && *message)
         buffer_add_text(scratch, ": ");
     buffer_add_text(scratch, message);
@@ -238,11 +238,11 @@ static struct column column_of(struct tg_history *history, const struct tg_run *
                             .runs = 1,
                             .started = run->started,
                             .has_unnamed = run->unnamed > 0};
-    const char *note = run->failure ? run->failure->extra->message : run_hidden_failure(run);
-    if (run->state == TG_INCOMPLETE || run->failure || note) {
+    const char *note = run_hidden_failure(run);
+    if (run->state == TG_INCOMPLETE || note) {
         column.ending = run->state == TG_INCOMPLETE ? COLUMN_DIED : COLUMN_FAILED;
         column.note =
-            arena_text_or_null(&history->texts, short_message(&history->scratch, NULL, note ? note : run->note));
+            arena_text_or_null(&history->texts, short_message(&history->scratch, run->env, note ? note : run->note));
     }
     return column;
 }

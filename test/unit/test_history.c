@@ -177,6 +177,22 @@ START_TEST(two_tests_of_one_name_in_a_run_count_as_the_worse)
 }
 END_TEST
 
-SUITE("history", a_trend_says_since_when, a_message_is_kept_once_and_cut,
+START_TEST(a_narrow_terminal_keeps_the_trend_and_the_id)
+{
+    tg_history *history = tg_history_new();
+    add_logs(history, "tests/test_a.py::test_b", "ppff");
+    struct draft draft = draft_new();
+    draft.options->width = 80;
+    FILE *stream = open_memstream(&draft.written, &draft.length);
+    ck_assert_int_eq(tg_history_write(history, TG_FORMAT_SUMMARY, stream, draft.options), TG_OK);
+    ck_assert_int_eq(fclose(stream), 0);
+    ck_assert_uint_eq(draft_count(&draft, "broken since run 3  tests/test_a.py::test_b\n"), 1);
+    ck_assert_uint_eq(draft_count(&draft, "p95"), 0);
+    draft_free(&draft);
+    tg_history_free(history);
+}
+END_TEST
+
+SUITE("history", a_narrow_terminal_keeps_the_trend_and_the_id, a_trend_says_since_when, a_message_is_kept_once_and_cut,
       past_the_budget_a_test_keeps_only_its_latest_message, two_tests_of_one_name_in_a_run_count_as_the_worse, skips_neither_flip_nor_count_as_durations, p95_is_by_nearest_rank,
       ranks_flaky_then_changed_then_failing, the_runs_of_a_single_log_share_a_column_until_a_test_recurs)

@@ -34,23 +34,24 @@ const columnsName = ({ first, end }) => (end - first > 1 ? `${Noun}s ${first + 1
 function endingText({ ending, failures }) {
   const failing = failures && `${counted(failures, "test")} failed`;
   if (!ending) return failing || "no test failed";
-  return ending === "failed" ? "failed, though not for a test's sake" : ending;
+  return ending === "failed" ? "failed outside its tests" : ending;
 }
 
 // "Run 7: xfailed", "Runs 1 to 40: 1 error, 39 passed"
 function describe(row, range) {
   const counts = new Map();
   const add = (word, count) => counts.set(word, (counts.get(word) ?? 0) + count);
-  if (row !== wholeRow) eachStretch(row.results, range, (value, first, end) => add(wordOf(RESULTS[value[0]]), end - first));
-  else if (range.end - range.first === 1) add(endingText(columns[range.first]), 1);
-  else columns.slice(range.first, range.end).forEach((one) => add(one.ending ?? (one.failures ? "failed" : "passed"), 1));
+  const whole = row === wholeRow ? columns.slice(range.first, range.end) : [];
+  if (whole.length === 1) return `${columnsName(range)}: ${endingText(whole[0])}`;
+  eachStretch(row.results, range, (value, first, end) => add(wordOf(RESULTS[value[0]]), end - first));
+  for (const { ending } of whole) if (ending) add(ending, 1);
   const parts = [...counts].map(([word, count]) => (range.end - range.first > 1 ? `${number(count)} ${word}` : word));
   return `${columnsName(range)}: ${parts.join(", ") || "not named"}`;
 }
 
 // The log, and the run within it where it has several.
 function whereIn(column, run, line) {
-  const numbered = run && (column.runs > 1 || run > 1) && (noun !== "run");
+  const numbered = run && noun !== "run" && (column.runs > 1 || run > 1);
   return dotted(place(column.source, line), numbered && `run ${run} of that log`, moment(column.started));
 }
 
@@ -172,8 +173,7 @@ function envsOf(test) {
   testsById ??= groupBy(tests.filter((other) => other.env), (other) => other.id);
   const envs = (testsById.get(test.id) ?? []).filter((other) => other.figures.runs).map(({ env, figures }) =>
     ({ env, tone: figures.failing ? "failed" : figures.last.status }));
-  return envs.length > 1 &&
-    envLine(envs.filter(({ tone }) => tone === "failed"), envs.filter(({ tone }) => tone !== "failed"));
+  return envs.length > 1 && envLine(envs);
 }
 
 function testRow(test) {
@@ -228,11 +228,10 @@ function showOrigin() {
   const shown = columns.slice(scale.first, scale.end);
   const days = shown.filter((column) => column.started).map((column) => column.started.slice(0, 10));
   const whole = shown.length === columns.length;
-  const sources = noun === "round" || columns.every((column) => column.source === columns[0].source)
-    ? columns[0]?.source : folder;
+  const sources = columns.every((column) => column.source === columns[0].source) ? columns[0]?.source : folder;
   const extent = whole ? counted(columns.length, noun) : `${columnsName(scale)} of ${number(columns.length)}`;
   document.title = ["Test history", sources].filter(Boolean).join(": ");
-  fill("origin", cut(dotted(extent + (sources ? ` in ${sources}` : ""), [...new Set([days[0], days.at(-1)])].join(" to "),
+  fill("origin", cut(dotted(sources, extent, [...new Set([days[0], days.at(-1)])].join(" to "),
                             data.selection && "selected tests only"), 600));
   const ended = shown.flatMap((column, at) => (column.ending ? [scale.first + at] : [])).reverse();
   showPaged(byId("remarks"), "remarks", ended, 1, columnRemark);
@@ -243,10 +242,8 @@ function showOrigin() {
 
 function showTotals(ofAnyKind, ofAnyEnv) {
   const count = (some, kind) => sum(some, (test) => test.figures[kind]);
-  fill("totals",
-    button("tile all", "all", () => changeView({ show: null }), element("b", "", number(ofAnyKind.length)),
-           (ofAnyKind.length < tests.length ? `of ${number(tests.length)} ` : "") + (tests.length === 1 ? "test" : "tests")),
-    ...Object.entries(KINDS).map(([kind, tone]) => tile(tone, "show", kind, count(ofAnyKind, kind))));
+  fill("totals", totalTile("show", ofAnyKind.length, tests.length),
+       ...Object.entries(KINDS).map(([kind, tone]) => tile(tone, "show", kind, count(ofAnyKind, kind))));
   if (!testsByEnv.size) return;
   const shownByEnv = groupBy(ofAnyEnv, (test) => test.env);
   showPaged(byId("envs"), "envs", [...testsByEnv.keys()], 12, (env) => {

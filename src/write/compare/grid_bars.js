@@ -80,7 +80,8 @@ function drawStrip(canvas, results, endings, colours) {
     context.fillRect(edge(bar), canvas.height - height, edge(bar + 1) - edge(bar) - gap, height);
   };
   worst.forEach((result, bar) => {
-    if (result) paint(bar, result.tone, result.height, 0.5 + 0.5 * columnsOfWorst[bar] / (startOf(bar + 1) - startOf(bar)));
+    const share = columnsOfWorst[bar] / (startOf(bar + 1) - startOf(bar));
+    if (result) paint(bar, result.tone, result.height, 0.5 + 0.5 * share);
     else if (endings.has(bar)) paint(bar, "skipped", 1, 0.15);
   });
 }

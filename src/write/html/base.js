@@ -18,7 +18,8 @@ const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "
 const dotted = (...facts) => facts.filter(Boolean).join(" \u00b7 ");
 const place = (file, line) => (line ? `${file}:${line}` : file);
 const moment = (stamp) => stamp?.replace("T", " ").replace("Z", " UTC");
-const cut = (text, most) => (text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, "")}\u2026` : text);
+const cut = (text, most) =>
+  (text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, "")}\u2026` : text);
 
 function duration(seconds) {
   if (seconds === null) return "";
@@ -81,10 +82,8 @@ const badge = (tone, text = tone) => element("span", `badge ${tone}`, text);
 const brief = (tag, className, text) => text && element(tag, `brief ${className}`, cut(text, 600));
 
 // A narrow screen breaks an id between its parts.
-function testId(id) {
-  const parts = cut(id, 600).split(/(?<=::|[./])|(?=\[)/);
-  return element("code", "brief name", ...parts.flatMap((part) => [part, element("wbr")]));
-}
+const breakable = (id) => cut(id, 600).split(/(?<=::|[./])|(?=\[)/).flatMap((part) => [part, element("wbr")]);
+const testId = (id) => element("code", "brief name", ...breakable(id));
 
 // What a reader must know about a run.
 function remark(tone, label, where, note) {
@@ -92,13 +91,14 @@ function remark(tone, label, where, note) {
                  brief("div", "note", note));
 }
 
-// "fails in py311 but not in py312". Both lists hold { env, tone }.
-function envLine(failing, others) {
+// "fails in py311 but not in py312". `envs` holds { env, tone }, and the tone of a failure is "failed".
+function envLine(envs) {
+  const [failing, others] = [true, false].map((failed) => envs.filter(({ tone }) => (tone === "failed") === failed));
   const most = 6;
   const pills = (results) => [
     ...results.slice(0, most).map(({ env, tone }) =>
       Object.assign(badge(`env ${tone}`, cut(env, 60)), { title: `${env}: ${tone}` })),
     results.length > most && `and ${number(results.length - most)} more`,
   ].filter(Boolean).flatMap((part) => [" ", part]);
-  return element("span", "envs", "fails in", ...pills(failing), ...(others.length ? [" but not in", ...pills(others)] : []));
+  return element("span", "envs", "fails in", ...pills(failing), others.length && " but not in", ...pills(others));
 }

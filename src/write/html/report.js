@@ -42,8 +42,7 @@ function showTotals(some) {
   const counts = some === tests ? wholeCounts : countTests(some);
   const total = sum(STATUSES, (status) => counts[status]);
   const occurs = (name) => wholeCounts[name] || viewHas("status", name);
-  const label = (total < wholeSize ? `of ${number(wholeSize)} ` : "") + (wholeSize === 1 ? "test" : "tests");
-  fill("totals", button("tile all", "all", () => changeView({ status: null }), element("b", "", number(total)), label),
+  fill("totals", totalTile("status", total, wholeSize),
        ...LISTED.filter(occurs).map((status) =>
          tile(status, "status", status, counts[status], statusLabel(status, counts[status]))));
   fill("share", ...LISTED.filter((status) => counts[status]).map((status) => {
@@ -98,15 +97,17 @@ function showCauses(id, key, failures, firstIsOpen) {
 }
 
 function showRuns({ shown, isFiltered }) {
-  const pageSize = 10;
   const several = data.runs.length + data.emptyLogs.length > 1;
   const testsByRun = several ? groupBy(shown, (test) => test.run) : new Map();
   let rows = isFiltered ? data.runs.filter((run) => testsByRun.has(run)) : [...data.runs, ...data.emptyLogs];
   const isFine = (row) => row.state === "verified" && !row.failed;
+  const pageSize = rows.every(isFine) ? 5 : 10;
   if (rows.length > pageSize) rows = [...rows.filter((row) => !isFine(row)), ...rows.filter(isFine)];
+  // Whoever searches wants the tests first.
+  byId("tests")[isFiltered ? "after" : "before"](byId("runs"));
   byId("runs").hidden = !several || !rows.length;
   showPaged(byId("run-list"), "runs", several ? rows : [], pageSize, (row) =>
-    (typeof row === "string" ? emptyLogRow(row) : runRow(row, testsByRun.get(row) ?? [])));
+    (typeof row === "string" ? emptyLogRow(row) : runRow(row, testsByRun.get(row) ?? [], isFiltered)));
 }
 
 function showTests(shown) {
@@ -123,7 +124,7 @@ function showBars(id, items, describe) {
     const { label, size: length, figure, changes } = describe(item);
     const stripe = element("i");
     stripe.style.width = `${(100 * length) / largest}%`;
-    const bar = button("bar", id + index, () => narrowTo(changes), brief("span", "", label),
+    const bar = button("bar", id + index, () => narrowTo(changes), element("span", "brief", ...breakable(label)),
                        element("span", "number muted", figure), stripe);
     bar.title = cut(label, 600);
     return bar;

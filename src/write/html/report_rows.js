@@ -105,7 +105,7 @@ function spreadOf(results) {
                             runs.some((run) => run.unnamed.length);
       return passesAreDots ? [{ env, tone: "unnamed" }] : [];
     });
-    return envLine(envs.filter(({ tone }) => tone === "failed"), envs.filter(({ tone }) => tone !== "failed"));
+    return envLine(envs);
   }
   if (data.runs.length === 1) return null;
   const where = listed([...new Set(results.map((test) => runTitle(test.run)))], 4);
@@ -147,7 +147,7 @@ function causeRow([cause, failures], key, openAtFirst) {
 
 function causeEnvs(failures) {
   const envs = [...new Set(failures.map((test) => test.run.env))].filter(Boolean);
-  return envs.length && envLine(envs.map((env) => ({ env, tone: "failed" })), []);
+  return envs.length && envLine(envs.map((env) => ({ env, tone: "failed" })));
 }
 
 // Runs
@@ -170,7 +170,8 @@ function runRemark(run, key, openAtFirst) {
   return unfolding(`remark ${tone}`, key + run.index, [lines(...note.childNodes)], content, openAtFirst);
 }
 
-function runRow(run, some) {
+function runRow(run, some, isFiltered) {
+  const time = !isFiltered && run.seconds > 0 && duration(run.seconds);
   const counts = countTests(some);
   const totals = LISTED.filter((status) => counts[status])
     .map((status) => `${number(counts[status])} ${statusLabel(status, counts[status])}`).join(", ");
@@ -179,13 +180,14 @@ function runRow(run, some) {
   const heading = [
     badge(...runOutcome(run)),
     lines(element("span", "", brief("b", "name", runTitle(run)),
-                  element("span", "muted", dotted(totals || "no tests", run.seconds > 0 && duration(run.seconds)))),
+                  element("span", "muted", dotted(totals || "no tests", time))),
           brief("code", "reason closed-only", run.hiddenFailure ? run.remark : names)),
     runOutcome(run)[1] !== run.state && badge(`state ${run.state}`, run.state),
   ];
+  const only = () => button("link", `only${run.index}`, () => narrowTo({ run: run.index }), "Show only this run");
   const content = () => element("div", "nested",
     element("p", "muted", cut(dotted(run.name, `log ${place(run.source, run.line)}`, moment(run.started)), 600), " ",
-            some.length && button("link", `only${run.index}`, () => narrowTo({ run: run.index }), "Show only this run")),
+            some.length && only()),
     run.remark && runRemark(run, "q", false),
     showPaged(element("div"), `r${run.index}`, failures, 10, (test) => testRow(test, "u")));
   return unfolding("run", `r${run.index}`, heading, content);

@@ -69,6 +69,12 @@ function tile(tone, name, value, count, label = value) {
   return toggle(`tile ${tone}${count ? "" : " zero"}`, name, value, element("b", "", number(count)), label);
 }
 
+// The first tile, which undoes the others.
+function totalTile(name, found, all) {
+  const label = (found < all ? `of ${number(all)} ` : "") + (all === 1 ? "test" : "tests");
+  return button("tile all", "all", () => changeView({ [name]: null }), element("b", "", number(found)), label);
+}
+
 // Shows the first `size` items, and a button that adds ever larger pages. Only what is shown is built, so the size of
 // a page costs little beyond parsing its data.
 function showPaged(parent, key, items, size, makeRow, afterMore = () => {}) {
