@@ -1,7 +1,7 @@
 #include "analysis/history.h"
 
-#include "analysis/identity.h"
 #include "analysis/completeness.h"
+#include "analysis/identity.h"
 #include "base/memory.h"
 #include "model/totals.h"
 
@@ -257,13 +257,13 @@ static bool repeats_a_test(struct tg_history *history, const struct tg_run *run)
 
 static void add_run(struct tg_history *history, const struct tg_run *run)
 {
-    struct column *last = history->column_count ? &history->columns[history->column_count - 1] : NULL;
     /* Run numbers start again where a log follows one of the same name. */
-    const bool same_log =
-        last && last->runs && run->number > history->last_run && strcmp(last->source, run->source) == 0;
+    const size_t last = history->column_count - 1;
+    const bool same_log = history->column_count && history->columns[last].runs && run->number > history->last_run &&
+                          strcmp(history->columns[last].source, run->source) == 0;
     const struct column column = column_of(history, run);
     if (same_log && (history->logs > 1 || !repeats_a_test(history, run)))
-        join_columns(last, &column);
+        join_columns(&history->columns[last], &column);
     else if (!add_column(history, column, same_log))
         return;
     history->last_run = run->number;

@@ -8,7 +8,7 @@
 #include "base/table.h"
 
 enum {
-    LONGEST_MESSAGE = 500,   /* bytes; the rest is cut */
+    LONGEST_MESSAGE = 500,           /* bytes; the rest is cut */
     MESSAGE_BUDGET = 4 * 1024 * 1024 /* bytes of distinct messages; past it, a test keeps only its latest */
 };
 

@@ -120,7 +120,7 @@ enum tg_error ranking_make(struct ranking *ranking, const struct tg_history *his
         }
     }
     free(facts.unnamed_before);
-    if (ranking->count)
+    if (ranking->tests)
         qsort(ranking->tests, ranking->count, sizeof *ranking->tests, options->slowest ? slower_first : flakier_first);
     if (options->slowest && ranking->count > options->slowest)
         ranking->count = options->slowest;

@@ -157,7 +157,8 @@ static void add_recurrences(struct writer *writer, struct buffer *key, const str
             identity_names(key, run, run->tests[t]);
             char *copy = table_get(&first_red, buffer_span(key)) == NOT_FOUND ? arena_new(&keys, key->length, 1) : NULL;
             if (copy)
-                table_put(&first_red, (struct span){memcpy(copy, buffer_span(key).start, key->length), key->length}, place);
+                table_put(&first_red, (struct span){memcpy(copy, buffer_span(key).start, key->length), key->length},
+                          place);
         }
     }
     buffer_add_text(&writer->text, "\n\"recurrences\":[");

@@ -181,6 +181,15 @@ class Grid(PageCase):
         self.click("#whole")
         self.assertEqual(self.script(BARS), bars)
 
+    def test_among_too_many_messages_a_test_keeps_its_latest(self):
+        logs = [stored(f"{log}.log", [(f"t{n}", {"status": "failed", "message": f"{log} {n} {'x' * 490}"})
+                                      for n in range(9000)]) for log in range(2)]
+        self.open("-", stdin="".join(logs), view="#q=t8999")
+        self.find("#rows .strip").send_keys(Keys.END)
+        self.assertRegex(self.texts("#cell pre")[0], "^1 8999 x")
+        self.press(Keys.LEFT)
+        self.assertRegex(self.texts("#cell pre")[0], "^The message was not kept")
+
     def test_200000_tests_come_a_page_at_a_time(self):
         self.open("-", stdin=verbose_log(**{f"test_{n}": "ok" for n in range(200000)}))
         self.click("#rows .more")

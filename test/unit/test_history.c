@@ -194,5 +194,6 @@ START_TEST(a_narrow_terminal_keeps_the_trend_and_the_id)
 END_TEST
 
 SUITE("history", a_narrow_terminal_keeps_the_trend_and_the_id, a_trend_says_since_when, a_message_is_kept_once_and_cut,
-      past_the_budget_a_test_keeps_only_its_latest_message, two_tests_of_one_name_in_a_run_count_as_the_worse, skips_neither_flip_nor_count_as_durations, p95_is_by_nearest_rank,
-      ranks_flaky_then_changed_then_failing, the_runs_of_a_single_log_share_a_column_until_a_test_recurs)
+      past_the_budget_a_test_keeps_only_its_latest_message, two_tests_of_one_name_in_a_run_count_as_the_worse,
+      skips_neither_flip_nor_count_as_durations, p95_is_by_nearest_rank, ranks_flaky_then_changed_then_failing,
+      the_runs_of_a_single_log_share_a_column_until_a_test_recurs)

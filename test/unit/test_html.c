@@ -75,4 +75,5 @@ START_TEST(an_id_leaves_out_the_whole_characters_that_it_shares_with_the_last)
 }
 END_TEST
 
-SUITE("html", an_id_leaves_out_the_whole_characters_that_it_shares_with_the_last, log_text_cannot_leave_the_data, causes_name_tests_by_their_order_in_the_report)
+SUITE("html", an_id_leaves_out_the_whole_characters_that_it_shares_with_the_last, log_text_cannot_leave_the_data,
+      causes_name_tests_by_their_order_in_the_report)

@@ -112,7 +112,8 @@ static void add_stretches(struct stretches *row, const struct track *track, spel
     page_close(row->out, "\"");
 }
 
-/* [id (two items), results, hundredths of a second, median, p95, env, latest message], without the end that is unknown. */
+/* [id (two items), results, hundredths of a second, median, p95, env, latest message], without the end that is unknown.
+ */
 static void add_test(struct stretches *row, const struct ranked_test *test, const char *previous_id)
 {
     struct buffer *out = row->out;

@@ -23,10 +23,11 @@ function chosen() {
 }
 
 function choose(strip, column) {
-  const focused = document.activeElement?.dataset.key;
+  const focused = document.activeElement?.closest("#cell") && document.activeElement.dataset.key;
   remember({ at: strip && `${strip.row.key}.${clamp(column, scale.first, scale.end - 1) + 1}` });
   showChosen();
-  if (focused) byKey(focused)?.focus({ preventScroll: true });
+  const same = focused && byKey(focused);
+  (same && !same.disabled ? same : strip)?.focus({ preventScroll: true });
 }
 
 const columnsName = ({ first, end }) => (end - first > 1 ? `${Noun}s ${first + 1} to ${end}` : `${Noun} ${first + 1}`);
@@ -83,6 +84,7 @@ function zoomTo(column) {
   const span = Math.max(Math.floor(scale.width / NARROWEST_BAR / 2), 3 * scale.perBar);
   const first = clamp(column - (span >> 1), 0, columns.length - span);
   changeView({ from: first + 1, to: Math.min(first + span, columns.length), more: view.getAll("more") });
+  chosen()?.strip.focus({ preventScroll: true });
 }
 
 function stepButton(strip, key, label, sign, bar) {

@@ -102,9 +102,9 @@ function showPaged(parent, key, items, size, makeRow, afterMore = () => {}) {
 
 function onControlChange({ target }) {
   const name = target.dataset.view;
-  // A search is one step, however many keys it took.
+  // What is typed is one step, however many keys it took.
   changeView({ [name]: target.value === defaultOf(target) ? null : target.value }, typedIn !== name);
-  typedIn = target.type === "search" ? name : null;
+  typedIn = target.matches("input") ? name : null;
 }
 
 function readUrl() {
@@ -117,7 +117,7 @@ function readUrl() {
 function start(draw, linkedRow) {
   drawPage = draw;
   for (const control of document.querySelectorAll("[data-view]"))
-    control.addEventListener(control.type === "search" ? "input" : "change", onControlChange);
+    control.addEventListener(control.matches("input") ? "input" : "change", onControlChange);
   addEventListener("hashchange", readUrl);
   // On Back, a browser puts what it remembers into the controls after the scripts have run.
   addEventListener("pageshow", showControls);
