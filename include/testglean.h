@@ -23,6 +23,7 @@ typedef struct tg_report tg_report;
 typedef struct tg_run tg_run;
 typedef struct tg_test tg_test;
 typedef struct tg_history tg_history;
+typedef struct tg_triage tg_triage;
 
 enum tg_error {
     TG_OK,
@@ -67,6 +68,7 @@ enum tg_option {
     TG_OPTION_BY,
     TG_OPTION_COLUMNS,
     TG_OPTION_MAX_BYTES,
+    TG_OPTION_NUMERIC_ORDER, /* "yes": within a folder, 2.log is read before 10.log */
 };
 
 enum tg_severity { TG_SEVERITY_WARNING, TG_SEVERITY_ERROR };
@@ -118,7 +120,8 @@ enum tg_error tg_read_path(const char *path, const tg_options *options, tg_repor
 tg_report *tg_report_new(void);
 /* Moves the runs of `other` to the end of `report`, and frees `other` whatever the result. */
 enum tg_error tg_report_merge(tg_report *report, tg_report *other);
-/* Keeps only the tests that the status, match and slowest options select. Runs keep their states. */
+/* Keeps only the runs of the env option, and the tests that status, match and slowest select. Runs keep their states.
+ */
 enum tg_error tg_report_select(tg_report *report, const tg_options *options);
 size_t tg_report_run_count(const tg_report *report);
 /* NULL past the last. */
@@ -183,10 +186,12 @@ enum tg_format {
     TG_FORMAT_CTRF,
     TG_FORMAT_GITHUB,
     TG_FORMAT_EXPLAIN,
+    TG_FORMAT_BRIEF,
 };
 
-/* Names the function that would write: tg_report_write, tg_report_write_more, tg_diff_write, tg_history_write. */
-enum tg_use { TG_USE_REPORT, TG_USE_MORE, TG_USE_DIFF, TG_USE_HISTORY };
+/* Names the function that would write: tg_report_write, tg_report_write_more, tg_diff_write, tg_history_write,
+ * tg_triage_write. */
+enum tg_use { TG_USE_REPORT, TG_USE_MORE, TG_USE_DIFF, TG_USE_HISTORY, TG_USE_TRIAGE };
 
 /* Finds a format by its name ("junit") or by a file extension with its dot (".xml"). */
 bool tg_format_find(const char *name, enum tg_format *format);
@@ -202,6 +207,22 @@ typedef FILE *tg_stream_fn(void *user);
 /* Writes one or more JUnit files of at most `most` testcases each. */
 enum tg_error tg_report_write_split(const tg_report *report, size_t most, tg_stream_fn *next, void *user,
                                     const tg_options *options);
+
+/* Triage: the verdict of --check, the grades of the expect option, and the rows of the by option */
+
+/* Empty: nothing failed and no test ran. Unreadable: an input could not be read whole. */
+enum tg_verdict { TG_VERDICT_PASSED, TG_VERDICT_FAILED, TG_VERDICT_EMPTY, TG_VERDICT_UNREADABLE };
+
+/* `options` must outlive it, and from now on only their color and width may change. */
+tg_triage *tg_triage_new(const tg_options *options);
+/* Pass whole reports, before any selection. Nothing of `report` is kept, so it may be freed at once. */
+enum tg_error tg_triage_add(tg_triage *triage, const tg_report *report);
+/* Ends the input. The first call gives the warnings that concern all reports together. */
+enum tg_error tg_triage_finish(tg_triage *triage, enum tg_verdict *verdict);
+/* After tg_triage_finish, writes the rows of the by option; if that is "test", the grades of the expect option.
+ * With neither, the result is TG_ERROR_ARGUMENT. */
+enum tg_error tg_triage_write(const tg_triage *triage, enum tg_format format, FILE *stream);
+void tg_triage_free(tg_triage *triage);
 
 /* Across runs */
 

@@ -61,8 +61,12 @@ static size_t number_length(const struct masking *masking, struct span text, str
     const size_t digits = span_count_leading(text, "0123456789");
     if (hex >= SHORTEST_HASH && hex == word_length(text) && digits < hex)
         return hex;
-    if (!digits || masking->keeps_numbers || span_ends(done, "[Errno ") || span_ends(done, "[WinError "))
+    if (!digits || masking->keeps_numbers)
         return 0;
+    static const char *const before_codes[] = {"[Errno ", "[WinError ", "code ", "status ", "exit ", "signal "};
+    for (size_t i = 0; i < COUNT_OF(before_codes); i++)
+        if (span_ends(done, before_codes[i]))
+            return 0;
     const size_t length = span_count_leading(text, "0123456789.");
     return text.start[length - 1] == '.' ? length - 1 : length;
 }
@@ -175,7 +179,7 @@ const char *cause_of_run(struct buffer *out, const struct tg_run *run)
 {
     if (run->failure && cause_text(out, run->failure))
         return buffer_text(out);
-    const char *const note = run->state == TG_INCOMPLETE && run->note ? run->note : run_hidden_failure(run);
+    const char *const note = run_failure_note(run);
     if (!note)
         return NULL;
     out->length = 0;

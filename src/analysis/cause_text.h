@@ -13,7 +13,7 @@ const char *cause_text(struct buffer *out, const struct tg_test *test);
 /* The same for a red test, and NULL for any other: the `cause` of JSON Lines. */
 const char *cause_of_test(struct buffer *out, const struct tg_run *run, const struct tg_test *test);
 
-/* The cause of a run that failed for a reason that none of its named tests gives, else NULL. */
+/* The cause of a run that has a run_failure_note, else NULL. */
 const char *cause_of_run(struct buffer *out, const struct tg_run *run);
 
 /* The numbers in an assertion are its substance, and stay in its cause. This masks them too, and adds the file and

@@ -1,6 +1,7 @@
 #include "analysis/causes.h"
 
 #include "analysis/cause_text.h"
+#include "analysis/known.h"
 #include "base/memory.h"
 #include "base/table.h"
 
@@ -104,37 +105,75 @@ void causes_sort(struct causes *causes)
         qsort(causes->items, causes->count, sizeof(struct cause), commoner_first);
 }
 
-static struct causes group(const struct tg_report *report, bool (*wanted)(const tg_run *, const tg_test *))
+static struct causes finish(struct grouping *grouping)
+{
+    causes_sort(&grouping->causes);
+    table_free(&grouping->by_text);
+    table_free(&grouping->by_shape);
+    buffer_free(&grouping->key);
+    return grouping->causes;
+}
+
+typedef bool test_filter(const tg_options *options, const struct tg_run *run, const struct tg_test *test);
+
+static struct causes group(const struct tg_report *report, test_filter *wanted, const tg_options *options)
 {
     struct grouping grouping = {0};
     size_t order = 0;
     for (size_t r = 0; r < report->runs.count; r++) {
         const struct tg_run *run = report->runs.items[r];
         for (size_t t = 0; t < run->test_count; t++, order++)
-            if (wanted(run, run->tests[t]))
+            if (wanted(options, run, run->tests[t]))
                 add_member(&grouping, (struct cause_member){run, run->tests[t], order, NULL, NULL});
     }
-    causes_sort(&grouping.causes);
-    table_free(&grouping.by_text);
-    table_free(&grouping.by_shape);
-    buffer_free(&grouping.key);
-    return grouping.causes;
+    return finish(&grouping);
+}
+
+static bool is_unexcused(const tg_options *options, const struct tg_run *run, const struct tg_test *test)
+{
+    return test_is_red(run, test) && !known_excuses(options, run, test);
 }
 
 struct causes causes_of_failures(const struct tg_report *report)
 {
-    return group(report, test_is_red);
+    return group(report, is_unexcused, options_or_defaults(NULL));
 }
 
-static bool is_skipped(const struct tg_run *run, const struct tg_test *test)
+struct causes causes_of_unexcused(const struct tg_report *report, const tg_options *options)
 {
+    return group(report, is_unexcused, options);
+}
+
+static bool is_skipped(const tg_options *options, const struct tg_run *run, const struct tg_test *test)
+{
+    (void)options;
     (void)run;
     return test->status == TG_SKIPPED;
 }
 
 struct causes causes_of_skips(const struct tg_report *report)
 {
-    return group(report, is_skipped);
+    return group(report, is_skipped, NULL);
+}
+
+static const struct tg_test *failure_of(const struct tg_run *run, struct arena *arena)
+{
+    const char *const note = run_failure_note(run);
+    if (run->failure || !note)
+        return run->failure;
+    struct tg_run copy = *run;
+    return run_add_failure(arena, &copy, run->state == TG_INCOMPLETE ? "incomplete run" : "failed run", note);
+}
+
+struct causes causes_of_runs(const struct tg_report *report)
+{
+    struct grouping grouping = {0};
+    for (size_t r = 0; r < report->runs.count; r++) {
+        const struct tg_test *failure = failure_of(report->runs.items[r], &grouping.causes.arena);
+        if (failure)
+            add_member(&grouping, (struct cause_member){report->runs.items[r], failure, r, NULL, NULL});
+    }
+    return finish(&grouping);
 }
 
 void causes_free(struct causes *causes)

@@ -177,3 +177,26 @@ void causes_fold_envs(struct causes *causes, const struct tg_report *report)
     arena_free(&folding.keys);
     buffer_free(&folding.key);
 }
+
+struct env_totals *envs_totals(const struct tg_report *report, const tg_options *options, size_t *count)
+{
+    struct env_totals *envs = NULL;
+    struct table by_name = {0};
+    size_t capacity = 0;
+    *count = 0;
+    for (size_t r = 0; r < report->runs.count; r++) {
+        const struct tg_run *run = report->runs.items[r];
+        size_t *index = run->env ? table_at(&by_name, span_of(run->env)) : NULL;
+        struct env_totals *grown = index ? memory_grow(envs, *count, &capacity, sizeof *envs) : NULL;
+        if (!grown)
+            continue;
+        envs = grown;
+        if (*index == NOT_FOUND) {
+            *index = (*count)++;
+            envs[*index] = (struct env_totals){.env = run->env};
+        }
+        known_add_to_totals(&envs[*index].totals, options, run);
+    }
+    table_free(&by_name);
+    return envs;
+}

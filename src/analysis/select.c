@@ -3,6 +3,7 @@
 #include "analysis/slowest.h"
 #include "base/memory.h"
 #include "base/pattern.h"
+#include "model/totals.h"
 
 #include <stdlib.h>
 
@@ -20,6 +21,19 @@ bool selector_accepts(const struct selector *selector, const char *id, enum tg_s
     return !selector->match || (!pattern_gave_up(selector->match) && pattern_match(selector->match, span_of(id)));
 }
 
+bool selector_accepts_env(const struct selector *selector, const char *env)
+{
+    for (const struct env_name *wanted = selector->options->envs; env && wanted; wanted = wanted->next)
+        if (strcmp(env, wanted->name) == 0)
+            return true;
+    return !selector->options->envs;
+}
+
+bool selector_accepts_run(const struct selector *selector, const struct tg_run *run)
+{
+    return selector_accepts_env(selector, run->env) || run_is_our_own(run);
+}
+
 enum tg_error selector_close(struct selector *selector)
 {
     const bool gave_up = pattern_gave_up(selector->match);
@@ -29,6 +43,19 @@ enum tg_error selector_close(struct selector *selector)
         return TG_OK;
     diagnose(selector->options, TG_SEVERITY_ERROR, "--match", 0, "the pattern backtracks too much; simplify it");
     return TG_ERROR_ARGUMENT;
+}
+
+static void keep_envs(tg_report *report, const struct selector *selector)
+{
+    struct empty_log *empty = report->empty_logs;
+    size_t kept = 0;
+    for (size_t r = 0; r <= report->runs.count; r++) {
+        for (; empty && empty->position <= r; empty = empty->next)
+            empty->position = kept;
+        if (r < report->runs.count && selector_accepts_run(selector, report->runs.items[r]))
+            report->runs.items[kept++] = report->runs.items[r];
+    }
+    report->runs.count = kept;
 }
 
 /* Within each run, the tests that are left stand slowest first. */
@@ -51,6 +78,7 @@ enum tg_error tg_report_select(tg_report *report, const tg_options *options)
     options = options_or_defaults(options);
     struct selector selector;
     selector_open(&selector, options);
+    keep_envs(report, &selector);
     for (size_t r = 0; (options->statuses || options->match) && r < report->runs.count; r++) {
         struct tg_run *run = report->runs.items[r];
         size_t kept = 0;

@@ -2,13 +2,37 @@
 
 #include "cli/console.h"
 
+static void note(struct check *check, enum tg_error error)
+{
+    check->error = error;
+    if (error == TG_ERROR_MEMORY)
+        console_error(NULL, "out of memory");
+}
+
+static bool has_triage(struct check *check)
+{
+    if (!check->triage && check->error == TG_OK) {
+        check->triage = tg_triage_new(check->arguments->options);
+        note(check, check->triage ? TG_OK : TG_ERROR_MEMORY);
+    }
+    return check->error == TG_OK;
+}
+
 void check_report(struct check *check, const tg_report *report)
 {
+    if (has_triage(check))
+        note(check, tg_triage_add(check->triage, report));
     check->runs += tg_report_run_count(report);
     for (size_t i = 0; i < tg_report_run_count(report); i++) {
-        check->has_failed_run |= tg_run_failed(tg_report_run(report, i));
         check->has_unverified_run |= tg_run_state(tg_report_run(report, i)) != TG_VERIFIED;
+        check->has_unnamed |= tg_run_unnamed(tg_report_run(report, i)) > 0;
     }
+}
+
+void check_end_input(struct check *check)
+{
+    if (has_triage(check))
+        note(check, tg_triage_finish(check->triage, &check->verdict));
 }
 
 static bool lacks_runs(const struct check *check, const char *subject, bool has_error)
@@ -19,11 +43,24 @@ static bool lacks_runs(const struct check *check, const char *subject, bool has_
     return true;
 }
 
+static bool fails_check(const struct check *check, const char *subject, bool has_error)
+{
+    if (check->verdict != TG_VERDICT_EMPTY)
+        return check->verdict != TG_VERDICT_PASSED;
+    if (!check->arguments->allow_empty && !has_error)
+        console_error(subject, "no test ran (--allow-empty accepts that)");
+    return !check->arguments->allow_empty;
+}
+
 enum exit_status check_finish(struct check *check, const char *subject, bool has_error)
 {
+    check_end_input(check);
+    tg_triage_free(check->triage);
+    if (check->error != TG_OK)
+        return EXIT_TROUBLE;
     if (lacks_runs(check, subject, has_error))
         return EXIT_NO_RUN;
-    if (check->arguments->check && check->has_failed_run)
+    if (check->arguments->check && fails_check(check, subject, has_error))
         return EXIT_TESTS_FAILED;
     return check->arguments->strict && check->has_unverified_run ? EXIT_NOT_VERIFIED : EXIT_FINE;
 }
@@ -31,9 +68,15 @@ enum exit_status check_finish(struct check *check, const char *subject, bool has
 enum exit_status check_finish_diff(struct check *before, struct check *after, bool regression, bool has_error)
 {
     const struct arguments *arguments = after->arguments;
+    /* Unnamed tests get one warning for the whole command. */
+    if (before->has_unnamed && !after->has_unnamed)
+        check_end_input(before);
+    tg_triage_free(before->triage);
     const bool lacks_old_runs = lacks_runs(before, arguments->inputs[0], has_error);
     after->has_unverified_run |= before->has_unverified_run;
     const enum exit_status status = check_finish(after, arguments->inputs[1], has_error);
+    if (before->error != TG_OK || status == EXIT_TROUBLE)
+        return EXIT_TROUBLE;
     if (lacks_old_runs || status == EXIT_NO_RUN)
         return EXIT_NO_RUN;
     return regression ? EXIT_TESTS_FAILED : status;

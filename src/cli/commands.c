@@ -2,6 +2,8 @@
 
 #include "cli/console.h"
 
+#include <string.h>
+
 static void read_all(struct intake *intake, tg_report_fn *receiver, void *user, size_t first, size_t count)
 {
     intake->receiver = receiver;
@@ -18,6 +20,23 @@ struct conversion {
     const struct arguments *arguments;
     tg_report *whole; /* empty unless some output needs all runs at once */
 };
+
+/* Under --expect the formats for people show the grades, while CSV and JSON Lines keep their tests unless --by says. */
+static bool shows_triage(const struct arguments *arguments, const struct output *output)
+{
+    if (!tg_format_supports(output->format, TG_USE_TRIAGE))
+        return false;
+    return (arguments->by && strcmp(arguments->by, "test") != 0) ||
+           (arguments_has(arguments, TG_OPTION_EXPECT) && !tg_format_supports(output->format, TG_USE_MORE));
+}
+
+static void write_triage(const struct arguments *arguments, struct output *output, const struct check *check)
+{
+    output_note(output, check->error);
+    FILE *stream = output_begin(output, arguments->options, arguments->color);
+    if (stream)
+        output_note(output, tg_triage_write(check->triage, output->format, stream));
+}
 
 static bool can_stream(const struct arguments *arguments, const struct output *output)
 {
@@ -48,6 +67,10 @@ static enum tg_error convert_one(void *user, tg_report *report)
     bool is_wanted = arguments->tee;
     for (size_t i = 0; error == TG_OK && i < arguments->output_count; i++) {
         struct output *output = &arguments->outputs[i];
+        if (shows_triage(arguments, output)) {
+            is_wanted |= !output->failed;
+            continue;
+        }
         if (can_stream(arguments, output))
             write_report(arguments, output, report);
         else
@@ -65,11 +88,14 @@ void command_convert(const struct arguments *arguments, struct intake *intake)
     struct conversion conversion = {arguments, tg_report_new()};
     read_all(intake, convert_one, conversion.whole ? &conversion : NULL, 0, arguments->input_count);
     intake->user = NULL;
+    check_end_input(&intake->check);
     const bool ranks = arguments_has(arguments, TG_OPTION_SLOWEST) && intake_is_usable(intake);
     const enum tg_error error = ranks ? tg_report_select(conversion.whole, arguments->options) : TG_OK;
     for (size_t i = 0; intake_is_usable(intake) && i < arguments->output_count; i++) {
         output_note(&arguments->outputs[i], error);
-        if (!arguments->outputs[i].is_begun)
+        if (shows_triage(arguments, &arguments->outputs[i]))
+            write_triage(arguments, &arguments->outputs[i], &intake->check);
+        else if (!arguments->outputs[i].is_begun)
             write_report(arguments, &arguments->outputs[i], conversion.whole);
     }
     tg_report_free(conversion.whole);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/pattern.h"
 #include "base/utf8.h"
+#include "model/expected_list.h"
 #include "model/known_list.h"
 #include "model/report.h"
 
@@ -68,12 +69,12 @@ static bool parse_size(tg_options *options, struct span value, uint64_t *size)
     return true;
 }
 
-static bool set_max_output(tg_options *options, struct span value)
+static bool set_size(tg_options *options, size_t *setting, struct span value)
 {
     uint64_t size = 0;
     if (!parse_size(options, value, &size))
         return false;
-    options->max_output = size < SIZE_MAX / 4 ? (size_t)size : SIZE_MAX / 4;
+    *setting = size < SIZE_MAX / 4 ? (size_t)size : SIZE_MAX / 4;
     return true;
 }
 
@@ -168,6 +169,52 @@ static bool add_property(tg_options *options, struct span pair)
     return true;
 }
 
+static bool add_env(tg_options *options, struct span name)
+{
+    if (!name.length)
+        return reject(options, "expected the name of an env");
+    struct env_name *env = arena_new(&options->arena, 1, sizeof *env);
+    if (env) {
+        *env = (struct env_name){copy_label(options, name), options->envs};
+        options->envs = env;
+    }
+    return true;
+}
+
+static bool set_row_kind(tg_options *options, struct span value)
+{
+    for (enum row_kind kind = ROW_TEST; kind < ROW_KIND_COUNT; kind++) {
+        if (span_is(value, row_kind_name(kind))) {
+            options->by = kind;
+            return true;
+        }
+    }
+    return reject(options, "expected test, run, log or cause");
+}
+
+/* Which kind of row they are for may be set later, so the CSV writer checks them again. */
+static bool set_columns(tg_options *options, struct span list)
+{
+    struct buffer columns = {0};
+    bool is_valid = list.length || reject(options, "expected a list of JSON Lines keys");
+    for (struct span column; is_valid && span_split(&list, ',', &column);) {
+        column = span_trim(column);
+        is_valid = false;
+        for (enum row_kind kind = ROW_TEST; kind < ROW_KIND_COUNT; kind++)
+            is_valid |= columns_have(kind, column);
+        if (!is_valid)
+            buffer_format(&options->problem, "\"%s\" is not a key of JSON Lines; a %s has %s",
+                          arena_text(&options->arena, column), row_kind_name(options->by),
+                          columns_available(options->by));
+        buffer_add_text(&columns, columns.length ? "," : "");
+        buffer_add(&columns, column);
+    }
+    if (is_valid)
+        options->columns = arena_text(&options->arena, buffer_span(&columns));
+    buffer_free(&columns);
+    return is_valid;
+}
+
 static bool set(tg_options *options, enum tg_option option, struct span value)
 {
     switch (option) {
@@ -178,7 +225,7 @@ static bool set(tg_options *options, enum tg_option option, struct span value)
     case TG_OPTION_MAX_INPUT:
         return parse_size(options, value, &options->max_input);
     case TG_OPTION_MAX_OUTPUT:
-        return set_max_output(options, value);
+        return set_size(options, &options->max_output, value);
     case TG_OPTION_STATUS:
         return add_statuses(options, value);
     case TG_OPTION_MATCH:
@@ -209,12 +256,18 @@ static bool set(tg_options *options, enum tg_option option, struct span value)
         return set_env_pattern(options, value.start);
     case TG_OPTION_KNOWN:
         return known_list_read(&options->known, value.start, &options->problem);
-    case TG_OPTION_ENV:
     case TG_OPTION_EXPECT:
+        return expected_list_read(&options->expected, value.start, &options->problem);
+    case TG_OPTION_ENV:
+        return add_env(options, value);
     case TG_OPTION_BY:
+        return set_row_kind(options, value);
     case TG_OPTION_COLUMNS:
+        return set_columns(options, value);
     case TG_OPTION_MAX_BYTES:
-        break;
+        return set_size(options, &options->max_bytes, value);
+    case TG_OPTION_NUMERIC_ORDER:
+        return set_switch(options, &options->numeric_order, value);
     }
     return reject(options, "no such option");
 }
@@ -251,6 +304,7 @@ void tg_options_free(tg_options *options)
 {
     if (!options)
         return;
+    expected_list_free(options->expected);
     known_list_free(options->known);
     arena_free(&options->arena);
     buffer_free(&options->problem);

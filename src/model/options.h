@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "model/arena.h"
+#include "model/columns.h"
 #include "testglean.h"
 
 enum capture { CAPTURE_FAILED, CAPTURE_ALL, CAPTURE_NONE };
@@ -18,6 +19,11 @@ struct property {
     struct property *next;
 };
 
+struct env_name {
+    const char *name;
+    struct env_name *next;
+};
+
 struct tg_options {
     enum capture capture;
     const char *strip_prefix; /* a valid pattern, or NULL */
@@ -26,12 +32,18 @@ struct tg_options {
     const char *env_pattern; /* a valid pattern with a group "env", or NULL */
     bool explain;
     bool live;
+    bool numeric_order;
 
-    unsigned statuses; /* 0 selects all */
-    const char *match; /* a valid pattern, or NULL */
-    size_t slowest;    /* 0 selects all */
+    unsigned statuses;     /* 0 selects all */
+    const char *match;     /* a valid pattern, or NULL */
+    size_t slowest;        /* 0 selects all */
+    struct env_name *envs; /* NULL selects all */
 
-    struct known_list *known; /* or NULL */
+    struct known_list *known;       /* or NULL */
+    struct expected_list *expected; /* or NULL */
+    enum row_kind by;
+    const char *columns; /* a list with commas, of keys that some kind of row has; or NULL */
+    size_t max_bytes;    /* 0 for no limit */
 
     enum junit_family junit_family;
     const char *suite_name; /* or NULL */

@@ -60,6 +60,47 @@ void totals_add_run(struct totals *totals, const struct tg_run *run)
         totals->unnamed_statuses[status] += unnamed[status];
 }
 
+void totals_add(struct totals *totals, const struct totals *more)
+{
+    totals->runs += more->runs;
+    totals->tests += more->tests;
+    totals->red += more->red;
+    totals->flaky += more->flaky;
+    totals->unnamed += more->unnamed;
+    totals->hidden_failures += more->hidden_failures;
+    totals->failed_runs += more->failed_runs;
+    totals->excused += more->excused;
+    totals->excused_runs += more->excused_runs;
+    totals->duration += more->duration;
+    for (size_t state = 0; state < STATE_COUNT; state++)
+        totals->states[state] += more->states[state];
+    for (size_t status = 0; status < STATUS_COUNT; status++) {
+        totals->statuses[status] += more->statuses[status];
+        totals->unnamed_statuses[status] += more->unnamed_statuses[status];
+    }
+}
+
+/* A verbose run names every pass, and leaves only some skips and collection errors without a name. */
+bool run_would_name_more(const struct tg_run *run)
+{
+    struct totals totals = {0};
+    totals_add_run(&totals, run);
+    const size_t skips = totals.unnamed_statuses[TG_SKIPPED];
+    const bool is_verbose = totals.tests > totals.red;
+    return run->runner->verbose_option &&
+           (run->unnamed > skips + totals.unnamed_statuses[TG_ERRORED] || (skips && !is_verbose));
+}
+
+bool run_is_our_own(const struct tg_run *run)
+{
+    return strcmp(run->runner->name, "testglean") == 0;
+}
+
+bool run_is_unreadable_input(const struct tg_run *run)
+{
+    return run->failure && run_is_our_own(run) && strcmp(run->failure->name, "unreadable input") == 0;
+}
+
 struct totals report_totals(const struct tg_report *report)
 {
     struct totals totals = {0};
@@ -93,4 +134,9 @@ const char *run_hidden_failure(const struct tg_run *run)
     if (run->state == TG_INCOMPLETE)
         return run->note ? run->note : "the run did not finish";
     return "the runner declared failure, but no failing test is named in this report";
+}
+
+const char *run_failure_note(const struct tg_run *run)
+{
+    return run->state == TG_INCOMPLETE && run->note ? run->note : run_hidden_failure(run);
 }

@@ -1,6 +1,6 @@
 #include "write/csv.h"
 
-#include "write/json.h"
+#include "write/records.h"
 #include "write/visible.h"
 
 /* Spreadsheets look past leading blanks. A lone "-", the name of standard input, is no formula. */
@@ -50,7 +50,57 @@ static void add_test(struct buffer *out, const struct tg_test *test)
     buffer_add_byte(out, '\n');
 }
 
-void csv_write_rows(struct writer *writer, const struct tg_report *report)
+/* Rows whose cells are picked from a record. */
+struct picker {
+    struct writer *writer;
+    const char *columns;
+    struct buffer values;
+    struct cells cells;
+};
+
+static struct fields start_row(void *user)
+{
+    struct picker *picker = user;
+    return fields_as_cells(&picker->values, &picker->cells);
+}
+
+/* A row of one empty cell is quoted, since readers pass over an empty line. */
+static void end_row(void *user, struct fields *fields)
+{
+    const struct picker *picker = user;
+    struct buffer *out = &picker->writer->text;
+    const size_t start = out->length;
+    fields_end(fields);
+    for (struct span rest = span_of(picker->columns), column; span_split(&rest, ',', &column);) {
+        csv_add_text(out, fields_cell(fields, column));
+        buffer_add_text(out, rest.length ? "," : "");
+    }
+    buffer_add_text(out, out->length == start ? "\"\"\n" : "\n");
+    writer_drain(picker->writer);
+}
+
+static void add_chosen_columns(struct writer *writer, const struct tg_report *report)
+{
+    struct picker picker = {.writer = writer, .columns = writer->options->columns};
+    struct buffer scratch = {0};
+    for (size_t r = 0; r < report->runs.count; r++) {
+        const struct tg_run *run = report->runs.items[r];
+        for (size_t t = 0; t < run->test_count; t++) {
+            struct fields fields = start_row(&picker);
+            record_add_test_opening(&fields, run);
+            record_add_test(&fields, run, run->tests[t], &scratch);
+            fields_add_text(&fields, "runner", run->runner->name);
+            fields_add_text(&fields, "state", state_name(run->state));
+            fields_add_text(&fields, "note", run->note);
+            end_row(&picker, &fields);
+        }
+    }
+    buffer_free(&picker.values);
+    buffer_free(&scratch);
+}
+
+/* The same cells as add_chosen_columns would give, at a fraction of its cost. */
+static void add_default_columns(struct writer *writer, const struct tg_report *report)
 {
     struct buffer opening = {0};
     for (size_t r = 0; r < report->runs.count; r++) {
@@ -67,8 +117,38 @@ void csv_write_rows(struct writer *writer, const struct tg_report *report)
     buffer_free(&opening);
 }
 
+void csv_write_rows(struct writer *writer, const struct tg_report *report)
+{
+    (writer->options->columns ? add_chosen_columns : add_default_columns)(writer, report);
+}
+
+static const char *columns_for(const tg_options *options, enum row_kind kind)
+{
+    return options->columns ? options->columns : columns_default(kind);
+}
+
 void csv_write(struct writer *writer, const struct tg_report *report)
 {
-    buffer_add_text(&writer->text, "source,run,state,id,classname,name,status,duration,message,line\n");
+    buffer_format(&writer->text, "%s\n", columns_for(writer->options, ROW_TEST));
     csv_write_rows(writer, report);
+}
+
+void csv_write_triage(struct writer *writer, const struct tg_triage *triage)
+{
+    struct picker picker = {.writer = writer, .columns = columns_for(writer->options, triage_row_kind(triage))};
+    buffer_format(&writer->text, "%s\n", picker.columns);
+    records_of_triage(triage, &(struct record_sink){start_row, end_row, &picker});
+    buffer_free(&picker.values);
+}
+
+bool csv_check_columns(const tg_options *options, enum row_kind kind)
+{
+    for (struct span rest = span_of(options->columns), column; span_split(&rest, ',', &column);) {
+        if (columns_have(kind, column))
+            continue;
+        diagnose(options, TG_SEVERITY_ERROR, "--columns", 0, "under --by %s a row has no \"%.*s\"; it has %s",
+                 row_kind_name(kind), (int)column.length, column.start, columns_available(kind));
+        return false;
+    }
+    return true;
 }

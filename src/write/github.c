@@ -1,6 +1,6 @@
 #include "write/github.h"
 
-#include "analysis/causes.h"
+#include "analysis/envs.h"
 #include "base/clip.h"
 #include "write/phrases.h"
 #include "write/terminal.h"
@@ -78,19 +78,26 @@ static void add_reason(struct annotator *annotator, const char *reason, const ch
     buffer_format(&annotator->message, "\nIn the log: %s", phrase_place(&annotator->scratch, source, line));
 }
 
+static void add_traceback(struct annotator *annotator, const struct tg_test *test)
+{
+    if (!test || !test->extra->details)
+        return;
+    struct clip clip = {.limit = MOST_TRACEBACK};
+    clip_add(&clip, span_of(test->extra->details));
+    buffer_add_text(&annotator->message, "\n\n");
+    buffer_add(&annotator->message, clip_take(&clip));
+    clip_free(&clip);
+}
+
 static void annotate_failure(struct annotator *annotator, const struct cause *cause, const struct cause_member *member)
 {
     const struct tg_test *test = member->test;
     add_reason(annotator, phrase_reason(&annotator->scratch, test), member->run->source, test->line);
+    if (member->envs)
+        buffer_format(&annotator->message, "\nIt %s.", member->envs);
     if (cause->count > 1)
         buffer_format(&annotator->message, "\n%zu tests failed this way.", cause->count);
-    if (test->extra->details) {
-        struct clip clip = {.limit = MOST_TRACEBACK};
-        clip_add(&clip, span_of(test->extra->details));
-        buffer_add_text(&annotator->message, "\n\n");
-        buffer_add(&annotator->message, clip_take(&clip));
-        clip_free(&clip);
-    }
+    add_traceback(annotator, test);
     annotate(annotator, LEVEL_ERROR, test->id, test);
 }
 
@@ -120,10 +127,11 @@ static size_t annotate_runs(struct annotator *annotator, const struct tg_report 
         wanted += remark != NULL;
         if (!remark || annotator->written[level] == (level == LEVEL_ERROR ? most_errors : MOST_OF_A_LEVEL))
             continue;
-        add_reason(annotator, remark, run->source, run->line);
+        add_reason(annotator, phrase_remark(&annotator->scratch, run), run->source, run->line);
+        add_traceback(annotator, run->failure);
         phrase_run(&annotator->scratch, run);
         buffer_format(&annotator->scratch, ": %s", run_label(run));
-        annotate(annotator, level, buffer_text(&annotator->scratch), NULL);
+        annotate(annotator, level, buffer_text(&annotator->scratch), run->failure);
     }
     return wanted;
 }
@@ -143,8 +151,9 @@ static void annotate_flaky(struct annotator *annotator, const struct tg_run *run
 void github_write(struct writer *writer, const struct tg_report *report)
 {
     struct annotator annotator = {.writer = writer};
-    const struct totals totals = report_totals(report);
-    struct causes causes = causes_of_failures(report);
+    const struct totals totals = known_totals(writer->options, report);
+    struct causes causes = causes_of_unexcused(report, writer->options);
+    causes_fold_envs(&causes, report);
 
     const size_t kept_for_tests = causes.tests < MOST_OF_A_LEVEL / 2 ? causes.tests : MOST_OF_A_LEVEL / 2;
     const size_t wanted =

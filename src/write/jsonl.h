@@ -9,5 +9,6 @@
 enum { JSONL_FORMAT = 1 };
 
 void jsonl_write(struct writer *writer, const struct tg_report *report);
+void jsonl_write_triage(struct writer *writer, const struct tg_triage *triage);
 
 #endif

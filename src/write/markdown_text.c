@@ -1,6 +1,17 @@
 #include "write/markdown_text.h"
 
-#include "write/terminal.h"
+#include "write/phrases.h"
+
+size_t markdown_most_bytes(const tg_options *options)
+{
+    return options->max_bytes && options->max_bytes < MARKDOWN_MOST_BYTES ? options->max_bytes
+                                                                          : MARKDOWN_MOST_BYTES - 1;
+}
+
+const char *markdown_sign(enum tint tint)
+{
+    return tint == TINT_RED ? "\u274C " : tint == TINT_GREEN ? "\u2705 " : "";
+}
 
 static bool is_alphanumeric(char c)
 {
@@ -64,6 +75,7 @@ static void add_fence(struct buffer *out, size_t length)
 
 /* cmark-gfm counts no further than 255 backticks in a fence, so a very long row of them is broken up instead. */
 enum { MOST_BACKTICKS = 64 };
+enum { MOST_LINE_BYTES = 500 };
 
 void markdown_add_block(struct buffer *out, struct span text)
 {
@@ -72,8 +84,8 @@ void markdown_add_block(struct buffer *out, struct span text)
     size_t longest = 2;
     for (struct span line; span_split(&text, '\n', &line);) {
         plain.length = 0;
-        terminal_add_plain(&plain, line);
-        buffer_add_byte(&plain, '\n');
+        terminal_add_plain(&plain, span_head_utf8(line, MOST_LINE_BYTES));
+        buffer_add_text(&plain, line.length > MOST_LINE_BYTES ? "\u2026\n" : "\n");
         for (size_t i = 0, row = 0; i < plain.length; i++) {
             row = plain.bytes[i] == '`' ? row + 1 : 0;
             if (row > MOST_BACKTICKS) {

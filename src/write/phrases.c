@@ -1,11 +1,13 @@
 #include "write/phrases.h"
 
+#include "analysis/known.h"
+
 static const enum tg_status listed_statuses[STATUS_COUNT] = {TG_FAILED, TG_ERRORED, TG_XPASSED,
                                                              TG_PASSED, TG_SKIPPED, TG_XFAILED};
 
 bool is_selection(const tg_options *options)
 {
-    return options->statuses || options->match || options->slowest;
+    return options_select_tests(options);
 }
 
 size_t rows_allowed(const tg_options *options, size_t most)
@@ -13,16 +15,16 @@ size_t rows_allowed(const tg_options *options, size_t most)
     return is_selection(options) ? SIZE_MAX : most;
 }
 
-enum test_list list_of(const struct tg_run *run, const struct tg_test *test)
+enum test_list list_of(const tg_options *options, const struct tg_run *run, const struct tg_test *test)
 {
     if (test_is_red(run, test))
-        return LIST_FAILING;
+        return known_excuses(options, run, test) ? LIST_KNOWN : LIST_FAILING;
     return test_is_flaky(test) ? LIST_FLAKY : LIST_OTHER;
 }
 
 enum verdict verdict_of(const struct totals *totals, const tg_options *options)
 {
-    if (totals->red || totals->hidden_failures)
+    if (totals_failed(totals))
         return VERDICT_FAILED;
     if (!totals->runs)
         return VERDICT_EMPTY;
@@ -41,6 +43,17 @@ const char *verdict_name(enum verdict verdict)
                                         [VERDICT_SELECTION] = "Selection",
                                         [VERDICT_EMPTY] = "Empty"};
     return names[verdict];
+}
+
+enum tint verdict_tint(enum verdict verdict)
+{
+    return verdict == VERDICT_FAILED ? TINT_RED : verdict == VERDICT_PASSED ? TINT_GREEN : TINT_YELLOW;
+}
+
+void phrase_add_cut(struct buffer *out, struct span text, size_t most)
+{
+    buffer_add(out, span_head_utf8(text, most));
+    buffer_add_text(out, text.length > most ? "\u2026" : "");
 }
 
 static void add_seconds(struct buffer *out, double seconds)
@@ -62,15 +75,14 @@ const char *phrase_totals(struct buffer *scratch, const struct totals *totals, c
     scratch->length = 0;
     for (size_t i = 0; i < STATUS_COUNT; i++) {
         const enum tg_status status = listed_statuses[i];
-        if (!totals->statuses[status])
+        const size_t count = is_selection(options) ? totals->statuses[status] : totals_with_status(totals, status);
+        if (!count)
             continue;
-        buffer_format(scratch, "%s%zu %s%s", scratch->length ? ", " : "", totals->statuses[status], status_name(status),
-                      status == TG_ERRORED ? plural(totals->statuses[status]) : "");
+        buffer_format(scratch, "%s%zu %s%s", scratch->length ? ", " : "", count, status_name(status),
+                      status == TG_ERRORED ? plural(count) : "");
         if (status == TG_PASSED && totals->flaky)
             buffer_format(scratch, " (%zu flaky)", totals->flaky);
     }
-    if (totals->unnamed && !is_selection(options))
-        buffer_format(scratch, "%s%zu unnamed", scratch->length ? ", " : "", totals->unnamed);
     if (!scratch->length)
         buffer_add_text(scratch, "no tests");
     if (is_selection(options)) {
@@ -79,6 +91,8 @@ const char *phrase_totals(struct buffer *scratch, const struct totals *totals, c
         buffer_add_text(scratch, " in ");
         add_seconds(scratch, totals->duration);
     }
+    if (totals->excused)
+        buffer_format(scratch, "; %zu %s known", totals->excused, totals->excused == 1 ? "failure is" : "failures are");
     return buffer_text(scratch);
 }
 
@@ -131,7 +145,8 @@ const char *phrase_place(struct buffer *scratch, const char *file, size_t line)
 const char *phrase_run(struct buffer *scratch, const struct tg_run *run)
 {
     scratch->length = 0;
-    buffer_format(scratch, "run %zu (%s)", run->number, run->name ? run->name : run->runner->name);
+    buffer_format(scratch, "run %zu (%s%s%s)", run->number, run->name ? run->name : run->runner->name,
+                  run->env ? " in " : "", run->env ? run->env : "");
     return buffer_text(scratch);
 }
 
@@ -144,7 +159,9 @@ const char *phrase_seconds(struct buffer *scratch, double seconds)
 
 const char *run_label(const struct tg_run *run)
 {
-    return run->state == TG_VERIFIED && run_hidden_failure(run) ? "failed" : state_name(run->state);
+    return (run->failure ? run->state != TG_INCOMPLETE : run->state == TG_VERIFIED && run_hidden_failure(run))
+               ? "failed"
+               : state_name(run->state);
 }
 
 const char *run_remark(const struct tg_run *run)
@@ -153,4 +170,24 @@ const char *run_remark(const struct tg_run *run)
     if (hidden || run->state == TG_VERIFIED)
         return hidden;
     return run->note ? run->note : "no closing counts confirm what was found";
+}
+
+const char *phrase_remark(struct buffer *scratch, const struct tg_run *run)
+{
+    const char *const remark = run_remark(run);
+    const struct test_extra *failure = run->failure ? run->failure->extra : NULL;
+    if (!failure || !failure->exception || strstr(remark, failure->exception))
+        return remark;
+    const char *const reason = phrase_reason(scratch, run->failure);
+    if (!strstr(reason, remark))
+        buffer_format(scratch, " (%s)", remark);
+    return buffer_text(scratch);
+}
+
+const char *phrase_log_place(struct buffer *scratch, const struct tg_run *run, const struct tg_test *test)
+{
+    phrase_place(scratch, run->source, test->line);
+    if (run->env)
+        buffer_format(scratch, " in %s", run->env);
+    return buffer_text(scratch);
 }

@@ -5,6 +5,7 @@
 
 #include "model/options.h"
 #include "model/totals.h"
+#include "write/terminal.h"
 
 /* A quicker test is not called slow, unless the slowest were asked for. */
 #define NOTABLE_SECONDS 0.05
@@ -18,19 +19,23 @@ bool is_selection(const tg_options *options);
 size_t rows_allowed(const tg_options *options, size_t most);
 
 /* Each test belongs in one list. */
-enum test_list { LIST_FAILING, LIST_FLAKY, LIST_OTHER };
-enum test_list list_of(const struct tg_run *run, const struct tg_test *test);
+enum test_list { LIST_FAILING, LIST_KNOWN, LIST_FLAKY, LIST_OTHER };
+enum test_list list_of(const tg_options *options, const struct tg_run *run, const struct tg_test *test);
 
 /* "Passed" takes a whole report of verified runs. */
 enum verdict verdict_of(const struct totals *totals, const tg_options *options);
 const char *verdict_name(enum verdict verdict);
+enum tint verdict_tint(enum verdict verdict);
+
+/* Adds at most `most` bytes of the text, and an ellipsis if that is not all. */
+void phrase_add_cut(struct buffer *out, struct span text, size_t most);
 
 static inline const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
 }
 
-/* "1 failed, 20 passed (2 flaky), 3 unnamed in 1.50s" */
+/* "1 failed, 20 passed (2 flaky) in 1.50s; 1 failure is known", with unnamed tests under their status. */
 const char *phrase_totals(struct buffer *scratch, const struct totals *totals, const tg_options *options);
 
 /* "3 runs: 2 verified, 1 incomplete" */
@@ -45,16 +50,22 @@ const char *phrase_outcome(struct buffer *scratch, const struct tg_test *test);
 /* "ci.log:17", or the file alone for line 0. "-" reads "stdin". */
 const char *phrase_place(struct buffer *scratch, const char *file, size_t line);
 
-/* "run 2 (tests.test_cart)" */
+/* "ci.log:17", or "ci.log:17 in py312" */
+const char *phrase_log_place(struct buffer *scratch, const struct tg_run *run, const struct tg_test *test);
+
+/* "run 2 (tests.test_cart)", or "run 2 (pytest in py312)" */
 const char *phrase_run(struct buffer *scratch, const struct tg_run *run);
 
 /* "0.25s", "3m 07s", "1h 05m" */
 const char *phrase_seconds(struct buffer *scratch, double seconds);
 
-/* The run's state, or "failed" for a verified run with a remark. */
+/* The run's state, or "failed" for one with a remark that is verified, or has a failure and did not die. */
 const char *run_label(const struct tg_run *run);
 
 /* What a reader must know about the run beyond its tests, or NULL: a hidden failure, else why it is not verified. */
 const char *run_remark(const struct tg_run *run);
+
+/* The same, with the exception of the run's failure if the remark does not give it. */
+const char *phrase_remark(struct buffer *scratch, const struct tg_run *run);
 
 #endif

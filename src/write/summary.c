@@ -1,13 +1,20 @@
 #include "write/summary.h"
 
-#include "analysis/causes.h"
+#include "analysis/envs.h"
 #include "analysis/slowest.h"
 #include "write/phrases.h"
 #include "write/terminal.h"
 
 #include <stdlib.h>
 
-enum { MOST_CAUSES = 50, MOST_ROWS = 5, MOST_REASON_LINES = 4 };
+enum {
+    MOST_CAUSES = 50,
+    MOST_ROWS = 5,
+    MOST_KNOWN = 20,
+    MOST_ENVS = 30,
+    MOST_REASON_LINES = 4,
+    MOST_REASON_BYTES = 400
+};
 enum { INDENT = 2, GAP = 2, ID_COLUMN = 12 };
 
 /* What becomes of a place that does not fit beside its name. */
@@ -33,6 +40,14 @@ static void add_line(struct summary *summary, size_t indent, enum tint tint, con
     terminal_pad(&summary->terminal, indent);
     terminal_add(&summary->terminal, tint, text);
     terminal_end_line(&summary->terminal);
+}
+
+/* Even in a pipe, where no width cuts it. The text is lent until summary->place is next used. */
+static const char *shortened(struct summary *summary, const char *text)
+{
+    summary->place.length = 0;
+    phrase_add_cut(&summary->place, span_of(text), MOST_REASON_BYTES);
+    return buffer_text(&summary->place);
 }
 
 static void add_more(struct summary *summary, size_t count, const char *noun)
@@ -70,8 +85,21 @@ static void add_label(struct summary *summary, enum tint tint, const char *label
 
 static void add_test(struct summary *summary, const struct tg_run *run, const struct tg_test *test)
 {
-    add_label(summary, tint_of(run, test), phrase_outcome(&summary->scratch, test));
-    end_with_place(summary, test->id, phrase_place(&summary->place, run->source, test->line), OVERFLOW_BELOW);
+    const bool is_excused = known_excuses(summary->options, run, test);
+    add_label(summary, is_excused ? TINT_YELLOW : tint_of(run, test), phrase_outcome(&summary->scratch, test));
+    end_with_place(summary, test->id, phrase_log_place(&summary->place, run, test), OVERFLOW_BELOW);
+}
+
+static void add_member(struct summary *summary, const struct cause_member *member)
+{
+    add_label(summary, TINT_RED, status_name(member->test->status));
+    end_with_place(summary, member->test->id, phrase_place(&summary->place, member->run->source, member->test->line),
+                   OVERFLOW_BELOW);
+    if (!member->envs)
+        return;
+    terminal_pad(&summary->terminal, ID_COLUMN);
+    terminal_add_wrapped(&summary->terminal, TINT_NONE, member->envs, ID_COLUMN, MOST_REASON_LINES);
+    terminal_end_line(&summary->terminal);
 }
 
 static void add_cause(struct summary *summary, const struct cause *cause)
@@ -83,20 +111,22 @@ static void add_cause(struct summary *summary, const struct cause *cause)
         buffer_format(&summary->scratch, cause->varies ? "%zu tests like " : "%zu tests: ", cause->count);
         terminal_add(terminal, TINT_RED, buffer_text(&summary->scratch));
     }
-    terminal_add_wrapped(terminal, TINT_BOLD, phrase_reason(&summary->scratch, example), INDENT, MOST_REASON_LINES);
+    terminal_add_wrapped(terminal, TINT_BOLD, shortened(summary, phrase_reason(&summary->scratch, example)), INDENT,
+                         MOST_REASON_LINES);
     terminal_end_line(terminal);
 
     size_t shown = 0;
     const size_t most = rows_allowed(summary->options, cause->count == MOST_ROWS + 1 ? cause->count : MOST_ROWS);
     for (const struct cause_member *member = cause->first; member && shown < most; member = member->next, shown++)
-        add_test(summary, member->run, member->test);
+        add_member(summary, member);
     add_more(summary, cause->count - shown, "test");
     terminal_end_line(terminal);
 }
 
 static void add_failures(struct summary *summary)
 {
-    struct causes causes = causes_of_failures(summary->report);
+    struct causes causes = causes_of_unexcused(summary->report, summary->options);
+    causes_fold_envs(&causes, summary->report);
     size_t left = causes.tests;
     for (size_t i = 0; i < causes.count && i < rows_allowed(summary->options, MOST_CAUSES); i++) {
         add_cause(summary, &causes.items[i]);
@@ -114,13 +144,13 @@ static void add_failures(struct summary *summary)
 
 static void add_list(struct summary *summary, const char *heading, enum test_list list)
 {
-    const size_t most = rows_allowed(summary->options, MOST_ROWS);
+    const size_t most = rows_allowed(summary->options, list == LIST_KNOWN ? MOST_KNOWN : MOST_ROWS);
     size_t found = 0;
     for (size_t r = 0; r < summary->report->runs.count; r++) {
         const struct tg_run *run = summary->report->runs.items[r];
         for (size_t t = 0; t < run->test_count; t++) {
             const struct tg_test *test = run->tests[t];
-            if (list_of(run, test) != list || found++ >= most)
+            if (list_of(summary->options, run, test) != list || found++ >= most)
                 continue;
             if (found == 1)
                 add_line(summary, 0, TINT_BOLD, heading);
@@ -144,7 +174,7 @@ static void add_slowest(struct summary *summary)
             add_line(summary, 0, TINT_BOLD, "Slowest");
         const struct tg_test *test = slowest[shown].test;
         add_label(summary, TINT_CYAN, phrase_seconds(&summary->scratch, test->duration));
-        end_with_place(summary, test->id, phrase_place(&summary->place, slowest[shown].run->source, test->line),
+        end_with_place(summary, test->id, phrase_log_place(&summary->place, slowest[shown].run, test),
                        OVERFLOW_DROPPED);
     }
     if (shown)
@@ -162,7 +192,8 @@ static void add_skips(struct summary *summary)
         summary->scratch.length = 0;
         buffer_add_count(&summary->scratch, reasons.items[shown].count);
         add_label(summary, TINT_YELLOW, buffer_text(&summary->scratch));
-        add_line(summary, 0, TINT_NONE, phrase_reason(&summary->scratch, reasons.items[shown].first->test));
+        add_line(summary, 0, TINT_NONE,
+                 shortened(summary, phrase_reason(&summary->scratch, reasons.items[shown].first->test)));
     }
     add_more(summary, reasons.count - shown, "reason");
     if (shown)
@@ -170,12 +201,31 @@ static void add_skips(struct summary *summary)
     causes_free(&reasons);
 }
 
+static void add_envs(struct summary *summary)
+{
+    size_t count = 0;
+    struct env_totals *envs = envs_totals(summary->report, summary->options, &count);
+    size_t shown = 0;
+    for (; shown < count && shown < MOST_ENVS; shown++) {
+        if (!shown)
+            add_line(summary, 0, TINT_BOLD, "Environments");
+        const enum verdict verdict = verdict_of(&envs[shown].totals, summary->options);
+        add_label(summary, verdict_tint(verdict), verdict_name(verdict));
+        end_with_place(summary, envs[shown].env, phrase_totals(&summary->place, &envs[shown].totals, summary->options),
+                       OVERFLOW_BELOW);
+    }
+    add_more(summary, count - shown, "environment");
+    if (shown)
+        terminal_end_line(&summary->terminal);
+    free(envs);
+}
+
 static void add_totals(struct summary *summary)
 {
     struct terminal *terminal = &summary->terminal;
-    const struct totals totals = report_totals(summary->report);
+    const struct totals totals = known_totals(summary->options, summary->report);
     const enum verdict verdict = verdict_of(&totals, summary->options);
-    const enum tint tint = verdict == VERDICT_FAILED ? TINT_RED : verdict == VERDICT_PASSED ? TINT_GREEN : TINT_YELLOW;
+    const enum tint tint = verdict_tint(verdict);
     terminal_add(terminal, tint, verdict_name(verdict));
     terminal_add(terminal, tint, ": ");
     terminal_add_wrapped(terminal, TINT_BOLD, phrase_totals(&summary->scratch, &totals, summary->options), INDENT,
@@ -189,15 +239,15 @@ static void add_runs(struct summary *summary)
 {
     for (size_t r = 0; r < summary->report->runs.count; r++) {
         const struct tg_run *run = summary->report->runs.items[r];
-        const char *const remark = run_remark(run);
-        if (!remark)
+        if (!run_remark(run))
             continue;
         add_label(summary, run->state == TG_INCOMPLETE || run_hidden_failure(run) ? TINT_RED : TINT_YELLOW,
                   run_label(run));
         end_with_place(summary, phrase_run(&summary->scratch, run),
                        phrase_place(&summary->place, run->source, run->line), OVERFLOW_BELOW);
         terminal_pad(&summary->terminal, INDENT + INDENT);
-        terminal_add_wrapped(&summary->terminal, TINT_NONE, remark, INDENT + INDENT, MOST_REASON_LINES);
+        terminal_add_wrapped(&summary->terminal, TINT_NONE, shortened(summary, phrase_remark(&summary->scratch, run)),
+                             INDENT + INDENT, MOST_REASON_LINES);
         terminal_end_line(&summary->terminal);
     }
 }
@@ -207,12 +257,15 @@ void summary_write(struct writer *writer, const struct tg_report *report)
     const tg_options *options = writer->options;
     struct summary summary = {.terminal = {.writer = writer}, .report = report, .options = options};
     add_failures(&summary);
+    if (options->known)
+        add_list(&summary, "Known failures", LIST_KNOWN);
     add_list(&summary, "Flaky", LIST_FLAKY);
     if (is_selection(options) && !options->slowest)
         add_list(&summary, "Selected", LIST_OTHER);
     else
         add_slowest(&summary);
     add_skips(&summary);
+    add_envs(&summary);
     add_totals(&summary);
     add_runs(&summary);
     buffer_free(&summary.scratch);

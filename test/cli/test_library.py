@@ -6,6 +6,7 @@ import subprocess
 from support import BINARY, ROOT, SAMPLES, FolderCase
 
 BUILD = BINARY.parent
+PACKAGES = "libxml-2.0 libpcre2-8 libarchive icu-uc jansson zlib liblzma libzstd"
 # A name may be added here, and never removed.
 EXPORTED = """
     tg_diff_write tg_format_find tg_format_supports tg_history_add tg_history_free tg_history_new tg_history_write
@@ -14,7 +15,8 @@ EXPORTED = """
     tg_report_new tg_report_run tg_report_run_count tg_report_select tg_report_write tg_report_write_more
     tg_report_write_split tg_run_declared tg_run_duration tg_run_env tg_run_failed tg_run_failure tg_run_name
     tg_run_note tg_run_runner tg_run_source tg_run_state tg_run_test tg_run_test_count tg_run_unnamed tg_test_duration
-    tg_test_file_line tg_test_line tg_test_retry tg_test_status tg_test_text tg_version
+    tg_test_file_line tg_test_line tg_test_retry tg_test_status tg_test_text tg_triage_add tg_triage_finish
+    tg_triage_free tg_triage_new tg_triage_write tg_version
 """.split()
 
 
@@ -34,7 +36,7 @@ class Library(FolderCase):
         self.assertEqual([name for name in EXPORTED if f".Fn {name}" not in manual], [])
 
     def test_the_example_works_with_either_library(self):
-        needed = output_of(*"pkg-config --libs libxml-2.0 libpcre2-8 libarchive icu-uc jansson".split()).split()
+        needed = output_of(*f"pkg-config --libs {PACKAGES}".split()).split() + ["-lbz2"]
         compiler = shlex.split(f"{os.environ.get('CC', 'cc')} {os.environ.get('CFLAGS', '')}")
         for library in ([BUILD / "libtestglean.a", *needed], [f"-L{BUILD}", "-ltestglean", f"-Wl,-rpath,{BUILD}"]):
             output_of(*compiler, f"-I{ROOT}/include", ROOT / "man/example.c", *library, "-o", self.folder / "example")

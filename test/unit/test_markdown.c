@@ -73,7 +73,8 @@ START_TEST(stays_under_the_limit_when_everything_grows)
     draft_write(&draft, TG_FORMAT_MARKDOWN);
     ck_assert_uint_lt(draft.length, MARKDOWN_MOST_BYTES);
     ck_assert_uint_eq(draft_count(&draft, "Left out to keep this short"), 1);
-    ck_assert_uint_eq(draft_count(&draft, "more left out"), 4);
+    ck_assert_uint_eq(draft_count(&draft, "more left out"), 1);
+    ck_assert_uint_eq(draft_count(&draft, "rows of tables"), 1);
     ck_assert_uint_eq(draft_count(&draft, "<details>"), draft_count(&draft, "</details>"));
     draft_free(&draft);
 }

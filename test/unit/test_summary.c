@@ -27,7 +27,7 @@ START_TEST(shows_each_section_in_order)
                      "  2.50s     t.py::test_big  ci.log:12\n\n"
                      "Skipped\n"
                      "  1         needs Windows\n\n"
-                     "Failed: 1 failed, 3 passed (1 flaky), 1 skipped, 2 unnamed in 1m 15s\n"
+                     "Failed: 1 failed, 5 passed (1 flaky), 1 skipped in 1m 15s\n"
                      "2 runs: 1 verified, 1 mismatch\n"
                      "  mismatch  run 2 (unittest)  ci.log:1\n"
                      "    declared 3 tests, found 2\n");

@@ -1,0 +1,172 @@
+#include "write/brief.h"
+
+#include "analysis/envs.h"
+#include "write/excerpt.h"
+#include "write/phrases.h"
+#include "write/size_limit.h"
+#include "write/terminal.h"
+
+enum { MOST_REASON_BYTES = 300, MOST_LINE_BYTES = 160 };
+
+struct brief {
+    struct writer *writer;
+    struct causes runs;
+    struct causes tests;
+    struct totals totals;
+    size_t most; /* bytes */
+    struct buffer line;
+    struct buffer scratch;
+};
+
+static void end_line(struct brief *brief)
+{
+    terminal_add_plain(&brief->writer->text, buffer_span(&brief->line));
+    buffer_add_byte(&brief->writer->text, '\n');
+    brief->line.length = 0;
+    if (brief->most == SIZE_MAX)
+        writer_drain(brief->writer);
+}
+
+/* Without a traceback, a node id still names the file. Failing that, the log is a place to jump to. */
+static void add_place(struct brief *brief, const struct tg_run *run, const struct tg_test *test)
+{
+    const struct span id = span_of(test->id);
+    const struct span path = span_head(id, span_find(id, 0, "::"));
+    size_t line = test->extra->file_line;
+    if (test->file) {
+        buffer_add_text(&brief->line, test->file);
+    } else if (run->runner->id_style == ID_NODE && span_ends(path, ".py")) {
+        buffer_add(&brief->line, path);
+    } else {
+        buffer_add_text(&brief->line, phrase_place(&brief->scratch, run->source, 0));
+        line = test->line;
+    }
+    buffer_format(&brief->line, ":%zu: ", line ? line : 1);
+}
+
+static void add_failure(struct brief *brief, const struct cause_member *member, bool is_run)
+{
+    add_place(brief, member->run, member->test);
+    buffer_format(&brief->line, "%s: ", is_run ? phrase_run(&brief->scratch, member->run) : member->test->id);
+    const char *const reason = member->test == member->run->failure ? phrase_remark(&brief->scratch, member->run)
+                                                                    : phrase_reason(&brief->scratch, member->test);
+    phrase_add_cut(&brief->line, span_of(reason), MOST_REASON_BYTES);
+    if (member->envs)
+        buffer_format(&brief->line, " (%s)", member->envs);
+    end_line(brief);
+}
+
+static void add_indented(struct brief *brief, struct span text)
+{
+    buffer_add_text(&brief->line, "    ");
+    phrase_add_cut(&brief->line, text, MOST_LINE_BYTES);
+    end_line(brief);
+}
+
+/* The place where it was raised is not written "FILE:LINE:", which an editor would take for a further failure. */
+static void add_excerpt(struct brief *brief, const struct tg_test *test)
+{
+    const struct excerpt excerpt = excerpt_of(test);
+    if (excerpt.statement.length)
+        add_indented(brief, excerpt.statement);
+    for (size_t i = 0; i < excerpt.comparison_count && i < MOST_COMPARISON_LINES; i++)
+        add_indented(brief, excerpt.comparison[i]);
+    if (excerpt.comparison_count > MOST_COMPARISON_LINES) {
+        const size_t more = excerpt.comparison_count - MOST_COMPARISON_LINES;
+        buffer_format(&brief->line, "    (%zu more line%s)", more, plural(more));
+        end_line(brief);
+    }
+    if (!excerpt.raised_line)
+        return;
+    buffer_add_text(&brief->line, "    raised in ");
+    phrase_add_cut(&brief->line, excerpt.raised_file, MOST_LINE_BYTES);
+    buffer_format(&brief->line, ", line %zu%s", excerpt.raised_line, excerpt.raising_statement.length ? ": " : "");
+    phrase_add_cut(&brief->line, excerpt.raising_statement, MOST_LINE_BYTES);
+    end_line(brief);
+}
+
+/* Returns how many failures it left out. */
+static size_t add_causes(struct brief *brief, const struct causes *causes, const struct cause_share *share)
+{
+    size_t left_out = causes->tests;
+    for (size_t i = 0; i < share->causes && brief->writer->text.length <= brief->most; i++) {
+        const struct cause_member *member = causes->items[i].first;
+        const size_t count = cause_share_tests(share, causes, i);
+        for (size_t shown = 0; shown < count && brief->writer->text.length <= brief->most; shown++) {
+            add_failure(brief, member, causes == &brief->runs);
+            if (!shown && i < share->detailed)
+                add_excerpt(brief, member->test);
+            member = member->next;
+        }
+        left_out -= count;
+    }
+    return left_out;
+}
+
+static void add_left_out(struct brief *brief, size_t failures, size_t causes, size_t details)
+{
+    if (!failures && !details)
+        return;
+    buffer_add_text(&brief->line, "Left out for --max-bytes:");
+    if (failures)
+        buffer_format(&brief->line, " %zu failure%s", failures, plural(failures));
+    if (causes)
+        buffer_format(&brief->line, " (%zu whole cause%s)", causes, plural(causes));
+    if (details)
+        buffer_format(&brief->line, "%s the details of %zu", failures ? ", and" : "", details);
+    end_line(brief);
+}
+
+static void add_totals(struct brief *brief)
+{
+    const tg_options *options = brief->writer->options;
+    buffer_format(&brief->line, "%s: %s", verdict_name(verdict_of(&brief->totals, options)),
+                  phrase_totals(&brief->scratch, &brief->totals, options));
+    buffer_format(&brief->line, "; %s", phrase_states(&brief->scratch, &brief->totals));
+    end_line(brief);
+}
+
+static void write_parts(void *user, size_t parts)
+{
+    struct brief *brief = user;
+    struct cause_share runs = {.causes = size_limit_take(&parts, brief->runs.count)};
+    struct cause_share tests = {.causes = size_limit_take(&parts, brief->tests.count)};
+    runs.detailed = size_limit_take(&parts, runs.causes);
+    tests.detailed = size_limit_take(&parts, tests.causes);
+    runs.further = size_limit_take(&parts, cause_share_most_further(&brief->runs));
+    tests.further = size_limit_take(&parts, cause_share_most_further(&brief->tests));
+
+    size_t left_out = add_causes(brief, &brief->runs, &runs);
+    left_out += add_causes(brief, &brief->tests, &tests);
+    const size_t shown = runs.causes + tests.causes;
+    add_left_out(brief, left_out, brief->runs.count + brief->tests.count - shown,
+                 shown - runs.detailed - tests.detailed);
+    add_totals(brief);
+}
+
+/* Of all that is written the totals matter most, so they stay when not even the line before them fits. */
+static void write_within_limit(void *user, size_t parts)
+{
+    struct brief *brief = user;
+    write_parts(brief, parts);
+    if (!parts && brief->writer->text.length > brief->most) {
+        brief->writer->text.length = 0;
+        add_totals(brief);
+    }
+}
+
+void brief_write(struct writer *writer, const struct tg_report *report)
+{
+    const tg_options *options = writer->options;
+    struct brief brief = {.writer = writer,
+                          .runs = causes_of_runs(report),
+                          .tests = causes_of_unexcused(report, options),
+                          .totals = known_totals(options, report),
+                          .most = options->max_bytes ? options->max_bytes : SIZE_MAX};
+    causes_fold_envs(&brief.tests, report);
+    size_limit_write(writer, brief.most, write_within_limit, &brief);
+    causes_free(&brief.runs);
+    causes_free(&brief.tests);
+    buffer_free(&brief.line);
+    buffer_free(&brief.scratch);
+}

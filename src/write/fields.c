@@ -1,0 +1,36 @@
+#include "write/fields.h"
+
+struct fields fields_as_cells(struct buffer *out, struct cells *cells)
+{
+    out->length = cells->count = 0;
+    return (struct fields){out, cells, '\0'};
+}
+
+void fields_start_cell(struct fields *fields, const char *key)
+{
+    buffer_add_byte(fields->out, '\0');
+    if (fields->cells->count < MOST_FIELDS)
+        fields->cells->items[fields->cells->count++] = (struct cell){key, fields->out->length};
+}
+
+void fields_add_flag(struct fields *fields, const char *key, bool flag)
+{
+    fields_add_key(fields, key);
+    buffer_add_text(fields->out, flag ? "true" : "false");
+}
+
+void fields_end(struct fields *fields)
+{
+    if (fields->cells)
+        buffer_text(fields->out);
+    else
+        buffer_add_byte(fields->out, '}');
+}
+
+const char *fields_cell(const struct fields *fields, struct span key)
+{
+    for (size_t i = 0; fields->out->length && i < fields->cells->count; i++)
+        if (span_is(key, fields->cells->items[i].key))
+            return fields->out->bytes + fields->cells->items[i].start;
+    return NULL;
+}

@@ -1,0 +1,204 @@
+#include "write/records.h"
+
+#include "analysis/cause_text.h"
+#include "base/stamp.h"
+#include "write/jsonl.h"
+
+static void add_declared(struct fields *fields, const struct tg_run *run)
+{
+    if (!run->declared) {
+        fields_add_text(fields, "declared", NULL);
+        return;
+    }
+    fields_add_key(fields, "declared");
+    buffer_add_byte(fields->out, '{');
+    for (size_t i = 0; i < run->declared_count; i++) {
+        buffer_add_text(fields->out, i ? "," : "");
+        json_add_text(fields->out, run->declared[i].word);
+        buffer_add_byte(fields->out, ':');
+        buffer_add_count(fields->out, run->declared[i].count);
+    }
+    buffer_add_byte(fields->out, '}');
+}
+
+/* The keys that a test shares with its earlier attempts and with a run's failure. */
+static void add_outcome(struct fields *fields, const struct tg_test *test)
+{
+    static const char *const sources[] = {[DURATION_RUNNER] = "runner", [DURATION_CLOCK] = "clock"};
+    fields_add_text(fields, "status", status_name(test->status));
+    fields_add_seconds(fields, "duration", test->duration);
+    fields_add_text(fields, "duration_source", sources[test->duration_source]);
+    fields_add_text(fields, "exception", test->extra->exception);
+    fields_add_text(fields, "message", test->extra->message);
+    fields_add_text(fields, "details", test->extra->details);
+    fields_add_text(fields, "output", test->extra->output);
+    fields_add_text(fields, "file", test->file);
+    fields_add_line(fields, "file_line", test->extra->file_line);
+    fields_add_line(fields, "line", test->line);
+}
+
+static void add_failure(struct fields *fields, const struct tg_test *failure)
+{
+    if (!failure) {
+        fields_add_text(fields, "failure", NULL);
+        return;
+    }
+    fields_add_key(fields, "failure");
+    struct fields inner = fields_as_json(fields->out);
+    fields_add_text(&inner, "name", failure->name);
+    add_outcome(&inner, failure);
+    fields_end(&inner);
+}
+
+static void add_unnamed_groups(struct fields *fields, const struct tg_run *run)
+{
+    fields_add_key(fields, "unnamed_groups");
+    buffer_add_byte(fields->out, '[');
+    for (size_t i = 0; i < run->unnamed_group_count; i++) {
+        buffer_add_text(fields->out, i ? "," : "");
+        struct fields inner = fields_as_json(fields->out);
+        fields_add_text(&inner, "file", run->unnamed_groups[i].file);
+        fields_add_text(&inner, "status", status_name(run->unnamed_groups[i].status));
+        fields_add_count(&inner, "count", run->unnamed_groups[i].count);
+        fields_end(&inner);
+    }
+    buffer_add_byte(fields->out, ']');
+}
+
+void record_add_run(struct fields *fields, const struct tg_run *run)
+{
+    struct buffer started = {0};
+    if (run->started >= 0)
+        stamp_add(&started, run->started);
+    fields_add_text(fields, "type", "run");
+    fields_add_count(fields, "format", JSONL_FORMAT);
+    fields_add_text(fields, "source", run->source);
+    fields_add_count(fields, "run", run->number);
+    fields_add_text(fields, "runner", run->runner->name);
+    fields_add_text(fields, "name", run->name);
+    fields_add_line(fields, "line", run->line);
+    fields_add_text(fields, "state", state_name(run->state));
+    fields_add_text(fields, "started", started.length ? buffer_text(&started) : NULL);
+    fields_add_seconds(fields, "duration", run->duration);
+    add_declared(fields, run);
+    fields_add_count(fields, "unnamed", run->unnamed);
+    fields_add_flag(fields, "declared_failure", run->declared_failure);
+    fields_add_text(fields, "note", run->note);
+    fields_add_count(fields, "records", run->test_count);
+    fields_add_text(fields, "env", run->env);
+    add_failure(fields, run->failure);
+    add_unnamed_groups(fields, run);
+    buffer_free(&started);
+}
+
+void record_add_test_opening(struct fields *fields, const struct tg_run *run)
+{
+    fields_add_text(fields, "type", "test");
+    fields_add_text(fields, "source", run->source);
+    fields_add_count(fields, "run", run->number);
+}
+
+void record_add_test(struct fields *fields, const struct tg_run *run, const struct tg_test *test,
+                     struct buffer *scratch)
+{
+    fields_add_text(fields, "id", test->id);
+    fields_add_text(fields, "classname", test->classname);
+    fields_add_text(fields, "name", test->name);
+    add_outcome(fields, test);
+    fields_add_key(fields, "retries");
+    buffer_add_byte(fields->out, '[');
+    for (const struct tg_test *attempt = test->extra->retry; attempt; attempt = attempt->extra->retry) {
+        struct fields inner = fields_as_json(fields->out);
+        add_outcome(&inner, attempt);
+        fields_end(&inner);
+        buffer_add_text(fields->out, attempt->extra->retry ? "," : "");
+    }
+    buffer_add_byte(fields->out, ']');
+    fields_add_text(fields, "env", run->env);
+    fields_add_text(fields, "description", test->extra->description);
+    fields_add_text(fields, "cause", cause_of_test(scratch, run, test));
+}
+
+static void add_counts(struct fields *fields, const struct totals *totals, const char *cause)
+{
+    for (enum tg_status status = TG_PASSED; status <= TG_XPASSED; status++)
+        fields_add_count(fields, status_name(status), totals_with_status(totals, status));
+    fields_add_count(fields, "excused", totals->excused);
+    fields_add_text(fields, "cause", cause);
+}
+
+static void add_run_row(struct fields *fields, const struct run_row *row)
+{
+    record_add_run(fields, &row->run);
+    fields_add_text(fields, "verdict", triage_verdict_name(row->verdict));
+    add_counts(fields, &row->totals, row->cause);
+}
+
+static void add_unmet(struct fields *fields, const char *key, const struct unmet_test *tests, size_t count)
+{
+    fields_add_key(fields, key);
+    buffer_add_byte(fields->out, '[');
+    for (size_t i = 0; i < count; i++) {
+        buffer_add_text(fields->out, i ? "," : "");
+        json_add_text(fields->out, tests[i].name);
+    }
+    buffer_add_byte(fields->out, ']');
+}
+
+static void add_log_row(struct fields *fields, const struct log_row *log)
+{
+    const struct grade *grade = &log->grade;
+    fields_add_text(fields, "type", "log");
+    fields_add_text(fields, "source", log->source);
+    fields_add_text(fields, "verdict", triage_verdict_name(log->verdict));
+    fields_add_count(fields, "runs", log->totals.runs);
+    fields_add_text(fields, "state", log->totals.runs ? state_name(triage_worst_state(&log->totals)) : NULL);
+    add_counts(fields, &log->totals, log->cause);
+    fields_add_count(fields, "unnamed", log->totals.unnamed);
+    fields_add_text(fields, "note", log->note);
+    fields_add_text(fields, "instance_id", grade->instance ? grade->instance->id : NULL);
+    if (grade->instance) {
+        fields_add_flag(fields, "met", grade->met);
+        add_unmet(fields, "missing", grade->missing, grade->missing_count);
+        add_unmet(fields, "not_passed", grade->not_passed, grade->not_passed_count);
+    } else {
+        fields_add_text(fields, "met", NULL);
+        fields_add_text(fields, "missing", NULL);
+        fields_add_text(fields, "not_passed", NULL);
+    }
+}
+
+static void add_cause_row(struct fields *fields, const struct cause_count *cause)
+{
+    fields_add_text(fields, "type", "cause");
+    fields_add_text(fields, "cause", cause->cause);
+    fields_add_count(fields, "tests", cause->tests);
+    fields_add_count(fields, "runs", cause->runs);
+    fields_add_key(fields, "sources");
+    buffer_add_byte(fields->out, '[');
+    for (const struct cause_source *source = cause->sources; source; source = source->next) {
+        json_add_text(fields->out, source->source);
+        buffer_add_text(fields->out, source->next ? "," : "");
+    }
+    buffer_add_byte(fields->out, ']');
+}
+
+void records_of_triage(const struct tg_triage *triage, const struct record_sink *sink)
+{
+    const enum row_kind kind = triage_row_kind(triage);
+    for (const struct run_row *row = triage->runs; kind == ROW_RUN && row; row = row->next) {
+        struct fields fields = sink->start(sink->user);
+        add_run_row(&fields, row);
+        sink->end(sink->user, &fields);
+    }
+    for (const struct log_row *log = triage->logs; kind == ROW_LOG && log; log = log->next) {
+        struct fields fields = sink->start(sink->user);
+        add_log_row(&fields, log);
+        sink->end(sink->user, &fields);
+    }
+    for (size_t i = 0; kind == ROW_CAUSE && i < triage->causes.count; i++) {
+        struct fields fields = sink->start(sink->user);
+        add_cause_row(&fields, &triage->causes.items[i]);
+        sink->end(sink->user, &fields);
+    }
+}

@@ -1,0 +1,164 @@
+#include "write/triage_text.h"
+
+#include "write/markdown_text.h"
+#include "write/phrases.h"
+#include "write/size_limit.h"
+#include "write/triage_rows.h"
+
+enum { NAME_COLUMN = 12, REMARK_COLUMN = 14, WRAP_INDENT = 2, MOST_WRAPPED_LINES = 4, MOST_CELL_BYTES = 500 };
+
+struct listing {
+    struct terminal terminal;
+    struct buffer text;
+    size_t rows;
+};
+
+static const char *text_of(struct buffer *scratch, struct span text)
+{
+    buffer_set(scratch, text);
+    return buffer_text(scratch);
+}
+
+static void list_result(void *user, const struct triage_row *row)
+{
+    struct listing *listing = user;
+    struct terminal *terminal = &listing->terminal;
+    listing->rows++;
+    terminal_add(terminal, row->tint, text_of(&listing->text, buffer_span(&row->label)));
+    terminal_pad(terminal, NAME_COLUMN);
+    terminal_add_within(terminal, TINT_NONE, text_of(&listing->text, buffer_span(&row->name)), ANY_WIDTH);
+    if (row->figures.length) {
+        const char *const figures = text_of(&listing->text, buffer_span(&row->figures));
+        if (terminal_room(terminal, 2) < terminal_columns(figures))
+            terminal_end_line(terminal);
+        terminal_pad(terminal, terminal->column ? terminal->column + 2 : REMARK_COLUMN);
+        terminal_add(terminal, TINT_DIM, figures);
+    }
+    terminal_end_line(terminal);
+    for (struct span rest = buffer_span(&row->remarks), line; span_split(&rest, '\n', &line);) {
+        terminal_pad(terminal, REMARK_COLUMN);
+        terminal_add_wrapped(terminal, TINT_NONE, text_of(&listing->text, line), REMARK_COLUMN + WRAP_INDENT,
+                             MOST_WRAPPED_LINES);
+        terminal_end_line(terminal);
+    }
+}
+
+static void list_cause(void *user, const struct triage_row *row)
+{
+    struct listing *listing = user;
+    listing->rows++;
+    buffer_set(&listing->text, buffer_span(&row->label));
+    buffer_add_text(&listing->text, ": ");
+    terminal_add(&listing->terminal, row->tint, buffer_text(&listing->text));
+    buffer_set(&listing->text, buffer_span(&row->name));
+    buffer_add_text(&listing->text, row->figures.length ? ": " : "");
+    buffer_add(&listing->text, buffer_span(&row->figures));
+    terminal_add_wrapped(&listing->terminal, TINT_NONE, buffer_text(&listing->text), WRAP_INDENT, SIZE_MAX);
+    terminal_end_line(&listing->terminal);
+}
+
+static void end_section(struct listing *listing)
+{
+    if (listing->rows)
+        terminal_end_line(&listing->terminal);
+    listing->rows = 0;
+}
+
+static void list_line(struct listing *listing, enum tint tint, const char *text)
+{
+    terminal_add_wrapped(&listing->terminal, tint, text, WRAP_INDENT, SIZE_MAX);
+    terminal_end_line(&listing->terminal);
+}
+
+void summary_write_triage(struct writer *writer, const struct tg_triage *triage)
+{
+    struct listing listing = {.terminal = {.writer = writer}};
+    triage_rows_of_results(triage, list_result, &listing);
+    end_section(&listing);
+    triage_rows_of_causes(triage, list_cause, &listing);
+    end_section(&listing);
+    list_line(&listing, TINT_NONE, triage_phrase_logs(&listing.text, triage));
+    list_line(&listing, TINT_NONE, phrase_states(&listing.text, &triage->totals));
+    list_line(&listing, triage_tint(triage), triage_phrase_outcome(&listing.text, triage));
+    buffer_free(&listing.text);
+}
+
+struct page {
+    const struct tg_triage *triage;
+    struct buffer *out;
+    struct buffer text;
+    size_t most;        /* bytes */
+    const char *header; /* of a table that has no row yet */
+    size_t rows_allowed;
+    size_t left_out;
+};
+
+static void add_code_cell(struct page *page, struct span text)
+{
+    buffer_add_text(page->out, " | ");
+    for (struct span line; span_split(&text, '\n', &line);) {
+        markdown_add_code(page->out, text_of(&page->text, line), MOST_CELL_BYTES);
+        buffer_add_text(page->out, text.length ? "<br>" : "");
+    }
+}
+
+static bool start_row(struct page *page, const struct triage_row *row)
+{
+    if (!size_limit_take(&page->rows_allowed, 1) || page->out->length > page->most) {
+        page->left_out++;
+        return false;
+    }
+    buffer_add_text(page->out, page->header);
+    page->header = NULL;
+    buffer_format(page->out, row->tint == TINT_GREEN ? "| %s" : "| **%s**",
+                  text_of(&page->text, buffer_span(&row->label)));
+    add_code_cell(page, buffer_span(&row->name));
+    return true;
+}
+
+static void add_result(void *user, const struct triage_row *row)
+{
+    struct page *page = user;
+    if (!start_row(page, row))
+        return;
+    buffer_format(page->out, " | %s", text_of(&page->text, buffer_span(&row->figures)));
+    add_code_cell(page, buffer_span(&row->remarks));
+    buffer_add_text(page->out, " |\n");
+}
+
+static void add_cause(void *user, const struct triage_row *row)
+{
+    struct page *page = user;
+    if (!start_row(page, row))
+        return;
+    add_code_cell(page, buffer_span(&row->figures));
+    buffer_add_text(page->out, " |\n");
+}
+
+static void write_page(void *user, size_t parts)
+{
+    struct page *page = user;
+    const struct tg_triage *triage = page->triage;
+    buffer_format(page->out, "## %s%s\n\n", markdown_sign(triage_tint(triage)),
+                  triage_phrase_outcome(&page->text, triage));
+    buffer_format(page->out, "%s. ", triage_phrase_logs(&page->text, triage));
+    buffer_format(page->out, "%s.\n",
+                  triage->totals.runs ? phrase_states(&page->text, &triage->totals) : "No test run found");
+    page->rows_allowed = parts;
+    page->left_out = 0;
+    page->header = "\n| Count | Cause | Logs |\n|---|---|---|\n";
+    triage_rows_of_causes(triage, add_cause, page);
+    page->header = triage_row_kind(triage) == ROW_RUN ? "\n| Verdict | Run | Tests | Why |\n|---|---|---|---|\n"
+                                                      : "\n| Verdict | Log | Tests | Why |\n|---|---|---|---|\n";
+    triage_rows_of_results(triage, add_result, page);
+    if (page->left_out)
+        buffer_format(page->out, "\n> Left out to keep this short: %zu row%s.\n", page->left_out,
+                      plural(page->left_out));
+}
+
+void markdown_write_triage(struct writer *writer, const struct tg_triage *triage)
+{
+    struct page page = {.triage = triage, .out = &writer->text, .most = markdown_most_bytes(writer->options)};
+    size_limit_write(writer, page.most, write_page, &page);
+    buffer_free(&page.text);
+}
