@@ -228,7 +228,7 @@ static bool settle_output(const struct arguments *arguments, const struct draft 
 /* Only what a person or a CI runner reads can share standard output with the log. */
 static bool can_follow_log(enum tg_format format)
 {
-    return format == TG_FORMAT_SUMMARY || format == TG_FORMAT_GITHUB;
+    return format == TG_FORMAT_SUMMARY || format == TG_FORMAT_BRIEF || format == TG_FORMAT_GITHUB;
 }
 
 static bool takes_stdout(const struct output *output)
@@ -305,7 +305,7 @@ static bool settle_outputs(struct arguments *arguments, const struct draft *draf
     return check_split(arguments) && (!explains || turn_on(arguments, TG_OPTION_EXPLAIN));
 }
 
-static bool check_comparison(const struct arguments *arguments)
+static bool settle_comparison(const struct arguments *arguments)
 {
     static const enum tg_option unsuited[] = {TG_OPTION_EXPLAIN, TG_OPTION_EXPECT, TG_OPTION_KNOWN, TG_OPTION_BY,
                                               TG_OPTION_COLUMNS};
@@ -315,7 +315,7 @@ static bool check_comparison(const struct arguments *arguments)
             return false;
         }
     }
-    return true;
+    return arguments->command != COMMAND_HISTORY || turn_on(arguments, TG_OPTION_NUMERIC_ORDER);
 }
 
 static bool settle_exec(struct arguments *arguments, char *const *operands, size_t count)
@@ -399,7 +399,7 @@ bool arguments_parse(struct arguments *arguments, int argc, char **argv)
     }
     const size_t count = (size_t)(argc - optind);
     return settle_exec(arguments, argv + optind, count) &&
-           settle_inputs(arguments, argv + optind, count, are_all_files) && check_comparison(arguments) &&
+           settle_inputs(arguments, argv + optind, count, are_all_files) && settle_comparison(arguments) &&
            settle_outputs(arguments, &draft);
 }
 

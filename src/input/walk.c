@@ -24,6 +24,32 @@ static int by_bytes(const struct dirent **a, const struct dirent **b)
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
+static struct span take_digits(const char **text)
+{
+    *text += strspn(*text, "0");
+    const struct span digits = {*text, strspn(*text, "0123456789")};
+    *text += digits.length;
+    return digits;
+}
+
+/* 2.log comes before 10.log. Numbers are compared as text, so they may be of any length. */
+static int by_numbers(const struct dirent **a, const struct dirent **b)
+{
+    const char *left = (*a)->d_name;
+    const char *right = (*b)->d_name;
+    int order = 0;
+    while (!order && (*left || *right)) {
+        if (is_digit(*left) && is_digit(*right)) {
+            const struct span x = take_digits(&left);
+            const struct span y = take_digits(&right);
+            order = x.length == y.length ? memcmp(x.start, y.start, x.length) : x.length < y.length ? -1 : 1;
+        } else {
+            order = (unsigned char)*left++ - (unsigned char)*right++;
+        }
+    }
+    return order ? order : by_bytes(a, b);
+}
+
 static int is_child(const struct dirent *entry)
 {
     return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
@@ -62,7 +88,8 @@ static void walk_entry(struct walker *walker, bool named_by_user, bool repeats_a
 static void walk_folder(struct walker *walker, bool repeats_a_job)
 {
     struct dirent **entries = NULL;
-    const int count = scandir(buffer_text(&walker->path), &entries, is_child, by_bytes);
+    const int count =
+        scandir(buffer_text(&walker->path), &entries, is_child, walker->options->numeric_order ? by_numbers : by_bytes);
     if (count < 0) {
         const int cause = errno;
         walker->stopped = !walker->visit(walker->user, buffer_text(&walker->path), cause);

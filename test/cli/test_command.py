@@ -71,7 +71,8 @@ class Messages(FolderCase):
     def test_one_warning_for_a_run_and_none_when_quiet(self):
         log = self.write("a.log", "\n" + PASSING.replace("Ran 1", "Ran 2"))
         self.assertEqual(testglean(log).stderr,
-                         f"testglean: {log}:2: warning: unittest run 1: mismatch: line 5 declares 2 tests (found 1)\n")
+                         f"testglean: {log}:2: warning: unittest run 1: mismatch: line 5 declares 2 tests (found 1)"
+                         "; --explain shows how each line was read\n")
         self.assertEqual(testglean("-q", log).stderr, "")
         self.assertIn("-v", testglean(SAMPLES / "unittest-dots.log").stderr)
 

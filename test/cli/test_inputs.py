@@ -5,6 +5,7 @@ import io
 import lzma
 import os
 import random
+import re
 import subprocess
 import tarfile
 import zipfile
@@ -186,6 +187,17 @@ class Folders(FolderCase):
         done = testglean("-f", "jsonl", ".", cwd=self.folder)
         self.assertEqual(done.returncode, 0)
         self.assertEqual([run["source"] for run in records(done.stdout)[0]], ["./B.log", "./a/z.log", "./b.log"])
+
+    def test_only_history_takes_numbers_by_value(self):
+        names = ["1.log", "02.log", "2.log", "10.log", "9" * 30, "build-9/a.log", "build-10/a.log", "build-a"]
+        for name in names:
+            self.write(name, LOG)
+        runs, _ = records(testglean("-f", "jsonl", ".", cwd=self.folder).stdout)
+        self.assertEqual([run["source"][2:] for run in runs], sorted(names))
+        for name in names:
+            self.write(name, "test_a (m.T) ... ok\n")
+        warnings = testglean("history", ".", cwd=self.folder).stderr
+        self.assertEqual(re.findall(r"testglean: \./(.*?):1: warning", warnings), names)
 
     def test_one_bad_file_does_not_stop_the_others(self):
         self.write("a.gz", b"\x1f\x8b\x08 damaged")
