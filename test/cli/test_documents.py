@@ -14,7 +14,7 @@ README = (ROOT / "README.md").read_text()
 def manual_examples(page):
     """The literal blocks that run testglean, other than on other hosts."""
     blocks = re.findall(r"^\.Bd -literal.*?\n(.*?)^\.Ed", (ROOT / "man" / page).read_text(), re.M | re.S)
-    return [block.replace("\\e", "\\") for block in blocks if "testglean" in block and "--sshlogin" not in block]
+    return [block.replace("\\e", "\\") for block in blocks if "testglean " in block and "--sshlogin" not in block]
 
 
 class Examples(FolderCase):
@@ -50,8 +50,9 @@ class Examples(FolderCase):
         for example in examples:
             with self.subTest(example):
                 done = self.run_example(example)
-                # xargs ends with 123 because the tests that it reruns fail again.
-                self.assertEqual(done.returncode, 123 if "xargs -0r pytest" in example else 0, done.stderr)
+                # The sample suite has failures, for which xargs ends with 123.
+                status = 123 if "xargs -0r pytest" in example else 1 if "--exec" in example else 0
+                self.assertEqual(done.returncode, status, done.stderr)
                 self.assertNotIn("error:", "".join(re.findall("^testglean: .*", done.stderr, re.M)))
 
 

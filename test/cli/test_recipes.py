@@ -1,14 +1,17 @@
 """The command line of each recipe in testglean-ci(7), run on a suite that hangs until its time is up."""
 import os
 import re
-import shlex
 import subprocess
 import sys
 from xml.etree import ElementTree
 
 from support import BINARY, ROOT, FolderCase
 
-# SIGALRM is how timeout(1) learns that the time is up, so the test need not wait for it.
+MANUAL = (ROOT / "man/testglean-ci.7").read_text().replace("\\e\n", "")
+
+# No clock decides whether the runner gets as far as the hang. The stand-in for python holds its parent, which is
+# testglean or timeout(1), and the test that hangs lets it go on. By then the time is up.
+PYTHON = f'#!/bin/sh\nkill -STOP $PPID\nexec "{sys.executable}" "$@"\n'
 SUITE = """
 import os, signal, time, unittest
 
@@ -17,32 +20,30 @@ class Shop(unittest.TestCase):
         pass
 
     def test_hangs(self):
-        os.kill(os.getppid(), signal.SIGALRM)
+        os.kill(os.getppid(), signal.SIGCONT)
         time.sleep(600)
 """
 
 
-def recipes():
-    manual = (ROOT / "man/testglean-ci.7").read_text().replace("\\e\n", "")
-    return re.findall(r"timeout -s .*\|\s+testglean .*", manual)
-
-
 class Recipes(FolderCase):
+    def run_recipe(self, number, command):
+        folder = self.write(f"{number}/test_shop.py", SUITE).parent
+        (folder / "results").mkdir()
+        self.write(f"{number}/bin/python", PYTHON).chmod(0o755)
+        (folder / "bin/testglean").symlink_to(BINARY)
+        environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PATH": f"{folder}/bin:/usr/bin:/bin"}
+        done = subprocess.run(["bash", "-c", f"ulimit -c 0; {command.replace('20m', '0.5s')}"], cwd=folder,
+                              capture_output=True, env=environment, timeout=300)
+        self.assertIn(done.returncode, (1, 134), done.stderr)
+        [report] = folder.rglob("*.xml")
+        cases = {case.get("name"): case.findtext("error") for case in ElementTree.parse(report).iter("testcase")}
+        self.assertEqual(list(cases), ["test_a", "test_hangs"])
+        self.assertIsNone(cases["test_a"])
+        self.assertTrue(cases["test_hangs"])
+
     def test_each_reports_the_test_that_hung(self):
-        commands = recipes()
-        self.assertEqual(len(commands), 9)
+        commands = re.findall(r"^(?:set -o pipefail\n.*\|\n)? *testglean -.*", MANUAL, re.M)
+        self.assertEqual(len(commands), 11)
         for number, command in enumerate(commands):
             with self.subTest(command):
-                folder = self.write(f"{number}/test_shop.py", SUITE).parent
-                (folder / "results").mkdir()
-                command = command.replace(" python ", f" {shlex.quote(sys.executable)} ")
-                command = command.replace(" testglean ", f" {shlex.quote(str(BINARY))} ")
-                done = subprocess.run(["sh", "-c", f"ulimit -c 0; {command}"], cwd=folder, capture_output=True,
-                                      env={**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}, timeout=300)
-                self.assertEqual(done.returncode, 1, done.stderr)
-                [report] = folder.rglob("*.xml")
-                root = ElementTree.parse(report)
-                cases = {case.get("name"): case.findtext("error") for case in root.iter("testcase")}
-                self.assertEqual(list(cases), ["test_a", "test_hangs"])
-                self.assertIsNone(cases["test_a"])
-                self.assertTrue(cases["test_hangs"])
+                self.run_recipe(number, command)
