@@ -124,7 +124,8 @@ class Damage(FolderCase):
     def test_members_may_follow_one_another_and_be_padded(self):
         for name, compress in COMPRESSORS.items():
             with self.subTest(name):
-                done = testglean("-f", "jsonl", stdin=compress(LOG[:99]) + compress(b"") + compress(LOG[99:]) + bytes(8))
+                content = compress(LOG[:99]) + compress(b"") + compress(LOG[99:]) + bytes(8)
+                done = testglean("-f", "jsonl", stdin=content)
                 self.assertEqual((done.returncode, done.stderr, len(records(done.stdout)[1])), (0, "", TESTS))
 
     def test_a_second_member_that_is_damaged_or_cut(self):
