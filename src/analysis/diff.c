@@ -1,6 +1,7 @@
 #include "analysis/diff.h"
 
 #include "analysis/completeness.h"
+#include "analysis/identity.h"
 #include "analysis/partners.h"
 #include "analysis/select.h"
 #include "base/memory.h"
@@ -164,10 +165,20 @@ static enum tg_error select_changes(struct diff *diff, const tg_options *options
     return selector_close(&selector);
 }
 
-enum tg_error diff_make(struct diff *diff, const struct tg_report *before, const struct tg_report *after,
-                        const tg_options *options)
+/* A view of `report` with only the runs that --env selects. Free its list of runs. */
+static struct tg_report with_selected_envs(const struct tg_report *report, const tg_options *options, bool keeps_all)
 {
-    const size_t failures = memory_failures();
+    const struct selector selector = {.options = options};
+    struct tg_report view = {.empty_logs = report->empty_logs};
+    for (size_t r = 0; r < report->runs.count; r++)
+        if (keeps_all || selector_accepts_run(&selector, report->runs.items[r]))
+            run_list_add(&view.runs, report->runs.items[r]);
+    return view;
+}
+
+static enum tg_error compare(struct diff *diff, const struct tg_report *before, const struct tg_report *after,
+                             const tg_options *options)
+{
     struct result_set old_results = {0};
     struct result_set new_results = {0};
     result_set_fill(&old_results, before, &new_results, after);
@@ -183,6 +194,23 @@ enum tg_error diff_make(struct diff *diff, const struct tg_report *before, const
     }
     result_set_free(&old_results);
     result_set_free(&new_results);
+    return error;
+}
+
+enum tg_error diff_make(struct diff *diff, const struct tg_report *before, const struct tg_report *after,
+                        const tg_options *options)
+{
+    const size_t failures = memory_failures();
+    struct tg_report old_view = with_selected_envs(before, options, !identity_has_envs(before));
+    struct tg_report new_view = with_selected_envs(after, options, false);
+    enum tg_error error = compare(diff, &old_view, &new_view, options);
+    /* A mistyped name must not read as "no regression". */
+    if (after->runs.count && !new_view.runs.count && memory_failures() == failures) {
+        diagnose(options, TG_SEVERITY_ERROR, "--env", 0, "no new run has that env");
+        error = TG_ERROR_ARGUMENT;
+    }
+    run_list_free(&old_view.runs);
+    run_list_free(&new_view.runs);
     return memory_failures() == failures ? error : TG_ERROR_MEMORY;
 }
 

@@ -50,6 +50,14 @@ void identity_key(struct buffer *key, const struct tg_run *run, const struct tg_
     buffer_add_text(key, run->env);
 }
 
+bool identity_has_envs(const struct tg_report *report)
+{
+    for (size_t r = 0; r < report->runs.count; r++)
+        if (report->runs.items[r]->env)
+            return true;
+    return false;
+}
+
 /* Run numbers start again where a log follows one of the same name. */
 bool identity_same_log(const struct tg_run *previous, const struct tg_run *run)
 {

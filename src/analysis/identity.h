@@ -11,6 +11,9 @@ void identity_key(struct buffer *key, const struct tg_run *run, const struct tg_
 /* The same without the env. */
 void identity_names(struct buffer *key, const struct tg_run *run, const struct tg_test *test);
 
+/* Whether any of its runs names an env. */
+bool identity_has_envs(const struct tg_report *report);
+
 /* Whether `run` follows `previous` in one log. Within one log and env, a test's last result counts. */
 bool identity_same_log(const struct tg_run *previous, const struct tg_run *run);
 

@@ -180,14 +180,6 @@ static bool lost_a_log(const struct filling *filling, const struct filling *othe
     return lost;
 }
 
-static bool has_envs(const struct tg_report *report)
-{
-    for (size_t r = 0; r < report->runs.count; r++)
-        if (report->runs.items[r]->env)
-            return true;
-    return false;
-}
-
 void result_set_fill(struct result_set *old_results, const struct tg_report *before, struct result_set *new_results,
                      const struct tg_report *after)
 {
@@ -195,7 +187,7 @@ void result_set_fill(struct result_set *old_results, const struct tg_report *bef
     struct log_paths new_paths = {0};
     log_paths_find(&old_paths, before, &new_paths, after);
     /* A runner's own JUnit report names no env, nor does one that testglean 0.1 stored. */
-    const bool ignores_envs = !has_envs(before) || !has_envs(after);
+    const bool ignores_envs = !identity_has_envs(before) || !identity_has_envs(after);
     const struct filling old = {old_results, before, &old_paths, &new_paths, &old_paths, ignores_envs};
     const struct filling new = {new_results, after, &new_paths, &old_paths, &old_paths, ignores_envs};
     fill(&old);

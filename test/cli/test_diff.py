@@ -94,6 +94,12 @@ class Identity(SuiteCase):
         for name in "summary", "markdown":
             self.assertIn("m.C.test_a in py311", testglean("diff", "-f", name, "old", "new", cwd=self.folder).stdout)
 
+    def test_env_selects_what_is_compared(self):
+        new = self.write("new", self.tox(("a", FAIL), ("b", PASS))["tox.log"])
+        for old in self.tox(("a", PASS), ("b", PASS))["tox.log"], PASS:
+            self.assertEqual([diff(self.write("old", old), new, "--env", env) for env in "abc"],
+                             [(1, {"test_a": "newly_failing"}), (0, {}), (2, {})])
+
     def test_a_retry_counts_within_its_env(self):
         self.assertEqual(self.changes(self.tox(("a", PASS), ("b", PASS)),
                                       self.tox(("a", FAIL), ("b", FAIL), ("a", PASS))), [("newly_failing", "b")])

@@ -100,6 +100,8 @@ class Rerun(FolderCase):
     def assert_reruns(self, first, runner, expected):
         log, _ = self.execute(sys.executable, *first)
         ids = testglean("-f", "ids", "-0", "--status", "failed,error", stdin=log).stdout
+        known = self.write("known.txt", testglean("-f", "ids", "--status", "failed,error", stdin=log).stdout)
+        self.assertEqual(testglean("--check", "--known", known, stdin=log).returncode, 0)
         output, ran = self.execute("xargs", "-0r", sys.executable, "-m", runner, stdin=ids)
         self.assertEqual(ran, sorted(expected), output.decode())
 
