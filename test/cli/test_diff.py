@@ -232,6 +232,9 @@ class Formats(SuiteCase):
         markdown = testglean("diff", "-f", "markdown", old, NEW).stdout
         self.assertRegex(markdown, r"And \d+ more")
         self.assertLess(len(markdown), 1 << 20)
+        short = testglean("diff", "-f", "markdown", "--max-bytes", 3000, old, NEW).stdout
+        self.assertRegex(short, r"(?s)test_total.*And \d+ more")
+        self.assertLessEqual(len(short.encode()), 3000)
 
     def test_log_text_stays_text(self):
         new = self.write("new.xml", '<testsuite tests="1"><testcase name="=1|&lt;b>&#x9b;&#10;::error::##[x]">'

@@ -2,6 +2,7 @@
 
 #include "write/markdown_text.h"
 #include "write/phrases.h"
+#include "write/size_limit.h"
 #include "write/terminal.h"
 
 enum { INDENT = 2, FEW_ROWS = 10, MOST_REASON_LINES = 3, LONGEST_CELL = 300 };
@@ -189,32 +190,44 @@ static void add_markdown_row(struct buffer *out, struct buffer *scratch, const s
     buffer_add_text(out, " |\n");
 }
 
-/* Each section has an equal share of what GitHub will show, less room for its last row and the headings. */
-static void add_markdown_section(struct writer *writer, struct buffer *scratch, struct section section)
+struct page {
+    struct writer *writer;
+    const struct diff *diff;
+    size_t most_bytes;
+    struct buffer scratch;
+};
+
+static void add_markdown_section(struct page *page, struct section section, size_t most_rows)
 {
-    struct buffer *out = &writer->text;
+    struct buffer *out = &page->writer->text;
     buffer_format(out, "\n### %s (%zu)\n\n", sections[section.kind].heading, section.count);
     if (sections[section.kind].remark)
         buffer_format(out, "%s\n\n", sections[section.kind].remark);
     buffer_format(out, "| %s | Result | Reason | Where |\n|---|---|---|---|\n", section.changes->test ? "Test" : "Run");
-    const size_t end = out->length + MARKDOWN_MOST_BYTES / (CHANGE_KIND_COUNT + 1);
     size_t shown = 0;
-    for (size_t i = 0; i < section.count && out->length < end; i++) {
-        if (is_shown(&section.changes[i], shown, writer->options)) {
-            add_markdown_row(out, scratch, &section.changes[i]);
+    for (size_t i = 0; i < section.count && shown < most_rows && out->length <= page->most_bytes; i++) {
+        if (is_shown(&section.changes[i], shown, page->writer->options)) {
+            add_markdown_row(out, &page->scratch, &section.changes[i]);
             shown++;
         }
     }
     if (shown < section.count)
         buffer_format(out, "\nAnd %zu more.\n", section.count - shown);
-    writer_drain(writer);
+}
+
+/* Every section may have as many rows, so that a long one does not crowd out the others. */
+static void write_page(void *user, size_t most_rows)
+{
+    struct page *page = user;
+    const struct diff *diff = page->diff;
+    buffer_format(&page->writer->text, "## %s\n\n%s\n", conclusion_of(diff), tally_of(&page->scratch, diff));
+    for (size_t i = 0; most_rows && i < diff->count; i += section_at(diff, i).count)
+        add_markdown_section(page, section_at(diff, i), most_rows);
 }
 
 void diff_write_markdown(struct writer *writer, const struct diff *diff)
 {
-    struct buffer scratch = {0};
-    buffer_format(&writer->text, "## %s\n\n%s\n", conclusion_of(diff), tally_of(&scratch, diff));
-    for (size_t i = 0; i < diff->count; i += section_at(diff, i).count)
-        add_markdown_section(writer, &scratch, section_at(diff, i));
-    buffer_free(&scratch);
+    struct page page = {.writer = writer, .diff = diff, .most_bytes = markdown_most_bytes(writer->options)};
+    size_limit_write(writer, page.most_bytes, write_page, &page);
+    buffer_free(&page.scratch);
 }
