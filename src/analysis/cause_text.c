@@ -40,7 +40,7 @@ static size_t temporary_path_length(struct span text, char before)
     const bool has_drive = is_letter(text.start[0]) && span_starts(span_from(text, 1), ":\\");
     if ((text.start[0] != '/' && !has_drive) || !strchr(" '\"(=[", before))
         return 0;
-    const struct span path = span_head(text, strcspn(text.start, " '\"),]"));
+    const struct span path = span_head(text, strcspn(text.start, " '\"),]\n"));
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         if (span_starts(path, folders[i]))
             return path.length;
@@ -106,7 +106,7 @@ static size_t long_value_length(struct span text, struct span done)
     return length > LONGEST_VALUE && !is_name ? length : 0;
 }
 
-/* `message` is terminated. */
+/* `message` is terminated, or ends in a newline. */
 static void add_masked(struct buffer *out, const struct masking *masking, struct span message)
 {
     const size_t most = out->length + LONGEST_MESSAGE;
@@ -153,12 +153,30 @@ static bool is_assertion(const struct tg_test *test)
     return exception ? span_ends(span_of(exception), "AssertionError") : test->status == TG_FAILED;
 }
 
+struct span cause_behind_import(const struct tg_test *test)
+{
+    struct span cause = NO_SPAN;
+    if (!span_starts(span_of(test->extra->message), "Failed to import test module: "))
+        return cause;
+    bool follows_frame = false;
+    for (struct span rest = span_of(test->extra->details), line; span_split(&rest, '\n', &line);) {
+        if (span_starts(line, "  File \"")) {
+            follows_frame = true;
+        } else if (follows_frame && line.length && !span_starts(line, " ")) {
+            cause = line;
+            follows_frame = false;
+        }
+    }
+    return cause;
+}
+
 static void set_cause(struct buffer *out, const struct tg_test *test, bool keeps_numbers)
 {
     struct masking masking = masking_for(test);
     masking.keeps_numbers = keeps_numbers;
-    const struct span message = span_of(test->extra->message);
-    buffer_set(out, span_of(test->extra->exception));
+    const struct span behind = cause_behind_import(test);
+    const struct span message = behind.length ? behind : span_of(test->extra->message);
+    buffer_set(out, behind.length ? NO_SPAN : span_of(test->extra->exception));
     if (out->length && message.length)
         buffer_add_text(out, ": ");
     add_masked(out, &masking, message);

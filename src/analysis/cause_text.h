@@ -5,7 +5,11 @@
 #include "base/buffer.h"
 #include "model/report.h"
 
-/* Each function replaces the contents of `out`. */
+/* unittest's loader wraps whatever stops an import in "Failed to import test module: x". For such a failure this is the
+ * line of its details that gives the real exception, and for any other it is empty. */
+struct span cause_behind_import(const struct tg_test *test);
+
+/* Each of the following replaces the contents of `out`. */
 
 /* Lends the cause, or returns NULL if the log gives no reason. The test may be a run's `failure`. */
 const char *cause_text(struct buffer *out, const struct tg_test *test);

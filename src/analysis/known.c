@@ -9,9 +9,14 @@
 /* What an entry has matched, in rising order of precedence. */
 enum match { MATCH_NOTHING, MATCH_SKIP, MATCH_PASS, MATCH_FAILURE };
 
-/* After a mismatch only the latest "*" takes more text, which is enough since it stands for any text. */
-static bool fits(const char *pattern, const char *text)
+/* `name` is terminated. After a mismatch only the latest "*" takes more text, which is enough since it stands for any
+ * text. */
+static bool fits(const struct known_entry *entry, struct span name)
 {
+    if (!span_equal(span_head(name, entry->head.length), entry->head) || !span_ends_span(name, entry->tail))
+        return false;
+    const char *pattern = entry->text;
+    const char *text = name.start;
     const char *after_star = NULL;
     const char *resume = NULL;
     while (*text) {
@@ -51,13 +56,14 @@ static void take_entry(struct search *search, size_t entry)
     search->is_found = true;
 }
 
-static void search_name(struct search *search, const char *name)
+static void search_name(struct search *search, const char *text)
 {
-    const size_t exact = table_get(&search->list->by_text, span_of(name));
+    const struct span name = span_of(text);
+    const size_t exact = table_get(&search->list->by_text, name);
     if (exact != NOT_FOUND && is_open(search, exact))
         take_entry(search, exact);
     for (const struct known_entry *entry = search->list->patterns; entry; entry = entry->next_pattern)
-        if (is_open(search, entry->index) && fits(entry->text, name))
+        if (is_open(search, entry->index) && fits(entry, name))
             take_entry(search, entry->index);
 }
 
@@ -108,14 +114,28 @@ bool known_excuses(const tg_options *options, const struct tg_run *run, const st
     return search.is_found;
 }
 
-/* Only the closing counts can show that the runner saw no failure besides the named ones. */
-static bool names_all_failures(const struct tg_run *run)
+/* pytest runs no test at all once it has failed to collect a file, unless it is told to go on. */
+static bool stopped_at_collection(const struct tg_run *run)
+{
+    for (size_t t = 0; t < run->test_count; t++)
+        if (strstr(run->tests[t]->id, "::"))
+            return false;
+    return run->runner->collects && !run->unnamed;
+}
+
+/* Why a run whose red tests are all excused has failed all the same, or NULL. Only the closing counts can show that
+ * the runner saw no failure besides the named ones. */
+static const char *other_failure(const struct tg_run *run)
 {
     size_t unnamed[STATUS_COUNT];
     run_unnamed_statuses(run, unnamed);
-    const bool is_counted = run->state == TG_VERIFIED || (run->state == TG_UNVERIFIED && !run->declared_failure);
-    return is_counted && !run->failure && !unnamed[TG_FAILED] && !unnamed[TG_ERRORED] &&
-           !(unnamed[TG_XPASSED] && run->runner->xpass_fails);
+    if (run->failure)
+        return "it also failed for a reason of its own";
+    if (run->state == TG_MISMATCH || (run->state == TG_UNVERIFIED && run->declared_failure))
+        return "its counts do not show that nothing else failed";
+    if (unnamed[TG_FAILED] || unnamed[TG_ERRORED] || (unnamed[TG_XPASSED] && run->runner->xpass_fails))
+        return "it has failures that the log does not name";
+    return stopped_at_collection(run) ? "it stopped before any test ran" : NULL;
 }
 
 bool known_excuses_run(const tg_options *options, const struct tg_run *run)
@@ -133,7 +153,7 @@ void known_add_to_totals(struct totals *totals, const tg_options *options, const
     for (size_t t = 0; options->known && t < run->test_count; t++)
         excused += known_excuses(options, run, run->tests[t]);
     totals->excused += excused;
-    totals->excused_runs += excused && excused == totals->red - earlier_red && names_all_failures(run);
+    totals->excused_runs += excused && excused == totals->red - earlier_red && !other_failure(run);
 }
 
 struct totals known_totals(const tg_options *options, const struct tg_report *report)
@@ -144,9 +164,13 @@ struct totals known_totals(const tg_options *options, const struct tg_report *re
     return totals;
 }
 
-void known_usage_add(struct known_usage *usage, const struct tg_run *run)
+void known_usage_add(struct known_usage *usage, const struct tg_run *run, const struct totals *totals)
 {
     const struct known_list *list = usage->options->known;
+    if (totals->excused && totals->excused == totals->red && !totals->excused_runs)
+        diagnose(usage->options, TG_SEVERITY_WARNING, run->source, run->line,
+                 "%s run %zu is not excused, although its failing tests are known: %s", run->runner->name, run->number,
+                 other_failure(run));
     if (list && list->count && !usage->matches)
         usage->matches = memory_new(list->count, 1);
     usage->has_unnamed |= run->unnamed > 0;

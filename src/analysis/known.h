@@ -22,7 +22,8 @@ struct known_usage {
     bool has_unnamed;
 };
 
-void known_usage_add(struct known_usage *usage, const struct tg_run *run);
+/* `totals` are those of this run alone. Warns if the list holds all its red tests and still cannot excuse it. */
+void known_usage_add(struct known_usage *usage, const struct tg_run *run, const struct totals *totals);
 
 /* Warns of each entry that now passes or matches nothing. */
 void known_usage_warn(const struct known_usage *usage);

@@ -153,7 +153,7 @@ static void add_run(tg_triage *triage, const struct tg_run *run, const struct se
     take_note(triage, run);
     if (run->unnamed)
         note_unnamed(triage, run);
-    known_usage_add(&triage->known, run);
+    known_usage_add(&triage->known, run, &totals);
     grader_add(&triage->grader, run);
 
     const bool is_selected = selector_accepts_run(selector, run);

@@ -31,10 +31,14 @@ static void add_entry(struct known_list *list, struct span text, const char *fil
     struct known_entry *entry = arena_new(&list->arena, 1, sizeof *entry);
     if (!entry)
         return;
-    *entry = (struct known_entry){arena_text(&list->arena, text), file, line, list->count, NULL};
+    *entry =
+        (struct known_entry){.text = arena_text(&list->arena, text), .file = file, .line = line, .index = list->count};
+    text = span_of(entry->text);
     entries[list->count++] = entry;
-    table_put(&list->by_text, span_of(entry->text), entry->index);
+    table_put(&list->by_text, text, entry->index);
     if (strchr(entry->text, '*')) {
+        entry->head = span_head(text, span_find_byte(text, '*'));
+        entry->tail = span_from(text, span_find_last_byte(text, '*') + 1);
         entry->next_pattern = list->patterns;
         list->patterns = entry;
     }

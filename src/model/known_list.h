@@ -11,6 +11,8 @@ struct known_entry {
     const char *file;
     size_t line;
     size_t index;                     /* in the list */
+    struct span head;                 /* before the first "*" */
+    struct span tail;                 /* after the last */
     struct known_entry *next_pattern; /* among those with a "*" */
 };
 

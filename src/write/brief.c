@@ -49,7 +49,7 @@ static void add_failure(struct brief *brief, const struct cause_member *member, 
     add_place(brief, member->run, member->test);
     buffer_format(&brief->line, "%s: ", is_run ? phrase_run(&brief->scratch, member->run) : member->test->id);
     const char *const reason = member->test == member->run->failure ? phrase_remark(&brief->scratch, member->run)
-                                                                    : phrase_reason(&brief->scratch, member->test);
+                                                                    : phrase_root_reason(&brief->scratch, member->test);
     phrase_add_cut(&brief->line, span_of(reason), MOST_REASON_BYTES);
     if (member->envs)
         buffer_format(&brief->line, " (%s)", member->envs);

@@ -1,5 +1,6 @@
 #include "write/excerpt.h"
 
+#include "analysis/cause_text.h"
 #include "base/memory.h"
 
 struct frame {
@@ -101,6 +102,7 @@ struct excerpt excerpt_of(const struct tg_test *test)
     struct excerpt excerpt = {0};
     struct frame raising = {0};
     struct span marked = NO_SPAN; /* pytest's latest "> statement", whose place is still to come */
+    const struct span behind = cause_behind_import(test);
     bool has_reason = false;
     struct span rest = span_of(test->extra->details);
     for (struct span line; (!has_reason || marked.length) && span_split(&rest, '\n', &line);) {
@@ -114,7 +116,7 @@ struct excerpt excerpt_of(const struct tg_test *test)
             raising = frame;
             if (is_place_of(&frame, test))
                 excerpt.statement = frame.statement;
-        } else if (!has_reason && gives_reason(line, test)) {
+        } else if (!has_reason && (behind.length ? line.start == behind.start : gives_reason(line, test))) {
             has_reason = true;
             take_comparison(&excerpt, line, rest);
         }

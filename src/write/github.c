@@ -92,7 +92,7 @@ static void add_traceback(struct annotator *annotator, const struct tg_test *tes
 static void annotate_failure(struct annotator *annotator, const struct cause *cause, const struct cause_member *member)
 {
     const struct tg_test *test = member->test;
-    add_reason(annotator, phrase_reason(&annotator->scratch, test), member->run->source, test->line);
+    add_reason(annotator, phrase_root_reason(&annotator->scratch, test), member->run->source, test->line);
     if (member->envs)
         buffer_format(&annotator->message, "\nIt %s.", member->envs);
     if (cause->count > 1)

@@ -101,7 +101,7 @@ static void add_cause(struct markdown *page, const struct cause *cause, size_t t
     buffer_add_text(page->out, "\n#### ");
     if (cause->count > 1)
         buffer_format(page->out, cause->varies ? "%zu tests like " : "%zu tests: ", cause->count);
-    markdown_add_code(page->out, phrase_reason(&page->scratch, cause->first->test), MOST_REASON_BYTES);
+    markdown_add_code(page->out, phrase_root_reason(&page->scratch, cause->first->test), MOST_REASON_BYTES);
     buffer_add_byte(page->out, '\n');
 
     const struct cause_member *member = cause->first;

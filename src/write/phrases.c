@@ -1,5 +1,6 @@
 #include "write/phrases.h"
 
+#include "analysis/cause_text.h"
 #include "analysis/known.h"
 
 static const enum tg_status listed_statuses[STATUS_COUNT] = {TG_FAILED, TG_ERRORED, TG_XPASSED,
@@ -123,6 +124,12 @@ const char *phrase_reason(struct buffer *scratch, const struct tg_test *test)
     if (scratch->length)
         return buffer_text(scratch);
     return test->status == TG_XPASSED ? "unexpected success" : "no reason in the log";
+}
+
+const char *phrase_root_reason(struct buffer *scratch, const struct tg_test *test)
+{
+    buffer_set(scratch, cause_behind_import(test));
+    return scratch->length ? buffer_text(scratch) : phrase_reason(scratch, test);
 }
 
 const char *phrase_outcome(struct buffer *scratch, const struct tg_test *test)

@@ -44,6 +44,9 @@ const char *phrase_states(struct buffer *scratch, const struct totals *totals);
 /* "KeyError: 'x'", or a skip's reason. Never empty. */
 const char *phrase_reason(struct buffer *scratch, const struct tg_test *test);
 
+/* The same, but for a module that unittest could not import, the exception that stopped it. */
+const char *phrase_root_reason(struct buffer *scratch, const struct tg_test *test);
+
 /* The status, or "3 tries" for a flaky test. */
 const char *phrase_outcome(struct buffer *scratch, const struct tg_test *test);
 

@@ -111,8 +111,8 @@ static void add_cause(struct summary *summary, const struct cause *cause)
         buffer_format(&summary->scratch, cause->varies ? "%zu tests like " : "%zu tests: ", cause->count);
         terminal_add(terminal, TINT_RED, buffer_text(&summary->scratch));
     }
-    terminal_add_wrapped(terminal, TINT_BOLD, shortened(summary, phrase_reason(&summary->scratch, example)), INDENT,
-                         MOST_REASON_LINES);
+    terminal_add_wrapped(terminal, TINT_BOLD, shortened(summary, phrase_root_reason(&summary->scratch, example)),
+                         INDENT, MOST_REASON_LINES);
     terminal_end_line(terminal);
 
     size_t shown = 0;

@@ -60,7 +60,9 @@ static void set_verdict(struct row_maker *maker, enum tg_verdict verdict, const 
     buffer_add_text(&maker->row.figures, totals->runs
                                              ? phrase_totals(&maker->scratch, totals, options_or_defaults(NULL))
                                              : "no test run found");
-    if (!is_verified)
+    if (verdict == TG_VERDICT_UNREADABLE && !totals->tests && !totals->unnamed)
+        maker->row.figures.length = 0;
+    else if (!is_verified)
         buffer_format(&maker->row.figures, "; %s", state_name(triage_worst_state(totals)));
 }
 

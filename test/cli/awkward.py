@@ -1,4 +1,7 @@
 """Logs made to order, for the tests of the report formats."""
+import json
+
+from support import testglean
 
 MARKUP = [
     "</script><script>document.title='ran'</script>", "<img src=x onerror=alert(1)>", "<!--", "</details>",
@@ -21,6 +24,34 @@ def unittest_log(tests, seconds=1.5):
     listed = ", ".join(f"{word}={count}" for word, count in counts.items() if count)
     verdict = ("FAILED" if counts["errors"] else "OK") + (f" ({listed})" if listed else "")
     return "\n".join([*lines, "", *tracebacks, "-" * 70, f"Ran {len(tests)} tests in {seconds:.3f}s", "", verdict, ""])
+
+
+def import_error_log(module):
+    """unittest's report of a module that imports imp."""
+    heading = f"{module} (unittest.loader._FailedTest.{module})"
+    return "\n".join([
+        f"{heading} ... ERROR", "", "=" * 70, f"ERROR: {heading}", "-" * 70,
+        f"ImportError: Failed to import test module: {module}", "Traceback (most recent call last):",
+        '  File "/usr/lib/python3.12/unittest/loader.py", line 394, in _find_test_path',
+        "    module = self._get_module_from_name(name)", f'  File "/build/{module}.py", line 1, in <module>',
+        "    import imp", "ModuleNotFoundError: No module named 'imp'", "", "", "-" * 70, "Ran 1 test in 0.750s", "",
+        "FAILED (errors=1)", ""])
+
+
+def stored_run(number=1, tests=None, **keys):
+    """A run of ci.log as JSON Lines. `tests` maps names in t.py to statuses."""
+    place = {"source": "ci.log", "run": number}
+    lines = [{"type": "run", "format": 1, **place, "runner": "pytest", "state": "verified", **keys}]
+    for name, status in (tests or {}).items():
+        reason = {"exception": "KeyError", "message": "'x'"} if status in ("failed", "error") else {}
+        lines.append({"type": "test", **place, "id": f"t.py::{name}", "classname": "t", "name": name, "status": status,
+                      "description": f"Of {name}.", **reason})
+    return "".join(json.dumps(line) + "\n" for line in lines)
+
+
+def rows(*arguments, **options):
+    """The records that the command writes as JSON Lines."""
+    return [json.loads(line) for line in testglean("-f", "jsonl", *arguments, **options).stdout.split("\n") if line]
 
 
 def rule(title, line="="):

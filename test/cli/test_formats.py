@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from awkward import KILLED_LOG, MARKUP, markup_id, markup_log, unittest_log
 from support import records, testglean
 
-FORMATS = ["junit", "csv", "jsonl", "summary", "ids", "markdown", "html", "ctrf", "github"]
+FORMATS = ["junit", "csv", "jsonl", "summary", "ids", "markdown", "html", "ctrf", "github", "brief"]
 IDS = [markup_id(text) for text in MARKUP]
 PRINTABLE_IDS = [identifier for identifier in IDS if identifier.isprintable()]
 
@@ -63,8 +63,8 @@ class LogTextStaysText(unittest.TestCase):
         self.assertEqual(lines.count("\n"), len(IDS))
         self.assert_no_command(lines)
 
-    def test_summary_and_markdown_give_the_ci_no_command(self):
-        for name in ["summary", "markdown"]:
+    def test_the_formats_for_a_console_give_the_ci_no_command(self):
+        for name in ["summary", "markdown", "brief"]:
             with self.subTest(name):
                 report = convert(name, markup_log())
                 self.assertEqual(report.count("t.py::test_x"), len(IDS))
@@ -99,7 +99,7 @@ class EveryReport(unittest.TestCase):
         self.assertEqual(convert("ids", "hello\n"), "")
         self.assertEqual(json.loads(convert("ctrf", "hello\n"))["results"]["tests"], [])
         self.assertEqual(page_data(convert("html", "hello\n"))["runs"], [])
-        for name in ["summary", "markdown", "github"]:
+        for name in ["summary", "markdown", "github", "brief"]:
             self.assertIn("Empty: no tests", convert(name, "hello\n"))
 
     def test_bytes_do_not_depend_on_the_locale_or_zone(self):

@@ -9,7 +9,7 @@ from inputs import all_logs, tool
 from support import testglean
 
 OUR_ELEMENTS = {"body", "h2", "h3", "h4", "p", "b", "strong", "code", "pre", "details", "summary", "ul", "li",
-                "blockquote", "table", "thead", "tbody", "tr", "th", "td"}
+                "blockquote", "table", "thead", "tbody", "tr", "th", "td", "br"}
 SHOWN_AS_IS = [text for text in MARKUP if text.isprintable() and "##" not in text]
 
 
@@ -18,7 +18,7 @@ def render(*arguments, stdin=""):
     extensions = [word for name in ["table", "autolink", "strikethrough", "tasklist"] for word in ["-e", name]]
     html = subprocess.run([tool("cmark-gfm"), "--unsafe", *extensions], input=markdown.encode(), capture_output=True,
                           check=True).stdout
-    return ElementTree.fromstring(b"<body>" + html + b"</body>")
+    return ElementTree.fromstring(b"<body>" + html.replace(b"<br>", b"<br/>") + b"</body>")
 
 
 def texts(page, path):
@@ -51,3 +51,14 @@ class Markdown(unittest.TestCase):
         page = render("--status", "skipped", stdin=log)
         self.assert_only_our_elements(page)
         self.assertEqual(texts(page.findall("table")[-1], "tbody/tr/td[2]"), reasons)
+
+    def test_markup_in_a_cause_stays_in_its_cell(self):
+        page = render("--by", "cause", stdin=markup_log())
+        self.assert_only_our_elements(page)
+        self.assertEqual(len(page.findall("table/tbody/tr")), len(MARKUP))
+        self.assertIn("ValueError: a|b", texts(page, "table/tbody/tr/td[2]"))
+
+    def test_a_page_that_was_fitted_is_well_formed(self):
+        for size in range(100, 5000, 350):
+            with self.subTest(size):
+                self.assert_only_our_elements(render("--max-bytes", size, stdin=markup_log()))

@@ -1,4 +1,6 @@
-#include "analysis/causes.h"
+#include "analysis/cause_text.h"
+#include "analysis/envs.h"
+#include "base/memory.h"
 #include "draft.h"
 
 /* The ids in each group, as "a b|c", with "~" after a group whose numbers vary. Frees both arguments. */
@@ -85,6 +87,64 @@ START_TEST(skips_go_by_their_exact_reason)
 }
 END_TEST
 
-SUITE("causes", commonest_comes_first_then_report_order, ports_and_addresses_do_not_split_a_cause,
+START_TEST(masks_what_varies_and_nothing_else)
+{
+    static const char *const cases[][3] = {
+        {"AttributeError", "'TestA' object has no attribute 'assertEquals'",
+         "'*' object has no attribute 'assertEquals'"},
+        {"TypeError", "<m.TestA testMethod=test_x> is no TestAB", "<* testMethod=*> is no TestAB"},
+        {"OSError", "[Errno 2] No file: '/tmp/tmpab_c/x.db'", "[Errno 2] No file: '*'"},
+        {"OSError", "C:\\Users\\me\\AppData\\Local\\Temp\\tmpq is locked", "* is locked"},
+        {"OSError", "no /usr/lib/python3.12/imp.py", "no /usr/lib/python3.12/imp.py"},
+        {"OSError", "exit code 137 after 2.5s.", "exit code 137 after *s."},
+        {"KeyError", "c56a4180-65aa-42ec-a945-5fd21dec0538 at deadbeef0123", "* at *"},
+        {"AssertionError", "<A at 0x7f3a> != 0x10 != 2", "<A at *> != 0x10 != 2"},
+        {"ValueError", "can't read 'a value so long that no two tests will ever have it in common' twice",
+         "can't read '*' twice"},
+        {"ValueError", "['one', 'two', 'three', ['four', 'five'], 'six', 'seven', 'eight'] is odd", "[*] is odd"},
+        {"ImportError", "No module named 'a_package.with_a_name.that_is_longer.than_any_value.may_ever_be'",
+         "No module named 'a_package.with_a_name.that_is_longer.than_any_value.may_ever_be'"},
+    };
+    struct draft draft = draft_new();
+    struct buffer cause = {0};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct tg_test *test = draft_failure(&draft, "test_x[1]", cases[i][0], cases[i][1]);
+        test->classname = "m.TestA";
+        ck_assert_str_eq(cause_text(&cause, test) + strlen(cases[i][0]) + strlen(": "), cases[i][2]);
+    }
+    cause_text(&cause, draft_failure(&draft, "a", "OSError", draft_repeated(&draft, "é ", 5000)));
+    ck_assert_uint_lt(cause.length, 400);
+    buffer_free(&cause);
+    draft_free(&draft);
+}
+END_TEST
+
+START_TEST(a_test_is_listed_once_for_its_envs)
+{
+    struct draft draft = draft_new();
+    const char *const envs[] = {"py310", "py311", "py312", "py313", "docs"};
+    for (size_t i = 0; i < COUNT_OF(envs); i++) {
+        draft_run(&draft, runner_named("pytest"), TG_VERIFIED)->env = envs[i];
+        if (i < 2)
+            draft_failure(&draft, "a", "KeyError", "x");
+        else if (i == 2)
+            draft_test(&draft, TG_PASSED, "a");
+        draft.run->unnamed = i == 3;
+    }
+    draft_run(&draft, runner_named("pytest"), TG_VERIFIED)->env = "py310";
+    draft.run->source = "other.log";
+    draft_failure(&draft, "a", "KeyError", "x");
+
+    struct causes causes = causes_of_failures(draft.report);
+    causes_fold_envs(&causes, draft.report);
+    ck_assert_uint_eq(causes.tests, 2);
+    ck_assert_pstr_eq(causes.items[0].first->envs, "fails in py310 and py311, not in py312 or py313");
+    ck_assert_pstr_eq(causes.items[0].last->envs, "fails in py310");
+    expect_groups(&draft, causes, "a a");
+}
+END_TEST
+
+SUITE("causes", masks_what_varies_and_nothing_else, a_test_is_listed_once_for_its_envs,
+      commonest_comes_first_then_report_order, ports_and_addresses_do_not_split_a_cause,
       assertions_need_the_same_text_or_place, an_unexpected_success_fails_only_under_unittest,
       skips_go_by_their_exact_reason)
