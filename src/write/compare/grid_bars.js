@@ -37,13 +37,15 @@ function atBar(node, bar) {
 
 // Round numbers, as many as fit.
 function drawAxis() {
-  const room = 14 + 8 * String(scale.end).length;
+  const room = 8 + 12 * String(scale.end).length;
   const least = (room * scale.perBar) / scale.barWidth;
   const power = 10 ** Math.max(Math.floor(Math.log10(least)), 0);
   const step = power * [1, 2, 5, 10].find((factor) => factor * power >= least);
   const ticks = [];
-  for (let tick = Math.ceil((scale.first + 1) / step) * step; tick <= scale.end; tick += step)
-    ticks.push(atBar(element("span", "", String(tick)), barOf(tick - 1)));
+  for (let tick = Math.ceil((scale.first + 1) / step) * step; tick <= scale.end; tick += step) {
+    const overhangs = (barOf(tick - 1) + 0.5) * scale.barWidth + 4 * String(tick).length > scale.width;
+    ticks.push(atBar(element("span", overhangs ? "last" : "", String(tick)), barOf(tick - 1)));
+  }
   fill("axis", ...ticks);
 }
 
