@@ -113,7 +113,8 @@ enum tg_error ranking_make(struct ranking *ranking, const struct tg_history *his
         struct ranked_test test = figures_of(track, &facts);
         ranking->flaky += test.trend == TREND_FLAKY;
         ranking->failing += test.failing;
-        if (selector_accepts(&selector, track->id, test.last_status, test.trend == TREND_FLAKY) &&
+        if (selector_accepts_env(&selector, track->env) &&
+            selector_accepts(&selector, track->id, test.last_status, test.trend == TREND_FLAKY) &&
             (!options->slowest || track->timed)) {
             add_durations(&test);
             ranking->tests[ranking->count++] = test;

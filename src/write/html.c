@@ -119,7 +119,7 @@ static void add_run(struct writer *writer, struct buffer *scratch, const struct 
     page_add_member(out, "name", run->name ? run->name : run->runner->name);
     page_add_member(out, "env", run->env);
     page_add_member(out, "state", state_name(run->state));
-    page_add_member(out, "remark", run_remark(run));
+    page_add_member(out, "remark", phrase_remark(scratch, run));
     page_add_flag(out, "failed", tg_run_failed(run));
     page_add_flag(out, "hiddenFailure", run_hidden_failure(run));
     page_add_flag(out, "known", known_excuses_run(writer->options, run));

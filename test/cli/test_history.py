@@ -80,6 +80,7 @@ class Identity(FolderCase):
                                                        py312=verbose_log(test_a="ok"))) for night in range(3)]
         self.assertEqual(self.figures(*nights), [["py311", 3, 3, 0, "broken"], ["py312", 3, 0, 0, None]])
         self.assertRegex(testglean("history", *nights).stdout, r"broken since log 1 +m.C.test_a in py311\n")
+        self.assertEqual(self.figures("--env", "py312", *nights), [["py312", 3, 0, 0, None]])
         rows = csv.DictReader(io.StringIO(testglean("history", "-f", "csv", *nights).stdout))
         self.assertEqual([row["env"] for row in rows], ["py311", "py312"])
 
@@ -143,7 +144,13 @@ class Formats(FolderCase):
                          stdin=verbose_log(**{f"test_{n}": "ok" for n in range(30000)})).stdout
         self.assertIn("| <code>m.C.test_0</code> | 1 | 0 | 0 | 0 | passed | - | - |  |\n", text)
         self.assertRegex(text, r"And \d+ more\.\n\Z")
-        self.assertLess(len(text), 1 << 20)
+        self.assertLessEqual(len(text), 1 << 20)
+
+    def test_markdown_stays_within_max_bytes(self):
+        whole = testglean("history", "-f", "markdown", NIGHTLY).stdout
+        text = testglean("history", "-f", "markdown", "--max-bytes", len(whole) - 150, NIGHTLY).stdout
+        self.assertLessEqual(len(text), len(whole) - 150)
+        self.assertTrue(text.endswith("|\n\nAnd 2 more.\n"), text)
 
     def test_the_grid_has_a_cell_for_each_test_and_log(self):
         data = page_data(NIGHTLY)

@@ -4,6 +4,7 @@
 #include "write/compare/history_phrases.h"
 #include "write/markdown_text.h"
 #include "write/phrases.h"
+#include "write/size_limit.h"
 #include "write/terminal.h"
 
 #include <stdlib.h>
@@ -20,12 +21,13 @@ enum figure {
     FIGURE_COUNT
 };
 
-enum { GAP = 2, LONGEST_CELL = 300, MOST_KEY_LINES = 10, MARKDOWN_RESERVE = 8192 };
+enum { GAP = 2, LONGEST_CELL = 300, MOST_KEY_LINES = 10 };
 
 static const char *const headings[FIGURE_COUNT] = {"Runs", "Failures", "Flips", "Retries",
                                                    "Last", "Median",   "p95",   "Trend"};
 
 struct history_table {
+    struct writer *writer;
     const struct ranking *ranking;
     const char *noun;
     struct buffer scratch;
@@ -197,7 +199,7 @@ static void add_terminal_key(struct terminal *terminal, struct history_table *ta
 void history_write_summary(struct writer *writer, const struct ranking *ranking)
 {
     struct terminal terminal = {.writer = writer};
-    struct history_table table = {.ranking = ranking, .noun = history_column_noun(ranking->history)};
+    struct history_table table = {.writer = writer, .ranking = ranking, .noun = history_column_noun(ranking->history)};
     if (ranking->count)
         add_terminal_table(&terminal, &table);
     add_terminal_key(&terminal, &table);
@@ -239,24 +241,32 @@ static void add_markdown_key(struct buffer *out, struct history_table *table)
     }
 }
 
-void history_write_markdown(struct writer *writer, const struct ranking *ranking)
+static void write_markdown(void *user, size_t most_rows)
 {
-    struct buffer *out = &writer->text;
-    struct history_table table = {.ranking = ranking, .noun = history_column_noun(ranking->history)};
-    buffer_format(out, "## Test history\n\n%s\n", history_tally(&table.scratch, ranking));
-    const char *const caveat = history_caveat(&table.scratch, ranking);
+    struct history_table *table = user;
+    const struct ranking *ranking = table->ranking;
+    struct buffer *out = &table->writer->text;
+    buffer_format(out, "## Test history\n\n%s\n", history_tally(&table->scratch, ranking));
+    const char *const caveat = history_caveat(&table->scratch, ranking);
     if (caveat)
         buffer_format(out, "\n%s\n", caveat);
-    add_markdown_key(out, &table);
-    if (ranking->count) {
+    add_markdown_key(out, table);
+    if (ranking->count && most_rows) {
         buffer_add_byte(out, '\n');
-        add_markdown_row(out, &table, NULL);
+        add_markdown_row(out, table, NULL);
         buffer_add_text(out, "|---|--:|--:|--:|--:|---|--:|--:|---|\n");
     }
+    const size_t most_bytes = markdown_most_bytes(table->writer->options);
     size_t shown = 0;
-    for (; shown < ranking->count && out->length < MARKDOWN_MOST_BYTES - MARKDOWN_RESERVE; shown++)
-        add_markdown_row(out, &table, &ranking->tests[shown]);
+    for (; shown < ranking->count && shown < most_rows && out->length <= most_bytes; shown++)
+        add_markdown_row(out, table, &ranking->tests[shown]);
     if (shown < ranking->count)
         buffer_format(out, "\nAnd %zu more.\n", ranking->count - shown);
+}
+
+void history_write_markdown(struct writer *writer, const struct ranking *ranking)
+{
+    struct history_table table = {.writer = writer, .ranking = ranking, .noun = history_column_noun(ranking->history)};
+    size_limit_write(writer, markdown_most_bytes(writer->options), write_markdown, &table);
     buffer_free(&table.scratch);
 }
