@@ -109,11 +109,12 @@ def many_processes(folder: Path, scale: float) -> None:
 def grading(folder: Path, scale: float) -> None:
     """Each instance lists every test of its log that passed, so --check fails the benchmark if one is not found."""
     count = round(2_000 * scale)
-    passing = [short_id(n) for n in range(1000) if n not in failing(1000)]
     (folder / "logs").mkdir()
     with (folder / "instances.jsonl").open("w") as instances:
-        for name in (f"project__project-{n}" for n in range(count)):
-            write(folder / f"logs/{name}.log", pytest_run(1000))
+        for number in range(count):
+            name, ids = f"project__project-{number}", [short_id(number * 1000 + n) for n in range(1000)]
+            write(folder / f"logs/{name}.log", pytest_run(1000, ids.__getitem__))
+            passing = [test for n, test in enumerate(ids) if n not in failing(1000)]
             print(json.dumps({"instance_id": name, "FAIL_TO_PASS": passing[:10], "PASS_TO_PASS": passing[10:]}),
                   file=instances)
     measure(f"grading {count:,} instances of 1,000 tests", *STRICT, "--check", "--expect", folder / "instances.jsonl",

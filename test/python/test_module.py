@@ -33,7 +33,6 @@ def every_log():
 def as_record(value):
     record = json.loads(json.dumps(dataclasses.asdict(value)))
     record.pop("tests", None)
-    record.pop("cause", None)
     return record
 
 
@@ -108,6 +107,47 @@ class Inputs(FolderCase):
         self.assertEqual([test.id for test in report.tests], ["tests/test_loans.py::Warehouse::test_orders"])
         with self.assertRaisesRegex(TypeError, "'output'"):
             testglean.parse(GREEN, output="report.xml")
+
+
+class Grading(FolderCase):
+    PASSES, FAILS = "tests/check_search.py::test_remote_index", "tests/test_loans.py::Fees::test_cap"
+
+    def test_against_ids(self):
+        [grade] = testglean.grade(SAMPLES / "pytest.log", [self.PASSES])
+        self.assertEqual((grade.met, grade.missing, grade.not_passed, grade.verdict), (True, (), (), "failed"))
+        [grade] = testglean.grade(SAMPLES / "pytest.log", iter([self.PASSES, self.FAILS, "# no comment"]))
+        self.assertEqual((grade.met, grade.missing, grade.not_passed), (False, ("# no comment",), (self.FAILS,)))
+        self.assertEqual(pickle.loads(pickle.dumps(grade)), grade)
+
+    def test_against_records_in_memory_or_in_a_file(self):
+        for name in ("shop-1", "shop-2", "other"):
+            self.write(f"logs/{name}.log", (SAMPLES / "pytest.log").read_bytes())
+        self.write("logs/shop-3.log", "the patch did not apply\n")
+        instances = [{"instance_id": f"shop-{n}", "FAIL_TO_PASS": [self.FAILS if n == 2 else self.PASSES],
+                      "PASS_TO_PASS": "[]"} for n in range(1, 5)]
+        file = self.write("instances.jsonl", "".join(json.dumps(instance) + "\n" for instance in instances))
+        grades = testglean.grade(self.folder / "logs", instances)
+        self.assertEqual({grade.instance_id: grade.met for grade in grades},
+                         {None: None, "shop-1": True, "shop-2": False, "shop-3": False, "shop-4": False})
+        self.assertEqual(testglean.grade(self.folder / "logs", file), grades)
+        printed = support.testglean("--expect", file, "--by=log", "-fjsonl", self.folder / "logs").stdout
+        self.assertEqual([as_record(grade) for grade in grades], [json.loads(row) for row in printed.splitlines()])
+
+    def test_against_one_row_of_a_data_set(self):
+        log = self.write("shop-1.log", (SAMPLES / "pytest.log").read_bytes())
+        [grade] = testglean.grade(log, {"instance_id": "shop-1", "FAIL_TO_PASS": {self.PASSES}, "patch": object()})
+        self.assertIs(grade.met, True)
+
+    def test_a_log_without_a_run_is_not_met(self):
+        [grade] = testglean.grade(self.write("ci.log", "nothing ran\n"), [self.PASSES])
+        self.assertEqual((grade.met, grade.verdict), (False, "empty"))
+
+    def test_an_empty_list_or_a_missing_log_is_an_error(self):
+        with self.assertRaisesRegex(testglean.Error, "names no test"):
+            testglean.grade(SAMPLES / "pytest.log", [])
+        with self.assertRaisesRegex(testglean.Error, "missing.log: error: ") as caught:
+            testglean.grade(self.folder / "missing.log", [self.PASSES])
+        self.assertEqual([(grade.met, grade.verdict) for grade in caught.exception.partial], [(False, "unreadable")])
 
 
 class Errors(FolderCase):

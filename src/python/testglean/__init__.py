@@ -8,16 +8,18 @@ Each call runs the testglean command and loads its JSON Lines. The manual is tes
 """
 from __future__ import annotations
 
+import json
 import os
-from typing import Mapping
+from typing import Iterable, Mapping
 
 from . import _command
 from ._command import Error, OptionValue
-from ._records import Outcome, Run, RunFailure, State, Status, Test, UnnamedGroup, Verdict
+from ._records import Grade, Outcome, Record, Run, RunFailure, State, Status, Test, UnnamedGroup, Verdict
+from ._records import grade_from_record
 from ._report import Report, report_from_records
 
-__all__ = ["Error", "NoRunError", "Outcome", "Report", "Run", "RunFailure", "State", "Status", "Test", "UnnamedGroup",
-           "Verdict", "parse", "read"]
+__all__ = ["Error", "Grade", "NoRunError", "Outcome", "Report", "Run", "RunFailure", "State", "Status", "Test",
+           "UnnamedGroup", "Verdict", "grade", "parse", "read"]
 
 _EXIT_FAILED, _EXIT_ERROR, _EXIT_NO_RUN = 1, 2, 3
 
@@ -40,6 +42,31 @@ def read(path: str | os.PathLike[str], *, allow_empty: bool = False, **options: 
     return _report(_command.operand(path), b"", allow_empty, options)
 
 
+def grade(path: str | os.PathLike[str], expect: str | os.PathLike[str] | Iterable[str] | Record | Iterable[Record],
+          **options: OptionValue) -> tuple[Grade, ...]:
+    """Hold a log, or each log of an archive or a folder, against the tests that must pass in it.
+
+    `expect` is a list of test ids, one or many SWE-bench records, or the path of a file for `--expect`.
+    """
+    file, stdin = (os.fspath(expect), b"") if isinstance(expect, (str, os.PathLike)) else ("/dev/stdin", _lists(expect))
+    done = _command.run(["--by=log", f"--expect={file}", *_command.flags(options)], [_command.operand(path)], stdin)
+    grades = tuple(map(grade_from_record, done.records()))
+    if done.status == _EXIT_ERROR:
+        raise Error(done.message, grades)
+    return grades
+
+
+def _lists(expect: Iterable[str] | Record | Iterable[Record]) -> bytes:
+    """As JSON Lines. Ids go in a record too, where none can be taken for a comment."""
+    items: list[str | Record] = [expect] if isinstance(expect, Mapping) else [*expect]
+    records = [{key: item[key] for key in ("instance_id", "FAIL_TO_PASS", "PASS_TO_PASS") if key in item}
+               for item in items if not isinstance(item, str)]
+    if ids := [item for item in items if isinstance(item, str)]:
+        records.append({"FAIL_TO_PASS": ids})
+    # A data set's rows may hold their lists as arrays or sets.
+    return "".join(json.dumps(record, default=list) + "\n" for record in records).encode()
+
+
 def _report(operand: str, stdin: bytes, allow_empty: bool, options: Mapping[str, OptionValue]) -> Report:
     flags = ["--check", *_command.flags(options), *(["--allow-empty"] if allow_empty else [])]
     done = _command.run(flags, [operand], stdin)
@@ -49,7 +76,5 @@ def _report(operand: str, stdin: bytes, allow_empty: bool, options: Mapping[str,
                         else "passed" if done.stdout else "empty")
     report = report_from_records(done.records(), verdict, done.warnings)
     if done.status == _EXIT_ERROR:
-        error = Error(done.message)
-        error.partial = report
-        raise error
+        raise Error(done.message, report)
     return report

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterator, Mapping, Sequence, Union
+from typing import Any, Iterator, Mapping, Sequence, Union
 
 from ._records import Record
 
@@ -23,8 +23,11 @@ class Error(Exception):
     """The command refused an option or could not read an input. The text is the command's own message."""
 
     __module__ = "testglean"
-    partial: object = None
-    """What the call would have returned for the inputs that could be read, or None if it did not get that far."""
+
+    def __init__(self, message: str, partial: Any = None) -> None:
+        super().__init__(message)
+        self.partial = partial
+        """What the call would have returned for the inputs that could be read; None if it did not get that far."""
 
 
 @dataclass(frozen=True)

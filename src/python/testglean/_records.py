@@ -86,6 +86,33 @@ class Run:
     tests: tuple[Test, ...] = field(repr=False)
 
 
+@dataclass(frozen=True)
+class Grade:
+    """One log, held against the tests that must pass in it. `passed` to `unnamed` are counts of its tests."""
+
+    type: Literal["log"]
+    source: str | None
+    """None for an instance that has no log."""
+    instance_id: str | None
+    met: bool | None
+    """None, like `missing` and `not_passed`, for a log that belongs to no instance."""
+    missing: tuple[str, ...] | None
+    not_passed: tuple[str, ...] | None
+    verdict: Verdict
+    runs: int
+    state: State | None
+    cause: str | None
+    note: str | None
+    passed: int
+    failed: int
+    error: int
+    skipped: int
+    xfailed: int
+    xpassed: int
+    excused: int
+    unnamed: int
+
+
 def from_record(kind: type[T], record: Record, **nested: object) -> T:
     """A dataclass filled from a record. Keys that a later version of the command adds are left out."""
     keys = vars(kind)["__dataclass_fields__"]
@@ -100,3 +127,8 @@ def run_from_record(record: Record, tests: list[Test]) -> Run:
     return from_record(Run, record, tests=tuple(tests),
                        failure=record["failure"] and from_record(RunFailure, record["failure"]),
                        unnamed_groups=tuple(from_record(UnnamedGroup, group) for group in record["unnamed_groups"]))
+
+
+def grade_from_record(record: Record) -> Grade:
+    lists = {key: tuple(record[key]) for key in ("missing", "not_passed") if record[key] is not None}
+    return from_record(Grade, record, **lists)
