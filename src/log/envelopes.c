@@ -8,8 +8,8 @@ const struct envelope envelopes[] = {
     {"pip", "%T%, ", ENVELOPE_STRIP, ENVELOPE_INDENTS},
     {"stamp", "%T ", ENVELOPE_STRIP, ENVELOPE_GAPS},
 
-    {"GitHub", "%a\t%a\t%T ", ENVELOPE_STRIP, ENVELOPE_ENV},
-    {"GitHub", "%a\t%a\t", ENVELOPE_STRIP, ENVELOPE_KNOWN},
+    {"GitHub", "%a\t%a\t%T ", ENVELOPE_STRIP, ENVELOPE_OUTERMOST | ENVELOPE_ENV},
+    {"GitHub", "%a\t%a\t", ENVELOPE_STRIP, ENVELOPE_OUTERMOST | ENVELOPE_KNOWN},
     {"GitHub", "shell: %*{0}", ENVELOPE_NEXT_STEP, ENVELOPE_STAMPED},
     {"GitHub", "with:%$", ENVELOPE_NEXT_STEP, ENVELOPE_STAMPED},
     {"GitHub", "Post job cleanup.%$", ENVELOPE_END, ENVELOPE_STAMPED},
@@ -84,7 +84,7 @@ const struct envelope envelopes[] = {
     {"BuildKit", "#%d CANCELED", ENVELOPE_END, ENVELOPE_IDLE | ENVELOPE_STOPPED},
     {"BuildKit", "#%d ERROR", ENVELOPE_END_AND_TAIL, ENVELOPE_IDLE | ENVELOPE_FAILED},
     {"BuildKit", "------%$", ENVELOPE_TAIL_RULE, ENVELOPE_IDLE},
-    {"Docker", "Step %c/%c : ", ENVELOPE_NEXT_STEP, 0},
+    
     {"Docker", "The command '%*' returned a non-zero code", ENVELOPE_REASON, ENVELOPE_FAILED},
 
     {"CTest", "%d: ", ENVELOPE_STRIP, ENVELOPE_KNOWN},

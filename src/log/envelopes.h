@@ -39,17 +39,18 @@ enum envelope_action {
 };
 
 enum envelope_trait {
-    ENVELOPE_EARLY = 1 << 0,   /* see line_clock */
-    ENVELOPE_GAPS = 1 << 1,    /* some lines go without it */
-    ENVELOPE_INDENTS = 1 << 2, /* an indent follows it */
-    ENVELOPE_STAMPED = 1 << 3, /* it counts only after a stamp */
-    ENVELOPE_JOINS = 1 << 4,   /* it can break a line in two */
-    ENVELOPE_IDLE = 1 << 5,    /* like a prefix, it is mere text within a run */
-    ENVELOPE_KNOWN = 1 << 6,   /* it counts only if an earlier line named its stream */
-    ENVELOPE_ENV = 1 << 7,     /* its first stream field names an env */
-    ENVELOPE_TAILED = 1 << 8,  /* the lines behind it are those that a tail repeats */
-    ENVELOPE_FAILED = 1 << 9,  /* the kind of end; see stream_end */
-    ENVELOPE_STOPPED = 1 << 10,
+    ENVELOPE_EARLY = 1 << 0,     /* see line_clock */
+    ENVELOPE_GAPS = 1 << 1,      /* some lines go without it */
+    ENVELOPE_INDENTS = 1 << 2,   /* an indent follows it */
+    ENVELOPE_STAMPED = 1 << 3,   /* it counts only after a stamp */
+    ENVELOPE_JOINS = 1 << 4,     /* it can break a line in two */
+    ENVELOPE_IDLE = 1 << 5,      /* like a prefix, it is mere text within a run */
+    ENVELOPE_KNOWN = 1 << 6,     /* it counts only if an earlier line named its stream */
+    ENVELOPE_ENV = 1 << 7,       /* its first stream field names an env */
+    ENVELOPE_TAILED = 1 << 8,    /* the lines behind it are those that a tail repeats */
+    ENVELOPE_OUTERMOST = 1 << 9, /* it is not looked for behind another prefix */
+    ENVELOPE_FAILED = 1 << 10,   /* the kind of end; see stream_end */
+    ENVELOPE_STOPPED = 1 << 11,
 };
 
 struct envelope {

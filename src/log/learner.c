@@ -1,6 +1,6 @@
 #include "log/learner.h"
 
-enum { LINES_AROUND = 24, MOST_BYTES = 1 << 17, LARGEST_KEPT_BUFFER = 1 << 12, MOST_DOTS = 200 };
+enum { LINES_AROUND = 24, MOST_BYTES = 1 << 17, LARGEST_KEPT_BUFFER = 1 << 12, MOST_DOTS = 200, PATIENCE = 32 };
 
 static struct waiting_piece *waiting_at(struct learner *learner, size_t index)
 {
@@ -28,7 +28,6 @@ static void release_anchor(struct learner *learner)
 {
     for (const size_t anchor = learner->judged; learner->released <= anchor;)
         release_oldest(learner);
-    learner->router->candidate = NULL;
     while (learner->released < learner->received &&
            router_read_if_busy(learner->router, &waiting_at(learner, learner->released)->held.piece))
         forget_oldest(learner);
@@ -71,6 +70,19 @@ static bool follows_dots(const struct learner *learner, const struct prefix *pre
     return false;
 }
 
+static bool learn(struct learner *learner, struct prefix *prefix, const struct stream *stream, struct span before)
+{
+    /* A log may be full of lines that only end like anchors; then it is enough to try one in many. */
+    if (learner->is_amid_dots || (learner->refusals++ > PATIENCE && learner->refusals % PATIENCE))
+        return false;
+    struct sample sample = {0};
+    take_sample(learner, stream, &sample);
+    if (!prefix_learn(prefix, before, sample.lines, sample.is_anchor, sample.count))
+        return false;
+    learner->is_amid_dots = follows_dots(learner, prefix, &sample);
+    return !learner->is_amid_dots;
+}
+
 /* Judges the anchor at `judged`. False if more lines must come first. */
 static bool judge(struct learner *learner, bool must_decide)
 {
@@ -78,25 +90,21 @@ static bool judge(struct learner *learner, bool must_decide)
     const struct destination destination = router_locate(router, &waiting_at(learner, learner->judged)->held.piece);
     const size_t start = router->context->find_anchor(destination.text);
     const struct span before = span_head(destination.text, start);
-    if (!destination.takes_prefix || start == NOT_FOUND || !span_trim_start(before).length) {
-        learner->is_amid_dots = false;
-        release_anchor(learner);
-        return true;
-    }
-    if (!must_decide && learner->received - learner->judged <= LINES_AROUND)
-        return false;
-
-    struct sample sample = {0};
     struct prefix prefix;
-    take_sample(learner, destination.stream, &sample);
-    if (!learner->is_amid_dots && prefix_learn(&prefix, before, sample.lines, sample.is_anchor, sample.count) &&
-        !(learner->is_amid_dots = follows_dots(learner, &prefix, &sample))) {
+    if (destination.takes_prefix && start != NOT_FOUND && span_trim_start(before).length) {
+        if (!must_decide && learner->received - learner->judged <= LINES_AROUND)
+            return false;
+        if (!learn(learner, &prefix, destination.stream, before)) {
+            learner->judged++;
+            return true;
+        }
         router->candidate = &prefix;
         router->candidate_depth = destination.depth;
-        release_anchor(learner);
-    } else {
-        learner->judged++;
     }
+    learner->is_amid_dots = false;
+    learner->refusals = 0;
+    release_anchor(learner);
+    router->candidate = NULL;
     return true;
 }
 

@@ -18,9 +18,7 @@ static struct stream *subject_of(struct stream_tree *tree, struct stream *stream
 
 static void begin_step(struct stream_tree *tree, struct stream *stream)
 {
-    const bool is_run_open =
-        stream->activity != ACTIVITY_IDLE || (tree->latest && tree->latest->activity != ACTIVITY_IDLE);
-    if (is_run_open && stream->noted.end.kind == END_QUIET)
+    if (stream->busy_count && stream->noted.end.kind == END_QUIET)
         stream->in_later_step = true;
     else
         stream_end(tree, stream, &QUIET_END);

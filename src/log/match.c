@@ -10,7 +10,7 @@ enum { LONGEST_NAME = 512, MOST_FIELDS = 32 };
 /* A row in a list of those that start alike. */
 struct link {
     const struct envelope *row;
-    char next_byte; /* the one that must follow their common start, or NUL for any */
+    const char *after; /* its shape after that common start */
     struct link *next;
 };
 
@@ -202,9 +202,32 @@ bool envelope_fits(struct envelope_index *index, const struct envelope *row, str
     return fits(index, row->shape, text, match) && accept(match, row);
 }
 
-static bool may_go_on(const struct link *link, struct span rest)
+/* Only spares work: for a field that is not listed, any byte will do. */
+static bool may_start(const char *shape, char byte)
 {
-    return !link->next_byte || !rest.length || link->next_byte == rest.start[0];
+    if (shape[0] != '%')
+        return !shape[0] || shape[0] == byte;
+    switch (shape[1]) {
+    case 'T':
+    case 't':
+    case 'c':
+    case 'd':
+    case 'g':
+        return is_digit(byte);
+    case 'n':
+        return is_alphanumeric(byte);
+    case '_':
+        return byte == ' ' || byte == '\t' || may_start(shape + 2, byte);
+    default:
+        return true;
+    }
+}
+
+/* A look at two bytes, which rules out most rows. */
+static inline bool may_go_on(const struct link *link, struct span rest)
+{
+    return link->after[0] == '%' || !link->after[0] || rest.length < 2 ||
+           (link->after[0] == rest.start[0] && may_start(link->after + 1, rest.start[1]));
 }
 
 static bool find_after_field(struct envelope_index *index, const struct link *link, struct span text,
@@ -219,7 +242,7 @@ static bool find_after_field(struct envelope_index *index, const struct link *li
     for (; link; link = link->next) {
         if (!may_go_on(link, rest))
             continue;
-        if (fits(index, link->row->shape + 2, text, match))
+        if (fits(index, link->after, text, match))
             return accept(match, link->row);
         start_match(match, rest);
         match->stream.length = stream_length;
@@ -241,28 +264,10 @@ bool envelope_find(struct envelope_index *index, enum row_set set, struct span t
     return false;
 }
 
-/* Only spares work: for a field that is not listed, any byte will do. */
-static bool may_start(const char *shape, char byte)
-{
-    if (shape[0] != '%')
-        return !shape[0] || shape[0] == byte;
-    switch (shape[1]) {
-    case 'T':
-    case 't':
-    case 'c':
-    case 'd':
-        return is_digit(byte);
-    case 'n':
-        return is_alphanumeric(byte);
-    case '_':
-        return byte == ' ' || byte == '\t' || may_start(shape + 2, byte);
-    default:
-        return true;
-    }
-}
-
 static bool is_in_set(const struct envelope *row, enum row_set set)
 {
+    if (set == ROWS_INNER)
+        return !(row->traits & ENVELOPE_OUTERMOST);
     if (set == ROWS_WITHIN_RUN)
         return row->action != ENVELOPE_STRIP && !(row->traits & ENVELOPE_IDLE);
     return set == ROWS_ALL || row->traits & ENVELOPE_JOINS;
@@ -281,8 +286,7 @@ static void append(struct row_lists *lists, struct link *link)
             lists->fields_by_byte[byte] |= (uint32_t)may_start(shape, (char)byte) << list;
         end = &lists->by_first_field[list];
     }
-    if (shape[1 + starts_with_field] != '%')
-        link->next_byte = shape[1 + starts_with_field];
+    link->after = shape + 1 + starts_with_field;
     while (*end)
         end = &(*end)->next;
     *end = link;

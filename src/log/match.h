@@ -18,6 +18,7 @@ struct envelope_match {
 
 enum row_set {
     ROWS_ALL,
+    ROWS_INNER,      /* those that can stand behind another prefix */
     ROWS_WITHIN_RUN, /* the markers that count in a busy stream */
     ROWS_JOINING,
     ROW_SET_COUNT,

@@ -37,7 +37,8 @@ static bool find_row(const struct router *router, struct route *route)
 {
     const struct stream *stream = route->stream;
     if (stream->activity == ACTIVITY_IDLE)
-        return envelope_find(router->envelopes, ROWS_ALL, route->line.text, &route->match);
+        return envelope_find(router->envelopes, route->has_envelope ? ROWS_INNER : ROWS_ALL, route->line.text,
+                             &route->match);
     if (route->layers.count < (stream->latest.count ? stream->latest.count : 1) &&
         (fits_among(router, route, &stream->latest, 0) || fits_among(router, route, &stream->usual, ENVELOPE_GAPS)))
         return true;

@@ -70,14 +70,23 @@ void stream_add_prefix(struct stream *stream, const struct prefix *prefix)
     stream->prefixes[stream->prefixes_learned++ % MOST_PREFIXES] = *prefix;
 }
 
+static void set_activity(struct stream *stream, enum activity activity)
+{
+    const bool is_busy = activity != ACTIVITY_IDLE;
+    if (is_busy != (stream->activity != ACTIVITY_IDLE)) {
+        for (struct stream *above = stream; above; above = above->parent)
+            above->busy_count = is_busy ? above->busy_count + 1 : above->busy_count - 1;
+        stream->was_busy = stream->shows_builds = true;
+    }
+    stream->activity = activity;
+}
+
 void stream_deliver(struct stream_tree *tree, struct stream *stream, const struct line *line)
 {
     if (!stream->reader)
         stream->reader = tree->sink->open(tree->sink->user, stream->env.length ? stream->env : NO_SPAN);
     if (stream->reader)
-        stream->activity = tree->sink->read(stream->reader, line);
-    if (stream->activity != ACTIVITY_IDLE)
-        stream->was_busy = stream->shows_builds = true;
+        set_activity(stream, tree->sink->read(stream->reader, line));
     tree->latest = stream;
 }
 
@@ -121,8 +130,8 @@ void stream_end(struct stream_tree *tree, struct stream *stream, const struct st
     table_free(&stream->by_name);
 
     stream->reader = NULL;
-    stream->activity = ACTIVITY_IDLE;
-    stream->echo = ECHO_NONE;
+    set_activity(stream, ACTIVITY_IDLE);
+stream->echo = ECHO_NONE;
     stream->noted.end = QUIET_END;
     stream->was_busy = stream->paused = stream->in_later_step = stream->noted.is_certain = false;
     tree->latest = NULL;

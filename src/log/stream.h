@@ -39,7 +39,8 @@ struct noted_end {
 struct stream {
     void *reader; /* the sink's, from its first line on */
     enum activity activity;
-    bool was_busy;
+    size_t busy_count; /* of this stream and those below it */
+bool was_busy;
     bool shows_builds; /* a tail that is quoted here repeats earlier lines */
     enum echo echo;
 

@@ -221,6 +221,18 @@ static bool chop_dump_heading(struct span *text)
     return span_chop(text, " (most recent call first):") && chop_from(text, ' ') && span_chop(text, "Current thread");
 }
 
+/* All that pytest prints when it cannot start. */
+static bool chop_usage(struct span *text)
+{
+    return span_chop(text, " [options] [file_or_dir] [file_or_dir] [...]") && chop_from(text, ' ') &&
+           span_chop(text, "ERROR: usage:");
+}
+
+static bool chop_conftest_error(struct span *text)
+{
+    return span_chop(text, "'.") && chop_from(text, '\'') && span_chop(text, "ImportError while loading conftest ");
+}
+
 /* pytest quotes a child's run behind "E   ", and a patch quotes one behind its "+" or "-". */
 static bool is_quoted(struct span before)
 {
@@ -235,10 +247,10 @@ static chopper *const anchors['x' + 1][4] = {
     ['='] = {chop_rule},
     ['-'] = {chop_rule},
     [':'] = {chop_dump_heading},
-    [']'] = {chop_pytest_result, chop_pytest_dots, chop_trial_result},
+    [']'] = {chop_pytest_result, chop_pytest_dots, chop_trial_result, chop_usage},
     [')'] = {chop_unittest_result, chop_unittest_name, chop_pytest_counts},
     ['\''] = {chop_unittest_result},
-    ['.'] = {chop_unittest_result, chop_unittest_dots},
+    ['.'] = {chop_unittest_result, chop_unittest_dots, chop_conftest_error},
     ['D'] = {chop_unittest_result, chop_pytest_result},
     ['E'] = {chop_unittest_dots},
     ['F'] = {chop_unittest_dots},

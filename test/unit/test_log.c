@@ -290,6 +290,12 @@ START_TEST(blames_no_other_step_and_believes_no_test)
 }
 END_TEST
 
+START_TEST(lets_a_step_begin_beside_an_open_run)
+{
+    expect_lines("a | begin\nb | x\n[Pipeline] sh\na | result\n", "1=a|1:begin|2=b|2:x|3:[Pipeline] sh|1:result|");
+}
+END_TEST
+
 START_TEST(explains_each_line_that_reaches_no_stream)
 {
     expect_explained(AT "##[endgroup]\n2025-03-04T10:11:12.1Z stdout P a\n2025-03-04T10:11:12.1Z stdout F b\n"
@@ -422,8 +428,7 @@ START_TEST(finds_where_a_runners_line_starts)
                                           "t/test_a.py::test_b PASSED",
                                           "t/test_a.py ..F. [ 3/12]",
                                           "..s  [100%]",
-                                          "Ran 1 test in 0.010s",
-                                          "test_a (m.T) ... ok (0.1s)",
+                                          "Ran 1 test in 0.010s", "ERROR: usage: pytest [options] [file_or_dir] [file_or_dir] [...]", "ImportError while loading conftest '/a/conftest.py'.", "test_a (m.T) ... ok (0.1s)",
                                           "test_a (m.T) ... skipped 'no db'",
                                           "test_a (m.T) ... ",
                                           "test_a (m.T)",
@@ -509,7 +514,7 @@ SUITE("log", splits_at_every_kind_of_line_end, removes_escapes_but_not_regular_e
       keeps_streams_apart_and_ends_them_with_their_step, rejoins_continued_lines, drops_what_a_wrapper_repeats,
       reads_a_tail_that_is_the_only_copy, drops_our_own_annotations_and_no_others, names_the_env_of_a_job_or_service,
       leaves_the_lines_of_tox_and_nox_whole, says_why_a_stream_ended, blames_no_other_step_and_believes_no_test,
-      explains_each_line_that_reaches_no_stream, stamps_a_live_log, every_row_can_match,
+      explains_each_line_that_reaches_no_stream, stamps_a_live_log, lets_a_step_begin_beside_an_open_run, every_row_can_match,
       learns_a_prefix_for_the_lines_before_its_anchor_too, tells_the_number_of_a_stream_from_a_count,
       learns_nothing_from_what_a_test_prints, keeps_a_run_together_whose_report_has_no_prefix,
       unwraps_the_records_of_docker, finds_where_a_runners_line_starts, restores_a_flattened_log_and_no_other,
