@@ -84,7 +84,7 @@ const struct envelope envelopes[] = {
     {"BuildKit", "#%d CANCELED", ENVELOPE_END, ENVELOPE_IDLE | ENVELOPE_STOPPED},
     {"BuildKit", "#%d ERROR", ENVELOPE_END_AND_TAIL, ENVELOPE_IDLE | ENVELOPE_FAILED},
     {"BuildKit", "------%$", ENVELOPE_TAIL_RULE, ENVELOPE_IDLE},
-    
+
     {"Docker", "The command '%*' returned a non-zero code", ENVELOPE_REASON, ENVELOPE_FAILED},
 
     {"CTest", "%d: ", ENVELOPE_STRIP, ENVELOPE_KNOWN},

@@ -35,8 +35,7 @@ static void release_anchor(struct learner *learner)
 
 /* The lines around an anchor that arrive at the same stream, without the blank ones. */
 struct sample {
-    struct span lines[2 * LINES_AROUND + 1];
-    bool is_anchor[2 * LINES_AROUND + 1];
+    struct sample_line lines[2 * LINES_AROUND + 1];
     size_t count;
     size_t before; /* how many precede the anchor */
 };
@@ -46,13 +45,12 @@ static void take_sample(struct learner *learner, const struct stream *stream, st
     const size_t anchor = learner->judged;
     size_t index = anchor - learner->released > LINES_AROUND ? anchor - LINES_AROUND : learner->released;
     for (; index < learner->received && index <= anchor + LINES_AROUND; index++) {
-        const struct waiting_piece *const waiting = waiting_at(learner, index);
-        const struct destination destination = router_locate(learner->router, &waiting->held.piece);
+        const struct destination destination = router_locate(learner->router, &waiting_at(learner, index)->held.piece);
         if (destination.stream != stream || !span_trim_start(destination.text).length)
             continue;
         sample->before += index < anchor;
-        sample->is_anchor[sample->count] = waiting->is_anchor;
-        sample->lines[sample->count++] = destination.text;
+        sample->lines[sample->count++] =
+            (struct sample_line){destination.text, learner->router->context->find_anchor(destination.text)};
     }
 }
 
@@ -60,7 +58,7 @@ static void take_sample(struct learner *learner, const struct stream *stream, st
 static bool follows_dots(const struct learner *learner, const struct prefix *prefix, const struct sample *sample)
 {
     for (size_t l = 0; l <= sample->before && l < sample->count; l++) {
-        const struct span line = sample->lines[l];
+        const struct span line = sample->lines[l].text;
         for (size_t at = 0; at < line.length && at < MOST_DOTS && line.start[at] != ' '; at++) {
             struct span rest = span_from(line, at);
             if (prefix_take(prefix, &rest, &NO_CLOCK))
@@ -77,7 +75,7 @@ static bool learn(struct learner *learner, struct prefix *prefix, const struct s
         return false;
     struct sample sample = {0};
     take_sample(learner, stream, &sample);
-    if (!prefix_learn(prefix, before, sample.lines, sample.is_anchor, sample.count))
+    if (!prefix_learn(prefix, before, sample.lines, sample.count))
         return false;
     learner->is_amid_dots = follows_dots(learner, prefix, &sample);
     return !learner->is_amid_dots;

@@ -18,7 +18,7 @@ struct learner {
     size_t judged; /* those before hold no anchor that is still to be judged */
     size_t received;
     size_t bytes;
-size_t refusals; /* anchors in a row that showed no prefix */
+    size_t refusals;   /* anchors in a row that showed no prefix */
     bool is_amid_dots; /* a run without a prefix is going on, though no stream is busy */
 };
 

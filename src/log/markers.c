@@ -10,10 +10,11 @@ static struct stream_end end_of(const struct envelope_match *marker, const struc
     return (struct stream_end){traits & ENVELOPE_STOPPED ? END_STOPPED : END_FAILED, words, line->number};
 }
 
-/* The stream that a marker speaks of; NULL if it names one that has printed nothing. */
-static struct stream *subject_of(struct stream_tree *tree, struct stream *stream, const struct envelope_match *marker)
+/* NULL if the marker names no stream, or one that has printed nothing. */
+static struct stream *child_named(struct stream_tree *tree, const struct stream *stream,
+                                  const struct envelope_match *marker)
 {
-    return marker->stream.length ? stream_find_child(tree, stream, marker->envelope->system, marker->stream) : stream;
+    return marker->stream.length ? stream_find_child(tree, stream, marker->envelope->system, marker->stream) : NULL;
 }
 
 static void begin_step(struct stream_tree *tree, struct stream *stream)
@@ -50,7 +51,7 @@ static void end_ctest_program(struct stream_tree *tree, struct stream *stream, c
         end = (struct stream_end){END_STOPPED, span_trim(line->text), line->number};
     else if (span_contains(marker->rest, "***Failed"))
         end = (struct stream_end){END_FAILED, span_trim(line->text), line->number};
-    struct stream *const program = subject_of(tree, stream, marker);
+    struct stream *const program = child_named(tree, stream, marker);
     const bool was_shown = program && program->reader;
     if (end.kind != END_QUIET && program && program->was_busy)
         stream->echo = ECHO_UNPREFIXED;
@@ -108,7 +109,7 @@ struct stream *marker_obey(struct stream_tree *tree, struct stream *stream, cons
                            struct line *line)
 {
     const struct stream_end end = end_of(marker, line);
-    struct stream *const subject = subject_of(tree, stream, marker);
+    struct stream *const child = child_named(tree, stream, marker);
     switch (marker->envelope->action) {
     case ENVELOPE_ANNOTATION:
         if (stream->echo == ECHO_NONE || stream->echo == ECHO_ANNOTATION)
@@ -125,8 +126,10 @@ struct stream *marker_obey(struct stream_tree *tree, struct stream *stream, cons
         stream->echo = ECHO_AWAITED;
         /* fall through */
     case ENVELOPE_END:
-        if (subject)
-            stream_end(tree, subject, &end);
+        if (!marker->stream.length)
+            stream_end(tree, stream, &end);
+        else if (child)
+            stream_end(tree, child, &end);
         break;
     case ENVELOPE_OUTCOME:
         if (stream->waiting_count) {
@@ -152,8 +155,8 @@ struct stream *marker_obey(struct stream_tree *tree, struct stream *stream, cons
         stream->echo = stream->echo == ECHO_AWAITED ? ECHO_AFTER_RULE : ECHO_AWAITED;
         break;
     case ENVELOPE_PAUSE:
-        if (subject)
-            subject->paused = true;
+        if (child)
+            child->paused = true;
         break;
     case ENVELOPE_TEST_START:
         if (resume_ctest(tree, stream) && marker->stream.length)
@@ -168,7 +171,7 @@ struct stream *marker_obey(struct stream_tree *tree, struct stream *stream, cons
         stream->shows_builds = false;
         return stream;
     case ENVELOPE_BUILD_END:
-        end_build(tree, stream, subject, &end);
+        end_build(tree, stream, child, &end);
         return stream;
     case ENVELOPE_BUILD_TAIL:
         return read_tail(tree, stream, marker, line);

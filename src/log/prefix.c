@@ -149,6 +149,7 @@ static bool take_like(const struct prefix *prefix, const struct token *token, st
 /* Leaves the text of each token in `values`. */
 static bool take_tokens(const struct prefix *prefix, struct span *text, struct line_clock *clock, struct span *values)
 {
+    size_t last_length = 0;
     for (size_t i = 0; i < prefix->count; i++) {
         /* Padding varies, but a margin before a word or a sign makes the line another's. */
         if (i || prefix->tokens[0].start || !prefix->tokens[0].is_fixed)
@@ -156,13 +157,13 @@ static bool take_tokens(const struct prefix *prefix, struct span *text, struct l
         values[i] = *text;
         if (!take_like(prefix, &prefix->tokens[i], text, clock))
             return false;
-        values[i].length -= text->length;
+        last_length = values[i].length -= text->length;
     }
     const struct token *const last = &prefix->tokens[prefix->count - 1];
     size_t gap = prefix->gap;
     if (last->kind == TOKEN_LEVEL && gap > 1) { /* "INFO    " and "WARNING " end in the same column */
         const size_t width = last->length + gap;
-        gap = width > values[prefix->count - 1].length ? width - values[prefix->count - 1].length : 1;
+        gap = width > last_length ? width - last_length : 1;
     }
     const struct span head = span_head(*text, gap);
     const size_t blanks = head.length - span_trim_start(head).length;
@@ -282,21 +283,22 @@ static bool is_only_words(const struct prefix *prefix)
     return true;
 }
 
-bool prefix_learn(struct prefix *prefix, struct span before, const struct span *lines, const bool *is_anchor,
-                  size_t count)
+bool prefix_learn(struct prefix *prefix, struct span before, const struct sample_line *lines, size_t count)
 {
     if (!split(prefix, before))
         return false;
     struct behaviour behaviours[MOST_TOKENS] = {0};
     size_t matches = 0;
     size_t anchors = 0;
+    bool has_bare_anchor = false;
     for (size_t l = 0; l < count; l++) {
         struct span values[MOST_TOKENS];
-        struct span rest = lines[l];
+        struct span rest = lines[l].text;
+        has_bare_anchor |= lines[l].anchor == 0;
         if (!take_tokens(prefix, &rest, &NO_CLOCK, values))
             continue;
         matches++;
-        anchors += is_anchor[l];
+        anchors += lines[l].anchor != NOT_FOUND;
         for (size_t i = 0; i < prefix->count; i++) {
             const bool is_same = span_equal(values[i], example_of(prefix, &prefix->tokens[i]));
             behaviours[i].returns |= is_same && behaviours[i].has_left;
@@ -304,9 +306,11 @@ bool prefix_learn(struct prefix *prefix, struct span before, const struct span *
             behaviours[i].same += is_same;
         }
     }
-    /* Words that stand before anchors only, as in "checking a.test_b ... ok", are the start of a sentence. */
-    if (!matches || (matches < LINES_FOR_A_PREFIX && 2 * matches < count) ||
-        (anchors == matches && is_only_words(prefix)))
+    if (!matches || (matches < LINES_FOR_A_PREFIX && 2 * matches < count))
+        return false;
+    /* What stands before anchors only is part of a sentence, as in "checking a.test_b ... ok", or of the report of a
+     * runner whose other lines have no prefix. */
+    if (anchors == matches && (is_only_words(prefix) || has_bare_anchor))
         return false;
     for (size_t i = 0; i < prefix->count; i++)
         prefix->tokens[i].is_fixed |= names_stream(prefix, i, &behaviours[i], matches);

@@ -37,10 +37,14 @@ struct prefix {
     char shape[2 * LONGEST_PREFIX]; /* for people, and the name of its stream */
 };
 
+struct sample_line {
+    struct span text;
+    size_t anchor; /* where one starts, or NOT_FOUND */
+};
+
 /* Finds the prefix that `before`, the text before an anchor, is an example of, if the `count` lines around bear it out.
- * The anchor's line is among them. `is_anchor` says of each whether it holds one. */
-bool prefix_learn(struct prefix *prefix, struct span before, const struct span *lines, const bool *is_anchor,
-                  size_t count);
+ * The anchor's line is among them. */
+bool prefix_learn(struct prefix *prefix, struct span before, const struct sample_line *lines, size_t count);
 
 /* Takes the prefix off *text, and sets *clock if it holds a time. */
 bool prefix_take(const struct prefix *prefix, struct span *text, struct line_clock *clock);

@@ -131,7 +131,7 @@ void stream_end(struct stream_tree *tree, struct stream *stream, const struct st
 
     stream->reader = NULL;
     set_activity(stream, ACTIVITY_IDLE);
-stream->echo = ECHO_NONE;
+    stream->echo = ECHO_NONE;
     stream->noted.end = QUIET_END;
     stream->was_busy = stream->paused = stream->in_later_step = stream->noted.is_certain = false;
     tree->latest = NULL;

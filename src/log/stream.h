@@ -40,7 +40,7 @@ struct stream {
     void *reader; /* the sink's, from its first line on */
     enum activity activity;
     size_t busy_count; /* of this stream and those below it */
-bool was_busy;
+    bool was_busy;
     bool shows_builds; /* a tail that is quoted here repeats earlier lines */
     enum echo echo;
 

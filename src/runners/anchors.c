@@ -164,13 +164,23 @@ static bool chop_owned_name(struct span *text)
            span_contains(description, "Test");
 }
 
-/* The same on a line of its own: before a docstring, or as the heading of a failure. */
+/* "FAIL: ", or xmlrunner's "FAIL [0.001s]: " */
+static bool chop_failure_heading(struct span *text)
+{
+    static const char *const words[] = {"FAIL", "ERROR", "UNEXPECTED SUCCESS", NULL};
+    if (span_chop(text, "s]: ") ? !chop_while(text, is_decimal) || !span_chop(text, " [") : !span_chop(text, ": "))
+        return false;
+    return chop_any(text, words);
+}
+
+/* "test_a (module.Class)" on a line of its own: before a docstring, or as the heading of a failure. */
 static bool chop_unittest_name(struct span *text)
 {
-    static const char *const headings[] = {"FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: ", NULL};
     if (!chop_owned_name(text))
         return false;
-    chop_any(text, headings);
+    struct span shorter = *text;
+    if (chop_failure_heading(&shorter))
+        *text = shorter;
     return true;
 }
 

@@ -63,8 +63,8 @@ FORMS = {
     "pip": each_line("2025-03-04T10:11:12,123   {}"),
     "mozharness": each_line("10:11:12     INFO -  {}"),
     "flattened": lambda text: " ".join((STAMP + line.strip()).rstrip() for line in text.splitlines()),
-    "docker's json-file": lambda text: "".join(
-        json.dumps({"log": line + "\n", "stream": "stderr", "time": STAMP.strip()}) + "\n" for line in text.splitlines()),
+    "docker's json-file": lambda text: "\n".join(
+        json.dumps({"log": line + "\n", "stream": "stderr", "time": STAMP.strip()}) for line in text.splitlines()),
     "nix with its tail": lambda text: each_line("demo> {}")(text) + "error: builder failed; last 25 log lines:\n"
     + textwrap.indent("".join(text.splitlines(True)[-25:]), "       > "),
 }
@@ -74,8 +74,9 @@ FORMS = {
 PREFIXES = [
     "[2025-03-04 {time}] ", "{time}.123 [main] {level:5} c.e.Exec - ", "remote: ", "     [exec] ", "[{level}] ",
     "I0304 {time}.123456 1401 run.py:12] ", "==> amazon-ebs: ", "@acme/api:test: ", 'Step #1 - "test": ', "{n:6}\t",
-    "{n}: ", "ci/job.log:{n}:", "build\t04-Mar-2025 {time}\t", "[{seconds:12.6f}] cloud-init[812]: ", "{seconds:.1f}s | ",
-    "+{n}ms ", STAMP + "{level:8} ", STAMP + "app[web.1]: ", "a{n:015x} ", "[rank0]:", "Tue Mar  4 {time} 2025: ", "> ",
+    "{n}: ", "ci/job.log:{n}:", "build\t04-Mar-2025 {time}\t", "[{seconds:12.6f}] cloud-init[812]: ",
+    "{seconds:.1f}s | ", "+{n}ms ",
+    STAMP + "{level:8} ", STAMP + "app[web.1]: ", "a{n:015x} ", "[rank0]:", "Tue Mar  4 {time} 2025: ", "> ",
     "[test:L{n}:{seconds:.0f}s] ", "2025-03-04 {time}.123456 | jammy | ", "(Worker pid=123, ip=10.0.0.1) ", "[0] ",
     "[{seconds:5.0f}s] ", "[pod/t-1/main] " + STAMP, "[task 2025-03-04T{time}.123Z] {time}     INFO -  ",
 ]

@@ -278,8 +278,8 @@ START_TEST(blames_no_other_step_and_believes_no_test)
     static const char *const logs[] = {
         AT "begin\n" AT "shell: /usr/bin/bash -e {0}\n" AT "##[error]Process completed with exit code 1.\n",
         "begin\n[Pipeline] sh\nERROR: script returned exit code 1\n",
-        "begin\ntravis_time:end:1\nThe command \"a\" exited with 0.\ntravis_time:end:2\nThe command \"b\" exited with "
-        "1.\n",
+        ("begin\ntravis_time:end:1\nThe command \"a\" exited with 0.\n"
+         "travis_time:end:2\nThe command \"b\" exited with 1.\n"),
         "web-1  | begin\ndb-1   | x\ndb-1 exited with code 1\nweb-1 exited with code 0\n",
         "begin\nBuild was aborted\nresult\n",
         "begin\nERROR: Job failed: exit code 1\nsection_end:1:step_script\nJob succeeded\n",
@@ -395,6 +395,7 @@ START_TEST(learns_nothing_from_what_a_test_prints)
 {
     expect_lines("begin\n[a] result\n[a] result\n[a] b\n", "1:begin|1:[a] result|1:[a] result|1:[a] b|");
     expect_lines("..[a] b\n[a] result\n[a] result\n[a] b\n", "1:..[a] b|1:[a] result|1:[a] result|1:[a] b|");
+    expect_lines("1s result\n2s result\n3s result\nresult\n", "1:1s result|1:2s result|1:3s result|1:result|");
     expect_lines("a\nb\nonce: result\nc\n", "1:a|1:b|1:once: result|1:c|");
     expect_lines("the result\nthe result\nthe result\n", "1:the result|1:the result|1:the result|");
 }
@@ -428,11 +429,15 @@ START_TEST(finds_where_a_runners_line_starts)
                                           "t/test_a.py::test_b PASSED",
                                           "t/test_a.py ..F. [ 3/12]",
                                           "..s  [100%]",
-                                          "Ran 1 test in 0.010s", "ERROR: usage: pytest [options] [file_or_dir] [file_or_dir] [...]", "ImportError while loading conftest '/a/conftest.py'.", "test_a (m.T) ... ok (0.1s)",
+                                          "Ran 1 test in 0.010s",
+                                          "ERROR: usage: pytest [options] [file_or_dir] [file_or_dir] [...]",
+                                          "ImportError while loading conftest '/a/conftest.py'.",
+                                          "test_a (m.T) ... ok (0.1s)",
                                           "test_a (m.T) ... skipped 'no db'",
                                           "test_a (m.T) ... ",
                                           "test_a (m.T)",
                                           "ERROR: test_a (m.T)",
+                                          "FAIL [0.001s]: test_a (m.T)",
                                           "Doctest: m.f ... ok",
                                           "m.test_a ... FAIL",
                                           "{0} m.T.test_a [0.1s] ... FAILED",
@@ -514,9 +519,9 @@ SUITE("log", splits_at_every_kind_of_line_end, removes_escapes_but_not_regular_e
       keeps_streams_apart_and_ends_them_with_their_step, rejoins_continued_lines, drops_what_a_wrapper_repeats,
       reads_a_tail_that_is_the_only_copy, drops_our_own_annotations_and_no_others, names_the_env_of_a_job_or_service,
       leaves_the_lines_of_tox_and_nox_whole, says_why_a_stream_ended, blames_no_other_step_and_believes_no_test,
-      explains_each_line_that_reaches_no_stream, stamps_a_live_log, lets_a_step_begin_beside_an_open_run, every_row_can_match,
-      learns_a_prefix_for_the_lines_before_its_anchor_too, tells_the_number_of_a_stream_from_a_count,
-      learns_nothing_from_what_a_test_prints, keeps_a_run_together_whose_report_has_no_prefix,
-      unwraps_the_records_of_docker, finds_where_a_runners_line_starts, restores_a_flattened_log_and_no_other,
-      undoes_powershell, takes_the_width_of_a_narrow_pane_from_the_block, says_which_lines_may_be_cut,
-      rejoins_what_a_terminal_wrapped)
+      explains_each_line_that_reaches_no_stream, stamps_a_live_log, lets_a_step_begin_beside_an_open_run,
+      every_row_can_match, learns_a_prefix_for_the_lines_before_its_anchor_too,
+      tells_the_number_of_a_stream_from_a_count, learns_nothing_from_what_a_test_prints,
+      keeps_a_run_together_whose_report_has_no_prefix, unwraps_the_records_of_docker, finds_where_a_runners_line_starts,
+      restores_a_flattened_log_and_no_other, undoes_powershell, takes_the_width_of_a_narrow_pane_from_the_block,
+      says_which_lines_may_be_cut, rejoins_what_a_terminal_wrapped)
