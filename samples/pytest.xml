@@ -62,7 +62,7 @@ asking the till ... ok</system-out>
   </testcase>
   <testcase classname="tests.test_loans.Fees" name="test_first_day" time="0.000"/>
   <testcase classname="tests.test_loans.Fees" name="test_holidays_are_free" time="0.000">
-   <skipped type="pytest.xfail" message="reason:">reason:</skipped>
+   <skipped type="pytest.xfail" message="expected failure">expected failure</skipped>
   </testcase>
   <testcase classname="tests.test_loans.Fees" name="test_weeks" time="0.000">
    <failure type="AssertionError" message="5.0 != 5.6 within 7 places (0.5999999999999996 difference)">self = &lt;tests.test_loans.Fees testMethod=test_weeks&gt;

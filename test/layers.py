@@ -5,16 +5,18 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent / "src"
 COMMON = {"testglean.h", "base"}
+PARSER_INTERFACE = ("event", "parser", "crash", "dump", "failing_line", "orchestrators", "traceback")
 MAY_INCLUDE = {
     "base": set(),
     "model": COMMON,
     "input": COMMON | {"model"},
     "log": COMMON | {"model/options.h"},
-    "runners": COMMON | {"model", "log/line.h"},
+    "runners": COMMON | {"log/line.h"},
+    "assemble": COMMON | {"model", "log/line.h"} | {f"runners/{name}.h" for name in PARSER_INTERFACE},
     "analysis": COMMON | {"model"},
     "write": COMMON | {"model", "analysis"},
     "read": COMMON | {"model", "analysis", "write"},
-    "parser": COMMON | {"model", "input", "log", "runners", "read"},
+    "parser": COMMON | {"model", "input", "log", "runners", "assemble", "read"},
     "cli": {"testglean.h"},
 }
 

@@ -28,6 +28,13 @@ static char *spell(char *end, uint64_t number, int width)
     return end;
 }
 
+void buffer_set_exactly(struct buffer *buffer, struct span text)
+{
+    char *bytes = text.length ? memory_resize(NULL, text.length + 1, 1) : NULL;
+    if (bytes)
+        *buffer = (struct buffer){memcpy(bytes, text.start, text.length), text.length, text.length + 1};
+}
+
 void buffer_add_count(struct buffer *buffer, uint64_t count)
 {
     char digits[24];

@@ -42,6 +42,9 @@ static inline struct span buffer_span(const struct buffer *buffer)
     return buffer->length ? (struct span){buffer->bytes, buffer->length} : NO_SPAN;
 }
 
+/* For an empty buffer that is to be kept among many: it takes no spare room. */
+void buffer_set_exactly(struct buffer *buffer, struct span text);
+
 void buffer_add_count(struct buffer *buffer, uint64_t count);
 
 /* A non-negative number with a dot in any locale, rounded to `most` decimals (up to 9); zeros past `fewest` go. */

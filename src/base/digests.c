@@ -50,6 +50,11 @@ bool digests_add(struct digests *set, uint64_t digest)
     return true;
 }
 
+bool digests_have(const struct digests *set, uint64_t digest)
+{
+    return digest ? set->slots && *find(set, digest) : set->has_zero;
+}
+
 void digests_free(struct digests *set)
 {
     free(set->slots);

@@ -20,6 +20,8 @@ bool digests_reserve(struct digests *set, size_t count);
 /* False if `digest` was there already. */
 bool digests_add(struct digests *set, uint64_t digest);
 
+bool digests_have(const struct digests *set, uint64_t digest);
+
 /* Starts to fetch the place of `digest` from memory, for a digests_add soon after. */
 static inline void digests_expect(const struct digests *set, uint64_t digest)
 {

@@ -78,6 +78,11 @@ size_t table_get(const struct table *table, struct span key)
     return slot->key ? slot->value : NOT_FOUND;
 }
 
+bool table_has(const struct table *table, struct span key)
+{
+    return table->count && find(table, key, (uint32_t)table_hash(key))->key;
+}
+
 size_t *table_at(struct table *table, struct span key)
 {
     if (!table_reserve(table, table->count + 1))

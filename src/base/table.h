@@ -18,6 +18,8 @@ bool table_reserve(struct table *table, size_t count);
 /* The value stored under `key`, or NOT_FOUND. */
 size_t table_get(const struct table *table, struct span key);
 
+bool table_has(const struct table *table, struct span key);
+
 /* Where the value under `key` is stored, until the next call; a new key's value is NOT_FOUND. NULL when memory runs
  * out. The text of a new key must outlive the table. */
 size_t *table_at(struct table *table, struct span key);

@@ -25,9 +25,7 @@ struct tg_test *test_new(struct arena *arena, size_t line)
     if (test)
         *test = (struct tg_test){
             .id = "", .classname = "", .name = "", .extra = &no_extra, .duration = UNKNOWN_TIME, .line = line};
-    if (test)
-        test_edit(arena, test);
-    return test && test->extra != &no_extra ? test : NULL;
+    return test;
 }
 
 struct test_extra *test_edit(struct arena *arena, struct tg_test *test)

@@ -15,23 +15,26 @@ static void add_line(struct writer *writer, struct buffer *text)
 void explain_write(struct writer *writer, const struct tg_report *report)
 {
     struct buffer text = {0};
-    const struct explained_line *previous = NULL;
-    for (const struct explained_line *line = report->explanation; line; previous = line, line = line->next) {
-        if (!previous || previous->source != line->source) {
-            buffer_format(&text, "== %s", line->source);
+    const char *source = NULL;
+    const struct explained_line *owner = NULL;
+    for (const struct explained_line *line = report->explanation; line; line = line->next) {
+        if (line->source != source) {
+            source = line->source;
+            owner = NULL;
+            buffer_format(&text, "== %s", source);
             add_line(writer, &text);
         }
         const bool is_same_owner =
-            previous ? previous->run == line->run && span_equal(span_of(previous->test), span_of(line->test))
-                     : !line->run;
-        if (!is_same_owner) {
+            owner ? owner->run == line->run && span_is(span_of(owner->test), line->test) : !line->run;
+        if (!is_same_owner && *line->text) {
+            owner = line;
             if (line->run)
                 buffer_format(&text, "-- run %zu%s%s", line->run, line->test ? ": " : "", line->test ? line->test : "");
             else
                 buffer_add_text(&text, "-- no run");
             add_line(writer, &text);
         }
-        buffer_format(&text, "%6zu %-15s %-28s | %s", line->number, line->role, line->rule ? line->rule : "",
+        buffer_format(&text, "%6zu %-15s %-32s | %s", line->number, line->role, line->rule ? line->rule : "",
                       line->text);
         add_line(writer, &text);
     }

@@ -7,4 +7,7 @@
 /* Fails the test if there are none. */
 void samples_each(void (*visit)(const char *path, struct span log));
 
+/* Likewise for the logs in test/cases. */
+void cases_each(void (*visit)(const char *path, struct span log));
+
 #endif

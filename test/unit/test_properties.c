@@ -22,9 +22,15 @@ static void check_whole(const char *path, struct span log)
         obey_laws(path, log, choice);
 }
 
+static void check_case(const char *path, struct span log)
+{
+    obey_laws(path, log, (unsigned)log.length);
+}
+
 START_TEST(samples_obey_the_laws)
 {
     samples_each(check_whole);
+    cases_each(check_case);
 }
 END_TEST
 

@@ -1,5 +1,9 @@
 #include "runners/pytest/dots.h"
 
+#include "runners/crash.h"
+#include "runners/pytest/outcome.h"
+
+/* The first six are in the order of enum tg_status. The rest are for reruns and subtests. */
 #define LETTERS ".FEsxXRuyY,-"
 
 /* Takes "tests/test_a.py " off the start. */
@@ -15,55 +19,79 @@ static struct span take_file(struct span *text)
     return file;
 }
 
-bool dots_recognise(struct span text, size_t *percent)
+size_t pytest_dots_percent(struct span text)
 {
     if (span_last(span_trim_end(text)) != ']')
-        return false;
-    *percent = marker_chop(&text).percent;
-    if (*percent == NOT_FOUND)
-        return false;
+        return NOT_FOUND;
+    const size_t percent = marker_chop(&text).percent;
     const struct span file = take_file(&text);
-    return (!file.length || (span_ends(file, ".py") && !span_contains(file, " "))) && text.length &&
-           span_count_leading(text, LETTERS) == text.length;
+    const bool is_dots = (!file.length || (span_ends(file, ".py") && !span_contains(file, " "))) && text.length &&
+                         span_count_leading(text, LETTERS) == text.length;
+    return is_dots ? percent : NOT_FOUND;
 }
 
-bool dots_read(struct session *session, struct span text)
+static struct counts count_letters(struct span letters)
+{
+    struct counts counts = {0};
+    for (size_t i = 0; i < letters.length; i++) {
+        const size_t status = span_find_byte(span_of(LETTERS), letters.start[i]);
+        if (status <= TG_XPASSED)
+            counts.statuses[status]++;
+    }
+    return counts;
+}
+
+/* Under -s any output can follow the file's name, and a crash can follow the dots. */
+static void read_mixed(struct pytest *parser, struct event_sink *sink, struct span file, struct span rest)
+{
+    const struct span cause = crash_cause(rest);
+    const struct span letters = span_head(rest, cause.length ? (size_t)(cause.start - rest.start) : 0);
+    const struct counts counts =
+        count_letters(span_count_leading(letters, LETTERS) == letters.length ? letters : NO_SPAN);
+    if (file.length)
+        parser->progress = PROGRESS_DOTS;
+    if (parser->progress == PROGRESS_DOTS && (file.length || letters.length))
+        EMIT(sink, EVENT_DOTS, CONFIDENCE_FIRST_WORD, .traits = TRAIT_MIXED, .rule = RULE("pytest.dots-amid-output"),
+             .text = file, .counts = &counts);
+    if (cause.length && !(sink->view.traits & TRAIT_PARALLEL) && (parser->dots || file.length))
+        parser->dots = DOTS_CRASHED;
+    else if (file.length || (parser->dots == DOTS_MID_LINE && rest.length))
+        parser->dots = DOTS_AFTER_MARKER;
+}
+
+void pytest_dots_read(struct pytest *parser, struct event_sink *sink, struct span text)
 {
     struct span letters = span_trim_end(text);
     const struct marker marker = marker_chop(&letters);
     const struct span file = take_file(&letters);
-    const bool is_clean =
-        span_count_leading(letters, LETTERS) == letters.length && text.length &&
-        (marker.is_present || span_ends(file, ".py") || (session->style == STYLE_DOTS && !file.length));
-    /* Under -s any output can follow the file's name, so the line must come where the runner's would. */
-    const bool names_file = is_clean ? file.length : span_ends(file, ".py") && !span_contains(file, " ");
-    if (names_file && (marker.is_present || session->selected != NOT_FOUND)) {
-        session->file_count += !session->file || !span_is(file, session->file);
-        session->file = arena_text(session->gleaning->arena, file);
-        session->style = STYLE_DOTS;
+    const bool is_under_way = parser->progress == PROGRESS_DOTS;
+    /* The line must come where the runner's would. */
+    const bool may_name_file = marker.is_present || parser->has_collected;
+    const bool is_clean = span_count_leading(letters, LETTERS) == letters.length && text.length &&
+                          (marker.is_present || (span_ends(file, ".py") && (may_name_file || is_under_way)) ||
+                           (is_under_way && !file.length));
+    if (!is_clean) {
+        const bool is_preamble = !is_under_way && !span_count_leading(text, LETTERS);
+        const bool names_file = may_name_file && span_ends(file, ".py") && !span_contains(file, " ");
+        read_mixed(parser, sink, names_file ? file : NO_SPAN, letters);
+        EMIT(sink, EVENT_OUTPUT, .traits = marker.is_present || (!is_preamble && text.length) ? TRAIT_MIXED : 0,
+             .text = text);
+        return;
     }
-    if (!is_clean || (!marker.is_present && session->style != STYLE_DOTS)) {
-        session->is_mid_line &= !names_file && span_trim(text).length == 0;
-        const bool is_preamble = session->style != STYLE_DOTS && !span_count_leading(text, LETTERS);
-        session->dots_are_clean &= is_preamble || !text.length || span_starts(text, "scheduling ");
-        session->dots_are_clean &= !marker.is_present;
-        return false;
-    }
-    session->style = STYLE_DOTS;
-    session->is_mid_line = file.length && !marker.is_present && letters.length;
-    session->percent = marker.is_present ? marker.percent : session->percent;
-    for (size_t i = 0; i < letters.length; i++)
-        session->dots += letters.start[i] == '.';
+    parser->progress = PROGRESS_DOTS;
+    if (file.length || parser->dots)
+        parser->dots = file.length && !marker.is_present && letters.length ? DOTS_MID_LINE : DOTS_AFTER_MARKER;
+    parser->percent = marker.is_present ? marker.percent : parser->percent;
+    const struct counts counts = count_letters(letters);
     /* Letters alone may as well be a later run of unittest's. */
-    const bool is_certain = marker.is_present || file.length;
-    session->dots_show_failure |= is_certain && (span_contains(letters, "F") || span_contains(letters, "E"));
-    return is_certain;
+    EMIT(sink, EVENT_DOTS, marker.is_present || file.length ? CONFIDENCE_CERTAIN : CONFIDENCE_FIRST_WORD,
+         .traits = marker.is_present ? TRAIT_MARKED : 0, .rule = RULE("pytest.dots"), .text = file, .counts = &counts,
+         .percent = marker.percent);
 }
 
 static const char collected_pattern[] = "^(?:collecting \\.\\.\\. )?collected (?<items>\\d++) items?"
                                         "(?: / (?<errors>\\d++) errors?)?(?: / (?<deselected>\\d++) deselected)?"
                                         "(?: / (?<skipped>\\d++) skipped)?";
-static const char workers_pattern[] = "^(?:\\d++ workers? \\[(?=\\d++ item)|gw0 \\[)(?<items>\\d++)";
 
 static size_t count_in(const struct pattern *match, const char *group)
 {
@@ -73,26 +101,18 @@ static size_t count_in(const struct pattern *match, const char *group)
     return count;
 }
 
-bool dots_is_workers_start(struct span text)
+bool pytest_preamble_read(struct pytest *parser, struct event_sink *sink, struct span text)
 {
-    return span_is(span_trim_end(text), "bringing up nodes...");
-}
-
-void preamble_read(struct session *session, struct span text)
-{
-    struct gleaning *gleaning = session->gleaning;
-    const struct pattern *match = NULL;
-    if (span_skip(&text, "rootdir: ")) {
-        session->root = arena_text(gleaning->arena, span_head(text, span_find(text, 0, ", ")));
-    } else if (span_starts(text, "scheduling tests via ") || dots_is_workers_start(text)) {
-        session->is_distributed = true;
-    } else if (span_starts(text, "collect") && (match = gleaning_match(gleaning, collected_pattern, text))) {
-        session->selected = count_in(match, "items") - count_in(match, "deselected");
-        session->collection_skips = count_in(match, "skipped");
-        session->collection_errors = count_in(match, "errors");
-    } else if ((span_starts(text, "gw0 [") || span_last(span_trim_end(text)) == ']') &&
-               (match = gleaning_match(gleaning, workers_pattern, text))) {
-        session->selected = count_in(match, "items");
-        session->is_distributed = true;
-    }
+    if (span_skip(&text, "rootdir: "))
+        return EMIT(sink, EVENT_ROOT, .rule = RULE("pytest.rootdir"),
+                    .text = span_head(text, span_find(text, 0, ", ")));
+    const struct pattern *match =
+        span_starts(text, "collect") ? patterns_match(sink->patterns, collected_pattern, text) : NULL;
+    if (!match)
+        return false;
+    const struct counts counts = {
+        count_in(match, "items") - count_in(match, "deselected"),
+        .statuses = {[TG_ERRORED] = count_in(match, "errors"), [TG_SKIPPED] = count_in(match, "skipped")}};
+    parser->has_collected = true;
+    return EMIT(sink, EVENT_COLLECTED, .rule = RULE("pytest.collected"), .counts = &counts);
 }

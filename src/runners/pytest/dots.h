@@ -2,18 +2,16 @@
 #ifndef RUNNERS_PYTEST_DOTS_H
 #define RUNNERS_PYTEST_DOTS_H
 
-#include "runners/pytest/session.h"
+#include "runners/pytest/state.h"
 
-/* Whether the line is nothing but progress letters and a percentage, which is enough to open a run. */
-bool dots_recognise(struct span text, size_t *percent);
+/* The percentage, if the line is nothing but progress letters and that, which is enough to start a session. Else
+ * NOT_FOUND. */
+size_t pytest_dots_percent(struct span text);
 
-/* All that xdist prints before the dots under -q. */
-bool dots_is_workers_start(struct span text);
+/* Emits the line as dots or as output. */
+void pytest_dots_read(struct pytest *parser, struct event_sink *sink, struct span text);
 
-/* Whether the line was the runner's through and through. */
-bool dots_read(struct session *session, struct span text);
-
-/* Notes the root folder, the workers and the count of items. */
-void preamble_read(struct session *session, struct span text);
+/* Whether the line gives the root folder or the count of items. */
+bool pytest_preamble_read(struct pytest *parser, struct event_sink *sink, struct span text);
 
 #endif

@@ -34,7 +34,7 @@ bool node_is_whole(struct span text)
     const bool is_python = span_ends(span_head(text, text.length - names.length), ".py::");
     if (is_python && span_find_byte(span_head(names, bracket), ' ') != NOT_FOUND)
         return false;
-    /* xdist's --dist loadgroup adds "@group". */
+    /* A scheduling group can follow as "@group". */
     const size_t group = span_find_last_byte(names, '@');
     return bracket == NOT_FOUND || span_last(names) == ']' ||
            (span_at(names, group - 1) == ']' && span_find_byte(span_from(names, group), ' ') == NOT_FOUND);
@@ -107,51 +107,4 @@ void node_from_title(struct buffer *out, struct span file, struct span title)
     const size_t bracket = span_skip(&title, "[doctest] ") ? 0 : span_find_byte(title, '[');
     add_replacing(out, span_head(title, bracket), ".", "::");
     buffer_add(out, span_from(title, bracket));
-}
-
-/* Neighbours mostly differ only after the last "::", and then they share a classname and a file. */
-static bool apply_as_sibling(const struct gleaning *gleaning, struct tg_test *test, struct span plain)
-{
-    const struct span parent = gleaning->latest_node.parent;
-    if (!parent.length || !span_equal(span_head(plain, parent.length), parent) ||
-        span_find_byte(span_from(plain, parent.length), ':') != NOT_FOUND)
-        return false;
-    test->classname = gleaning->latest_node.classname;
-    test->name = test->id + parent.length;
-    test->file = gleaning->latest_node.file;
-    return true;
-}
-
-void node_apply(struct gleaning *gleaning, struct tg_test *test, struct span id)
-{
-    test->id = arena_text(gleaning->arena, id);
-    id = span_of(test->id);
-    const struct span plain = span_head(id, span_find_byte(id, '['));
-    if (apply_as_sibling(gleaning, test, plain))
-        return;
-    const struct span path = span_head(plain, span_find(plain, 0, "::"));
-    size_t last = path.length;
-    for (size_t at = last; at != NOT_FOUND; at = span_find(plain, at + 2, "::"))
-        last = at;
-
-    struct buffer *classname = &gleaning->scratch;
-    struct span module = path;
-    span_chop(&module, ".py");
-    buffer_set(classname, module);
-    for (size_t i = 0; i < classname->length; i++)
-        if (classname->bytes[i] == '/' || classname->bytes[i] == '\\')
-            classname->bytes[i] = '.';
-    add_replacing(classname, span_from(span_head(plain, last), path.length), "::", ".");
-    test->classname = classname->length ? gleaning_classname(gleaning, buffer_span(classname)) : "pytest";
-    if (path.length < plain.length)
-        test->name = test->id + last + 2;
-    else
-        test->name = plain.length < id.length ? test->id : test->classname;
-
-    const char *const latest_file = gleaning->latest_node.file;
-    if (span_contains(path, ".") || span_contains(path, "/"))
-        test->file = latest_file && span_is(path, latest_file) ? latest_file : arena_text(gleaning->arena, path);
-    gleaning->latest_node.parent = span_head(id, path.length < plain.length ? last + 2 : 0);
-    gleaning->latest_node.classname = test->classname;
-    gleaning->latest_node.file = test->file;
 }

@@ -2,7 +2,7 @@
 #ifndef RUNNERS_PYTEST_NODE_H
 #define RUNNERS_PYTEST_NODE_H
 
-#include "runners/gleaning.h"
+#include "base/buffer.h"
 
 /* The text before the first "::", if that could be a path. It may hold spaces. */
 bool node_path(struct span text, struct span *path);
@@ -24,8 +24,5 @@ void node_title(struct buffer *out, struct span id);
 
 /* Sets `out` to the id that a title stands for, in `file` unless that is empty. */
 void node_from_title(struct buffer *out, struct span file, struct span title);
-
-/* Sets the id, and the classname and name as pytest's own JUnit writer has them, and the file. */
-void node_apply(struct gleaning *gleaning, struct tg_test *test, struct span id);
 
 #endif

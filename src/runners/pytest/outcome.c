@@ -1,7 +1,7 @@
 #include "runners/pytest/outcome.h"
 
 #include "base/memory.h"
-#include "model/report.h"
+#include "runners/pytest/plugins.h"
 
 enum { LONGEST_MARKER = 24 };
 
@@ -86,36 +86,28 @@ struct marker marker_take(struct span *text)
     return marker;
 }
 
-static const struct word {
-    const char *text;
-    enum outcome_kind kind;
-    enum tg_status status;
-} words[] = {
-    {"PASSED", OUTCOME_TEST, TG_PASSED},
-    {"SKIPPED", OUTCOME_TEST, TG_SKIPPED},
-    {"FAILED", OUTCOME_TEST, TG_FAILED},
-    {"ERROR", OUTCOME_TEST, TG_ERRORED},
-    {"XFAIL", OUTCOME_TEST, TG_XFAILED},
-    {"XPASS", OUTCOME_TEST, TG_XPASSED},
-    {"RERUN", OUTCOME_RERUN, TG_FAILED},
-    {"('RERUN', {'yellow': True})", OUTCOME_RERUN, TG_FAILED}, /* PyTorch's hook prints the tuple */
-    /* pytest 9 writes the subtest's description straight after the word. */
-    {"SUBPASSED", OUTCOME_SUBTEST, TG_PASSED},
-    {"SUBFAILED", OUTCOME_SUBTEST, TG_FAILED},
-    {"SUBSKIPPED", OUTCOME_SUBTEST, TG_SKIPPED},
-    {"SUBPASS", OUTCOME_SUBTEST, TG_PASSED},
-    {"SUBFAIL", OUTCOME_SUBTEST, TG_FAILED},
-    {"SUBSKIP", OUTCOME_SUBTEST, TG_SKIPPED},
-    {"SUBXFAIL", OUTCOME_SUBTEST, TG_XFAILED},
-    {"SUBXPASS", OUTCOME_SUBTEST, TG_XPASSED},
+static const struct status_word own_words[] = {
+    {"PASSED", EVENT_RESULT, TG_PASSED, RULE("pytest.result")},
+    {"SKIPPED", EVENT_RESULT, TG_SKIPPED, RULE("pytest.result")},
+    {"FAILED", EVENT_RESULT, TG_FAILED, RULE("pytest.result")},
+    {"ERROR", EVENT_RESULT, TG_ERRORED, RULE("pytest.result")},
+    {"XFAIL", EVENT_RESULT, TG_XFAILED, RULE("pytest.result")},
+    {"XPASS", EVENT_RESULT, TG_XPASSED, RULE("pytest.result")},
+    /* The subtest's description follows straight after the word. */
+    {"SUBPASSED", EVENT_SUBTEST, TG_PASSED, RULE("pytest.subtest")},
+    {"SUBFAILED", EVENT_SUBTEST, TG_FAILED, RULE("pytest.subtest")},
+    {"SUBSKIPPED", EVENT_SUBTEST, TG_SKIPPED, RULE("pytest.subtest")},
+    {"SUBXFAIL", EVENT_SUBTEST, TG_XFAILED, RULE("pytest.subtest")},
+    {"SUBXPASS", EVENT_SUBTEST, TG_XPASSED, RULE("pytest.subtest")},
 };
 
-bool outcome_take_word(struct span text, struct outcome *outcome)
+bool outcome_take_one_of(struct span text, const struct status_word *words, size_t count, struct outcome *outcome)
 {
-    for (size_t i = 0; text.length && i < COUNT_OF(words); i++) {
+    for (size_t i = 0; text.length && i < count; i++) {
         if (text.start[0] != words[i].text[0] || !span_skip(&text, words[i].text))
             continue;
-        *outcome = (struct outcome){.kind = words[i].kind, .status = words[i].status, .duration = -1};
+        *outcome =
+            (struct outcome){.kind = words[i].kind, .rule = words[i].rule, .status = words[i].status, .duration = -1};
         struct span rest = text;
         double seconds = 0;
         if (span_skip(&rest, " [") && span_take_decimal(&rest, &seconds) && span_skip(&rest, "s]")) {
@@ -126,6 +118,12 @@ bool outcome_take_word(struct span text, struct outcome *outcome)
         return true;
     }
     return false;
+}
+
+bool outcome_take_word(struct span text, struct outcome *outcome)
+{
+    return text.length &&
+           (outcome_take_one_of(text, own_words, COUNT_OF(own_words), outcome) || plugins_take_word(text, outcome));
 }
 
 static bool is_balanced(struct span text)
@@ -140,8 +138,9 @@ static bool is_balanced(struct span text)
 static bool take_tail(struct outcome *outcome)
 {
     struct span rest = span_trim_end(outcome->after);
-    const bool has_reason = outcome->status != TG_PASSED && !status_is_bad(outcome->status);
-    if (outcome->kind == OUTCOME_SUBTEST && span_starts_among(rest, "[(")) {
+    const bool has_reason =
+        outcome->status != TG_PASSED && outcome->status != TG_FAILED && outcome->status != TG_ERRORED;
+    if (outcome->kind == EVENT_SUBTEST && span_starts_among(rest, "[(")) {
         rest = NO_SPAN;
     } else if (has_reason && span_skip(&rest, " (")) {
         outcome->reason_goes_on = span_last(rest) != ')' || !is_balanced(span_head(rest, rest.length - 1));
@@ -159,34 +158,34 @@ bool outcome_is_alone(struct span text)
     return outcome_take_word(text, &outcome) && take_tail(&outcome);
 }
 
-size_t outcome_find_plugin_word(struct span text, struct outcome *outcome)
+bool outcome_take_described_word(struct span text, struct outcome *outcome)
 {
     if (!span_starts_among(text, "[("))
-        return NOT_FOUND;
+        return false;
     for (size_t at = 0; (at = span_find(text, at, " SUB")) != NOT_FOUND; at++)
         if (span_starts_among(span_from(text, at - 1), "])") && outcome_take_word(span_from(text, at + 1), outcome))
-            return at + 1;
-    return NOT_FOUND;
+            return true;
+    return false;
 }
 
-static enum standing standing_at_start(const struct outcome *outcome)
+static enum confidence confidence_at_start(const struct outcome *outcome)
 {
     const char next = span_at(outcome->after, 0);
     /* A line of logging: "ERROR:root:why", "ERROR    root:a.py:3 why". */
     if (outcome->status == TG_ERRORED && (next == ':' || next == ' '))
-        return STANDING_NONE;
-    return next == ' ' || next == ':' ? STANDING_FIRST_WORD : STANDING_AT_START;
+        return CONFIDENCE_NONE;
+    return next == ' ' || next == ':' ? CONFIDENCE_FIRST_WORD : CONFIDENCE_AT_START;
 }
 
 struct outcome outcome_read(struct span text)
 {
     struct outcome best = {.duration = -1};
     struct outcome found;
-    if (outcome_find_plugin_word(text, &found) != NOT_FOUND) {
-        found.standing = take_tail(&found) ? STANDING_ALONE : STANDING_AT_START;
+    if (outcome_take_described_word(text, &found)) {
+        found.confidence = take_tail(&found) ? CONFIDENCE_ALONE : CONFIDENCE_AT_START;
         return found;
     }
-    for (size_t at = 0; at < text.length && best.standing < STANDING_AT_START; at++) {
+    for (size_t at = 0; at < text.length && best.confidence < CONFIDENCE_AT_START; at++) {
         if ((text.start[at] < 'E' || text.start[at] > 'X') && at)
             continue;
         if (!outcome_take_word(span_from(text, at), &found))
@@ -195,12 +194,12 @@ struct outcome outcome_read(struct span text)
             continue;
         found.before = span_head(text, at);
         if (take_tail(&found))
-            found.standing = at ? STANDING_AT_END : STANDING_ALONE;
-        else if (standing_at_start(&found) == STANDING_AT_START)
-            found.standing = at ? STANDING_WITHIN : STANDING_AT_START;
+            found.confidence = at ? CONFIDENCE_AT_END : CONFIDENCE_ALONE;
+        else if (confidence_at_start(&found) == CONFIDENCE_AT_START)
+            found.confidence = at ? CONFIDENCE_WITHIN : CONFIDENCE_AT_START;
         else
-            found.standing = at ? STANDING_NONE : standing_at_start(&found);
-        if (found.standing > best.standing)
+            found.confidence = at ? CONFIDENCE_NONE : confidence_at_start(&found);
+        if (found.confidence > best.confidence)
             best = found;
     }
     return best;

@@ -2,8 +2,7 @@
 #ifndef RUNNERS_PYTEST_OUTCOME_H
 #define RUNNERS_PYTEST_OUTCOME_H
 
-#include "base/span.h"
-#include "testglean.h"
+#include "runners/event.h"
 
 struct marker {
     bool is_present;
@@ -15,39 +14,29 @@ struct marker {
 struct marker marker_chop(struct span *text);
 struct marker marker_take(struct span *text);
 
-/* Under -s the word stands wherever the test's output left off, and teardown's output follows it at once. From the
- * least to the most convincing: */
-enum standing {
-    STANDING_NONE,
-    STANDING_FIRST_WORD, /* "FAILED to connect" */
-    STANDING_WITHIN,
-    STANDING_AT_START,
-    STANDING_AT_END,
-    STANDING_ALONE,
-    STANDING_MARKED, /* with a marker, in a run that has them */
+struct status_word {
+    const char *text;
+    enum event_kind kind; /* a result, a subtest or a retry */
+    enum tg_status status;
+    const char *rule;
 };
 
-enum outcome_kind { OUTCOME_TEST, OUTCOME_SUBTEST, OUTCOME_RERUN };
-
 struct outcome {
-    enum standing standing;
-    enum outcome_kind kind;
+    enum confidence confidence;
+    enum event_kind kind;
+    const char *rule;
     enum tg_status status;
-    double duration; /* PyTorch's "[0.0123s]"; else negative */
+    double duration; /* "[0.0123s]" after the word; else negative */
     struct span before;
     struct span after;
     struct span reason;
     bool reason_goes_on; /* -vv wraps it */
 };
 
-/* A teardown reports an error, which an xfail mark turns into an expected failure, or a skip. */
-static inline bool outcome_may_end_teardown(enum tg_status status)
-{
-    return status == TG_ERRORED || status == TG_XFAILED || status == TG_SKIPPED;
-}
-
 /* Reads a word at the very start; `after` is the rest, without the duration. */
 bool outcome_take_word(struct span text, struct outcome *outcome);
+
+bool outcome_take_one_of(struct span text, const struct status_word *words, size_t count, struct outcome *outcome);
 
 /* Reads what follows an id, without the marker. */
 struct outcome outcome_read(struct span text);
@@ -55,7 +44,7 @@ struct outcome outcome_read(struct span text);
 /* Whether `text` is a word with nothing but what may follow it. */
 bool outcome_is_alone(struct span text);
 
-/* The offset of pytest-subtests' word, which follows the subtest's description, or NOT_FOUND. */
-size_t outcome_find_plugin_word(struct span text, struct outcome *outcome);
+/* Reads a subtest's word that follows its description, as in "[big] (n=1) SUBFAIL". */
+bool outcome_take_described_word(struct span text, struct outcome *outcome);
 
 #endif

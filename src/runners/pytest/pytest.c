@@ -1,84 +1,27 @@
-/* Follows a session from its header through its progress and report to its closing line, stepping over the sessions
- * that its tests print. */
+/* Follows a session from its header through its progress and report to its closing line. */
 #include "runners/pytest/pytest.h"
 
-#include "base/memory.h"
-#include "runners/pytest/chapters.h"
-#include "runners/pytest/counting.h"
+#include "runners/pytest/closing.h"
 #include "runners/pytest/dots.h"
 #include "runners/pytest/node.h"
-#include "runners/pytest/result_line.h"
-#include "runners/pytest/results.h"
-#include "runners/pytest/settle.h"
+#include "runners/pytest/plugins.h"
+#include "runners/pytest/report.h"
+#include "runners/pytest/section.h"
+#include "runners/pytest/startup.h"
+#include "runners/pytest/verbose.h"
 
-#include <stdlib.h>
-
-/* Weighing a closing line takes a pass over the session. */
-enum { MOST_CLOSINGS_WEIGHED = 64 };
-
-struct pytest {
-    struct findings *findings;
-    bool is_open;
-    struct session session;
-    struct results results;
-    struct chapters chapters;
-    struct buffer last_words; /* the output that the progress ended with */
-
-    size_t nested;       /* sessions open within a test's output */
-    bool nested_quiet;   /* one under -q, which has no header */
-    bool nested_reports; /* the innermost has begun its own chapters */
-    size_t closings_weighed;
-    struct stats fallback; /* a closing line taken for a nested session's, which stands if no other comes */
-};
-
-static void *create(struct findings *findings)
+/* The last byte is that of a rule, a marker, a duration, a reason, a status word, "nodes..." or an id. */
+static bool may_start(struct span text)
 {
-    struct pytest *state = memory_new(1, sizeof *state);
-    if (state)
-        state->findings = findings;
-    return state;
+    static const bool endings[256] = {
+        ['='] = true, [']'] = true, ['s'] = true, [')'] = true, ['D'] = true, ['R'] = true,
+        ['L'] = true, ['S'] = true, ['.'] = true, ['!'] = true, [' '] = true};
+    return endings[(unsigned char)span_last(text)] || span_at(text, 0) == '[' || span_starts(text, "INTERNALERROR>");
 }
 
-static void reset(struct pytest *state)
+static void leave_session(struct pytest *parser)
 {
-    session_free(&state->session);
-    results_free(&state->results);
-    chapters_free(&state->chapters);
-    buffer_free(&state->last_words);
-    *state = (struct pytest){.findings = state->findings};
-}
-
-static void destroy(void *state)
-{
-    reset(state);
-    free(state);
-}
-
-static void end_progress(struct pytest *state)
-{
-    if (state->session.has_report)
-        return;
-    buffer_set(&state->last_words, clip_take(&state->results.output));
-    clip_add(&state->results.output, buffer_span(&state->last_words));
-    results_pause(&state->results, &state->session);
-}
-
-static void end_run(struct pytest *state, const struct stats *stats)
-{
-    end_progress(state);
-    chapters_turn(&state->chapters, &state->session, CHAPTER_NONE);
-    const struct last_words last_words = {buffer_span(&state->last_words), state->results.current,
-                                          state->results.ends_unsure};
-    struct tg_run *run = pytest_settle(&state->session, stats, &last_words);
-    if (run)
-        run_list_add(&state->findings->runs, run);
-    reset(state);
-}
-
-static void finish(void *opaque)
-{
-    struct pytest *state = opaque;
-    end_run(state, &state->fallback);
+    *parser = (struct pytest){.percent = NOT_FOUND, .reason = parser->reason, .stop_reason = parser->stop_reason};
 }
 
 /* It may follow the id of the test that printed it, or that a dead session was running. */
@@ -92,265 +35,210 @@ static bool is_header(const struct line *line)
     return span_ends(text, "= test session starts ") && !line_looks_wrapped(line);
 }
 
-static bool is_in_section(const struct pytest *state)
-{
-    return state->chapters.place != TEXT_OUTSIDE;
-}
-
-/* A line of a test's output. A session that dies while it prints its report is too rare to look for a successor there.
- */
-static enum claim pass_over(struct pytest *state, struct span text)
-{
-    if (state->session.has_report)
-        chapters_add_text(&state->chapters, text);
-    else if (state->session.style == STYLE_VERBOSE && !state->session.is_distributed)
-        results_add_output(&state->results, text);
-    return is_in_section(state) && !state->fallback.line ? CLAIM_OWN : CLAIM_OUTPUT;
-}
-
-static void weigh_as_fallback(struct pytest *state, const struct stats *stats)
-{
-    if (!state->fallback.line && state->closings_weighed++ < MOST_CLOSINGS_WEIGHED &&
-        session_could_close(&state->session, stats))
-        state->fallback = *stats;
-}
-
-static enum claim read_closing(struct pytest *state, const struct line *line, const struct stats *stats, bool has_rule)
-{
-    struct session *session = &state->session;
-    const bool ends_nested = state->nested_quiet ? !has_rule : state->nested && has_rule;
-    if (ends_nested || state->nested || (session->has_header && !has_rule)) {
-        const enum claim claim = pass_over(state, line->text);
-        /* The nested session may have died, leaving this line to the outer one. */
-        if (is_in_section(state) && has_rule == session->has_header)
-            weigh_as_fallback(state, stats);
-        state->nested -= ends_nested && !state->nested_quiet;
-        state->nested_quiet = false;
-        return claim;
-    }
-    const bool is_amid_output = state->chapters.place == TEXT_CAPTURED ||
-                                (!session->has_report && !session->cut_short && !session->is_distributed &&
-                                 results_in_flight(&state->results, session));
-    if (is_amid_output &&
-        (state->closings_weighed++ >= MOST_CLOSINGS_WEIGHED || !session_could_close(session, stats))) {
-        const enum claim claim = pass_over(state, line->text);
-        state->fallback = state->fallback.line ? state->fallback : *stats;
-        return claim;
-    }
-    end_run(state, stats);
-    return CLAIM_CLOSED;
-}
-
-static enum claim read_nested(struct pytest *state, const struct line *line, enum chapter chapter)
-{
-    state->nested_reports |= chapter != CHAPTER_NONE;
-    /* A title before any chapter is the outer session's: the nested one died. */
-    if (state->nested_reports || !chapters_is_title(&state->chapters, line->text))
-        return pass_over(state, line->text);
-    state->nested = 0;
-    state->nested_quiet = false;
-    state->fallback.line = 0;
-    chapters_read(&state->chapters, &state->session, line);
-    return CLAIM_PROOF;
-}
-
-static void begin_nested(struct pytest *state, bool is_quiet)
-{
-    state->nested += !is_quiet;
-    state->nested_quiet = is_quiet;
-    state->nested_reports = false;
-}
-
-static enum claim turn_to(struct pytest *state, enum chapter chapter, const struct line *line)
-{
-    end_progress(state);
-    state->session.has_report = true;
-    state->fallback.line = 0;
-    if (!state->chapters.width)
-        state->chapters.width = span_trim_end(line->text).length;
-    chapters_turn(&state->chapters, &state->session, chapter);
-    return CLAIM_PROOF;
-}
-
 static bool is_interruption(struct span title)
 {
     return span_starts(title, "KeyboardInterrupt") || span_contains(title, "Interrupted: ") ||
            span_contains(title, "Exit: ");
 }
 
-/* "!!!! KeyboardInterrupt !!!!" and its like. */
-static bool read_alarm(struct pytest *state, struct span title)
+static bool starts_session(struct event_sink *sink, const struct line *line)
 {
-    struct session *session = &state->session;
-    const bool is_orderly = span_contains(title, "stopping after ") || span_contains(title, " during collection");
-    if (!is_orderly && !is_interruption(title))
-        return false;
-    if (!is_orderly)
-        session->cut_short = gleaning_keep_line(session->gleaning, title);
-    session->is_stopped = true;
-    return true;
-}
-
-/* Dots without a file go on from a full line. After a crash, a line left unfinished, or at a lower
- * percentage, they are a later run's under -q. */
-static bool is_from_another_session(const struct pytest *state, struct span text, size_t percent)
-{
-    const struct session *session = &state->session;
-    const bool has_crashed =
-        !session->is_distributed && span_contains(buffer_span(&state->results.output.kept), "Fatal Python error: ");
-    return session->file && !span_contains(text, ".py ") &&
-           (has_crashed || session->is_mid_line || (session->percent != NOT_FOUND && percent < session->percent));
-}
-
-static enum claim read_progress(struct pytest *state, const struct line *line)
-{
-    struct session *session = &state->session;
-    size_t percent = 0;
-    session->last_line = line->number;
-    if (session->style == STYLE_UNKNOWN)
-        preamble_read(session, line->text);
-    if (session->style != STYLE_DOTS) {
-        struct span unread;
-        const enum result_event event = results_read(&state->results, session, line, &unread);
-        const bool is_running = !session->is_distributed && results_in_flight(&state->results, session);
-        if (is_header(line) || (is_running && dots_recognise(unread, &percent))) {
-            begin_nested(state, !is_header(line));
-            return CLAIM_OUTPUT;
-        }
-        if (event == RESULT_OWN)
-            state->fallback.line = 0;
-        if (session->style == STYLE_VERBOSE)
-            return event == RESULT_OWN ? CLAIM_PROOF : CLAIM_OUTPUT;
-    } else {
-        results_add_output(&state->results, line->text);
-    }
-    size_t later = 0;
-    if (session->style == STYLE_DOTS && dots_recognise(line->text, &later) &&
-        is_from_another_session(state, line->text, later)) {
-        begin_nested(state, true);
-    } else if (dots_read(session, line->text)) {
-        clip_clear(&state->results.output);
-        return CLAIM_PROOF;
-    } else if (is_header(line)) {
-        begin_nested(state, false);
-    }
-    return CLAIM_OUTPUT;
-}
-
-static enum claim read_report(struct pytest *state, const struct line *line)
-{
-    size_t percent = 0;
-    const bool is_quiet_start = state->chapters.place == TEXT_CAPTURED && dots_recognise(line->text, &percent);
-    if (is_header(line) || is_quiet_start) {
-        begin_nested(state, is_quiet_start);
-        return pass_over(state, line->text);
-    }
-    if (chapters_is_title(&state->chapters, line->text))
-        state->fallback.line = 0;
-    return chapters_read(&state->chapters, &state->session, line) && !state->fallback.line ? CLAIM_OWN : CLAIM_OUTPUT;
+    const struct span text = line->text;
+    const enum part part = pytest_part_of(text);
+    return part == PART_ERRORS || part == PART_FAILURES || part == PART_SUMMARY ||
+           pytest_dots_percent(text) != NOT_FOUND || is_interruption(rule_title(text, '!')) ||
+           span_starts(text, "INTERNALERROR>") || result_line_opens_run(text) || plugins_start_session(text) ||
+           pytest_closing_read(sink->patterns, text, &(struct counts){0});
 }
 
 /* A session without a header may have no closing line either (-qq), and then ends where another begins. */
-static bool is_superseded(const struct pytest *state, const struct line *line)
+static bool is_superseded(const struct pytest *parser, const struct run_view *view, const struct line *line)
 {
-    const struct span text = line->text;
-    const struct session *session = &state->session;
-    size_t percent = 0;
-    if (session->has_header || is_in_section(state) || results_in_flight(&state->results, session))
+    if (view->traits & TRAIT_HEADER || parser->section || parser->summary_has_message || view->is_running)
         return false;
-    if (dots_recognise(text, &percent))
-        return session->has_report || session->style == STYLE_VERBOSE ||
-               (session->percent != NOT_FOUND && (percent < session->percent || session->percent == 100));
+    const size_t percent = pytest_dots_percent(line->text);
+    if (percent != NOT_FOUND)
+        return parser->part || parser->progress == PROGRESS_VERBOSE ||
+               (parser->percent != NOT_FOUND && (percent < parser->percent || parser->percent == 100));
     /* The warnings summary lists ids, which a terminal's padding would make look like tests that have begun. */
-    const struct span first = state->chapters.chapter == CHAPTER_OTHER ? span_trim_end(text) : text;
-    return is_header(line) || ((session->has_report || session->style == STYLE_DOTS) && result_line_opens_run(first) &&
-                               session->percent == 100);
+    const struct span first = parser->part == PART_OTHER ? span_trim_end(line->text) : line->text;
+    return is_header(line) || ((parser->part || parser->progress == PROGRESS_DOTS) && parser->percent == 100 &&
+                               result_line_opens_run(first));
 }
 
-static enum claim read_open(struct pytest *state, const struct line *line, struct span title)
+/* pytest prints each of these parts once, and in order. */
+static bool is_repeated(const struct pytest *parser, enum part part)
 {
-    struct session *session = &state->session;
-    const enum chapter chapter = title.length ? chapter_of(title) : CHAPTER_NONE;
-    if (!state->fallback.line)
-        stopwatch_see(&session->watch, line);
-    struct stats stats;
-    if (stats_read(session->gleaning, title.length ? title : span_trim_end(line->text), line->number, &stats))
-        return read_closing(state, line, &stats, title.length);
-    if (state->nested && is_header(line))
-        begin_nested(state, false);
-    /* pytest prints each of these chapters once, and in this order. */
-    if (state->chapters.place == TEXT_CAPTURED && !state->nested && chapter >= CHAPTER_ERRORS &&
-        chapter <= CHAPTER_FAILURES && chapter <= state->chapters.chapter)
-        state->nested_quiet = true;
-    if (state->nested || state->nested_quiet)
-        return read_nested(state, line, chapter);
-
-    if (chapter != CHAPTER_NONE)
-        return turn_to(state, chapter, line);
-    if (read_alarm(state, rule_title(line->text, '!')))
-        return turn_to(state, CHAPTER_OTHER, line);
-    if (span_starts(line->text, "INTERNALERROR>") && !is_in_section(state))
-        session->cut_short = "INTERNALERROR";
-    if (!session->has_report)
-        return read_progress(state, line);
-    if (title.length && !is_header(line) && state->chapters.place != TEXT_CAPTURED &&
-        span_trim_end(line->text).length == state->chapters.width)
-        return turn_to(state, CHAPTER_OTHER, line);
-    return read_report(state, line);
+    return part == PART_SUMMARY ? parser->summary_has_message
+                                : parser->section == SECTION_CAPTURED &&
+                                      (part == PART_ERRORS || part == PART_FAILURES) && part <= parser->part;
 }
 
-/* Most lines of a log are a build's, and their last byte rules them out: it is that of a rule, a marker, a duration, a
- * reason, a status word, "nodes..." or an id. */
-static bool may_open(struct span text)
+/* Dots without a file go on from a full line. After a crash, a line left unfinished, or at a lower percentage, they
+ * are another session's under -q; and so are any dots where this session prints none. */
+static bool are_another_sessions_dots(const struct pytest *parser, struct span text)
 {
-    static const bool endings[256] = {
-        ['='] = true, [']'] = true, ['s'] = true, [')'] = true, ['D'] = true, ['R'] = true,
-        ['L'] = true, ['S'] = true, ['.'] = true, ['!'] = true, [' '] = true};
-    return endings[(unsigned char)span_last(text)] || span_starts(text, "[gw") || span_starts(text, "INTERNALERROR>");
+    const size_t percent = pytest_dots_percent(text);
+    if (percent == NOT_FOUND)
+        return false;
+    if (parser->part)
+        return parser->section != SECTION_TRACEBACK;
+    if (parser->progress != PROGRESS_DOTS)
+        return parser->progress == PROGRESS_VERBOSE;
+    return parser->dots && !span_contains(text, ".py ") &&
+           (parser->dots != DOTS_AFTER_MARKER || (parser->percent != NOT_FOUND && percent < parser->percent));
 }
 
-static bool opens(const struct pytest *state, const struct line *line, struct span title)
+/* `text` is the part of the line that this session has not claimed. */
+static bool read_start_of_another(const struct pytest *parser, struct event_sink *sink, const struct line *line,
+                                  struct span text)
 {
-    struct stats stats;
-    size_t percent = 0;
-    const enum chapter chapter = title.length ? chapter_of(title) : CHAPTER_NONE;
-    return chapter == CHAPTER_ERRORS || chapter == CHAPTER_FAILURES || chapter == CHAPTER_SUMMARY || is_header(line) ||
-           dots_recognise(line->text, &percent) || dots_is_workers_start(line->text) ||
-           is_interruption(rule_title(line->text, '!')) || span_starts(line->text, "INTERNALERROR>") ||
-           result_line_opens_run(line->text) ||
-           stats_read(state->findings->gleaning, title.length ? title : span_trim_end(line->text), line->number,
-                      &stats);
+    const char *const rule = is_header(line)                             ? RULE("pytest.inner-header")
+                             : are_another_sessions_dots(parser, text)   ? RULE("pytest.inner-dots")
+                             : is_repeated(parser, pytest_part_of(text)) ? RULE("pytest.repeated-part")
+                                                                         : NULL;
+    if (!rule)
+        return false;
+    pytest_report_add_text(parser, sink, text);
+    return EMIT(sink, EVENT_RUN_START, .rule = rule);
 }
 
-static enum claim read_line(void *opaque, const struct line *line)
+static bool read_closing(struct pytest *parser, struct event_sink *sink, const struct line *line)
 {
-    struct pytest *state = opaque;
-    if (!state->is_open && !may_open(line->text))
-        return CLAIM_IDLE;
-    const struct span title = rule_title(line->text, '=');
-    if (state->is_open)
-        return !state->nested && !state->nested_quiet && is_superseded(state, line) ? CLAIM_OVER
-                                                                                    : read_open(state, line, title);
-    if (!opens(state, line, title))
-        return CLAIM_IDLE;
-    state->is_open = true;
-    state->session = session_new(state->findings, line);
-    state->results = results_new(state->findings->gleaning);
-    state->chapters = chapters_new(state->findings->gleaning);
-    state->session.has_header = is_header(line);
-    return state->session.has_header ? CLAIM_OWN : read_open(state, line, title);
+    struct counts counts;
+    if (!pytest_closing_read(sink->patterns, line->text, &counts))
+        return false;
+    counts.line = line->number;
+    pytest_verbose_end(parser, sink);
+    if (!EMIT(sink, EVENT_COUNTS, CONFIDENCE_ALONE, .rule = RULE("pytest.closing"), .counts = &counts)) {
+        pytest_report_add_text(parser, sink, line->text);
+        return true;
+    }
+    /* A plugin that stops or fails the session has its reason printed last of all. */
+    if (parser->stop_line) {
+        EMIT(sink, EVENT_STOP, .line = parser->stop_line);
+        EMIT(sink, EVENT_RUN_FAILURE, .rule = RULE("pytest.stopped-by-plugin"), .line = parser->stop_line,
+             .text = buffer_span(&parser->stop_reason));
+    }
+    leave_session(parser);
+    return true;
 }
 
-/* A frame shows neither the class nor the root folder. */
-static void name_test(struct gleaning *gleaning, struct tg_test *test, struct span file, struct span function)
+/* "!!!! KeyboardInterrupt !!!!" and its like. */
+static bool read_stop(struct pytest *parser, struct event_sink *sink, const struct line *line)
 {
-    struct buffer id = {0};
-    node_from_title(&id, file, function);
-    node_apply(gleaning, test, buffer_span(&id));
-    buffer_free(&id);
+    const struct span title = rule_title(line->text, '!');
+    const bool is_orderly = span_contains(title, "stopping after ") || span_contains(title, " during collection");
+    if (is_orderly || is_interruption(title)) {
+        pytest_report_start_part(parser, sink, PART_OTHER, NULL);
+        return EMIT(sink, is_orderly ? EVENT_STOP : EVENT_INTERRUPT,
+                    .rule = is_orderly ? RULE("pytest.stopped") : RULE("pytest.interrupted"), .text = title);
+    }
+    if (span_trim(line->text).length)
+        parser->stop_line = title.length ? line->number : 0;
+    if (title.length)
+        buffer_set(&parser->stop_reason, title);
+    if (parser->section)
+        return false;
+    if (span_starts(line->text, "INTERNALERROR>"))
+        EMIT(sink, EVENT_INTERRUPT, .rule = RULE("pytest.internal-error"), .text = span_of("INTERNALERROR"));
+    return span_starts(line->text, "Tests pass, but maximum allowed warnings exceeded") &&
+           EMIT(sink, EVENT_RUN_FAILURE, .rule = RULE("pytest.too-many-warnings"), .text = span_trim_end(line->text));
+}
+
+static void read_progress(struct pytest *parser, struct event_sink *sink, const struct line *line)
+{
+    if (parser->progress == PROGRESS_NOT_BEGUN &&
+        (pytest_preamble_read(parser, sink, line->text) || pytest_startup_read_error(sink, span_trim_end(line->text))))
+        return;
+    const struct span text = parser->progress == PROGRESS_DOTS ? line->text : pytest_verbose_read(parser, sink, line);
+    if (!text.start || read_start_of_another(parser, sink, line, text))
+        return;
+    if (parser->progress == PROGRESS_VERBOSE)
+        EMIT(sink, EVENT_OUTPUT, .text = text);
+    else
+        pytest_dots_read(parser, sink, text);
+}
+
+static void read_in_session(struct pytest *parser, struct event_sink *sink, const struct line *line)
+{
+    if (read_closing(parser, sink, line) || plugins_read(parser, sink, line) || read_stop(parser, sink, line))
+        return;
+    const size_t width = span_trim_end(line->text).length;
+    const enum part part = pytest_part_of(line->text);
+    if (part && !is_repeated(parser, part)) {
+        parser->width = parser->width ? parser->width : width;
+        pytest_report_start_part(parser, sink, part, RULE("pytest.part"));
+    } else if (!parser->part) {
+        read_progress(parser, sink, line);
+    } else if (read_start_of_another(parser, sink, line, line->text)) {
+        return;
+    } else if (width == parser->width && parser->section != SECTION_CAPTURED && rule_title(line->text, '=').length) {
+        pytest_report_start_part(parser, sink, PART_OTHER, RULE("pytest.part-of-plugin"));
+    } else {
+        pytest_report_read(parser, sink, line);
+    }
+}
+
+static bool read_line(void *state, struct event_sink *sink, const struct line *line)
+{
+    struct pytest *parser = state;
+    if (sink->view.is_open && is_superseded(parser, &sink->view, line)) {
+        EMIT(sink, EVENT_END);
+    } else if (sink->view.is_open) {
+        read_in_session(parser, sink, line);
+    } else if (is_header(line) && !span_contains(line->text, ") ... ")) {
+        /* After such a name, it is the first thing that another runner's first test printed. */
+        leave_session(parser);
+        EMIT(sink, EVENT_RUN_START, .traits = TRAIT_HEADER, .rule = RULE("pytest.header"));
+    } else if (starts_session(sink, line)) {
+        leave_session(parser);
+        EMIT(sink, EVENT_RUN_START);
+        read_in_session(parser, sink, line);
+    }
+    return false;
+}
+
+static enum event_kind peek(const void *state, struct event_sink *sink, const struct line *line)
+{
+    const struct pytest *parser = state;
+    const enum part part = pytest_part_of(line->text);
+    if (part)
+        return is_repeated(parser, part) ? EVENT_OUTPUT : EVENT_REPORT;
+    if (pytest_closing_read(sink->patterns, line->text, &(struct counts){0}))
+        return EVENT_COUNTS;
+    if (pytest_report_is_title(parser, line->text))
+        return EVENT_FAILURE_HEADING;
+    return !parser->part && parser->progress == PROGRESS_VERBOSE && result_line_opens_run(line->text) ? EVENT_TEST_START
+                                                                                                      : EVENT_OUTPUT;
+}
+
+static void end_run(void *state, struct event_sink *sink)
+{
+    pytest_verbose_end(state, sink);
+    leave_session(state);
+}
+
+static void free_state(void *state)
+{
+    struct pytest *parser = state;
+    buffer_free(&parser->reason);
+    buffer_free(&parser->stop_reason);
 }
 
 static const char *const harness[] = {"/_pytest/runner.py", "/_pytest/python.py", "/_pytest/unittest.py", NULL};
 
-const struct runner_reader pytest_runner = {
-    "pytest", ACTIVITY_BUSY_ON_STDOUT, create, read_line, finish, destroy, harness, name_test};
+const struct parser pytest_parser = {"pytest",
+                                     FAMILY_PYTEST,
+                                     ACTIVITY_BUSY_ON_STDOUT,
+                                     sizeof(struct pytest),
+                                     may_start,
+                                     read_line,
+                                     end_run,
+                                     free_state,
+                                     peek,
+                                     section_explain,
+                                     node_title,
+                                     node_from_title,
+                                     section_test_file,
+                                     harness};

@@ -1,9 +1,9 @@
-/* pytest 4 to 9, with xdist, rerunfailures, subtests and timeout. */
+/* pytest and its plugins. */
 #ifndef RUNNERS_PYTEST_H
 #define RUNNERS_PYTEST_H
 
-#include "runners/runner.h"
+#include "runners/parser.h"
 
-extern const struct runner_reader pytest_runner;
+extern const struct parser pytest_parser;
 
 #endif

@@ -4,24 +4,6 @@
 
 enum { MOST_SPLITS_TRIED = 64 };
 
-bool result_line_from_worker(struct span text, struct result_line *result)
-{
-    size_t worker = 0;
-    if (!span_skip(&text, "[gw") || !span_take_count(&text, &worker) || !span_skip(&text, "] "))
-        return false;
-    text = span_trim_start(text);
-    result->marker = marker_take(&text);
-    if (!outcome_take_word(text, &result->outcome) && outcome_find_plugin_word(text, &result->outcome) == NOT_FOUND)
-        return false;
-    struct span id = span_trim_end(result->outcome.after);
-    if (result->outcome.kind == OUTCOME_SUBTEST && span_at(id, 0) != ' ')
-        id = node_after_subtest(id);
-    result->outcome.after = NO_SPAN;
-    result->outcome.standing = STANDING_MARKED;
-    result->id = node_without_origin(span_from(id, 1));
-    return span_at(id, 0) == ' ' && result->id.length;
-}
-
 /* Whether what looks like a reason ends within the id, as in "test_a[] SKIPPED (x)] PASSED". */
 static bool closes_parameters(struct span reason)
 {
@@ -42,14 +24,14 @@ static size_t find_clean_split(struct span text, size_t from)
         if (!outcome_take_word(span_from(text, at + 1), &ignored))
             continue;
         tries++;
-        if (ignored.kind != OUTCOME_SUBTEST && outcome_is_alone(span_from(text, at + 1)) &&
+        if (ignored.kind != EVENT_SUBTEST && outcome_is_alone(span_from(text, at + 1)) &&
             !closes_parameters(ignored.after) && node_is_whole(node_without_origin(span_head(text, at))))
             return at;
     }
     return NOT_FOUND;
 }
 
-bool result_line_from_id(struct span line, bool is_distributed, struct result_line *result)
+bool result_line_from_id(struct span line, bool is_parallel, struct result_line *result)
 {
     struct span path;
     const bool has_names = node_path(line, &path);
@@ -67,7 +49,7 @@ bool result_line_from_id(struct span line, bool is_distributed, struct result_li
             return false;
         const struct span whole = node_without_origin(span_trim_end(line));
         const bool is_all_id = node_is_whole(whole) && !span_contains(line, " Fatal Python error: ") &&
-                               (is_distributed || (span_last(line) == ' ' && !result->marker.is_present));
+                               (is_parallel || (span_last(line) == ' ' && !result->marker.is_present));
         end = is_all_id ? span_trim_end(line).length : node_length(text);
         if (is_all_id)
             result->marker.is_present = false;
@@ -83,12 +65,10 @@ bool result_line_from_id(struct span line, bool is_distributed, struct result_li
 bool result_line_opens_run(struct span text)
 {
     struct result_line result;
-    if (span_starts(text, "[gw"))
-        return result_line_from_worker(text, &result) && span_contains(result.id, "::");
     const char last = span_last(text);
 
     struct span path;
     return node_path(text, &path) && !span_contains(path, " ") && (span_ends(path, ".py") || span_ends(text, "%]")) &&
            result_line_from_id(text, false, &result) &&
-           (result.outcome.standing == STANDING_ALONE || (last == ' ' && !result.rest.length));
+           (result.outcome.confidence == CONFIDENCE_ALONE || (last == ' ' && !result.rest.length));
 }

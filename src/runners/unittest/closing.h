@@ -2,26 +2,12 @@
 #ifndef RUNNERS_UNITTEST_CLOSING_H
 #define RUNNERS_UNITTEST_CLOSING_H
 
-#include "runners/gleaning.h"
+#include "runners/parser.h"
 
-struct closing {
-    size_t line; /* of "Ran"; 0 before there is one */
-    size_t tests;
-    double duration;
-    bool has_result; /* the rest is known */
-    bool failed;
-    size_t counts[STATUS_COUNT];
-    struct declared_count *declared;
-    size_t declared_count;
-};
+/* Sets the total and the duration if `text` is the first of the two lines. */
+bool closing_read_total(struct patterns *patterns, struct span text, struct counts *counts);
 
-/* Starts *closing anew if `text` is the first of the two lines. */
-bool closing_read_ran(struct gleaning *gleaning, struct span text, size_t line, struct closing *closing);
-
-/* Completes *closing if `text` is the second. */
-bool closing_read_result(struct gleaning *gleaning, struct span text, struct closing *closing);
-
-/* How many tracebacks it promises. */
-size_t closing_bad_count(const struct closing *closing);
+/* Sets the rest if `text` is the second. */
+bool closing_read_outcome(struct patterns *patterns, struct span text, struct counts *counts);
 
 #endif

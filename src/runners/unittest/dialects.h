@@ -1,30 +1,31 @@
-/* What members of unittest's family print and unittest itself does not. */
+/* What members of unittest's family print and unittest itself does not. Each has a file in dialects/. */
 #ifndef RUNNERS_UNITTEST_DIALECTS_H
 #define RUNNERS_UNITTEST_DIALECTS_H
 
-#include "runners/unittest/progress.h"
+#include "runners/unittest/name.h"
+#include "runners/unittest/result.h"
+#include "runners/unittest/state.h"
 
-/* absltest's "[ RUN      ] T.test_a" and "[       OK ] T.test_a". False if the line is neither. */
-bool absl_read(struct progress *progress, const struct line *line, enum progress_event *event);
+/* Any of these may be NULL. Each starts with a cheap test of its own, and returns whether the text was its own. */
+struct dialect {
+    const char *first_bytes; /* of its lines that can come outside a run */
+    bool (*read_progress)(const struct unittest *parser, unsigned *state, struct event_sink *sink,
+                          const struct line *line);
+    /* For text that does not end in one of unittest's words. Any duration has been taken off. */
+    bool (*read_result)(struct span text, struct result *result);
+    bool (*correct_name)(struct name *name);
+    /* These two give the name of their rule, or NULL. */
+    const char *(*heading_names_no_test)(struct span name);
+    const char *(*starts_captured_output)(struct span text);
+};
 
-/* PyTorch's "    test_a failed - num_retries_left: 3". False if the line is not that. */
-bool pytorch_read_retry(struct progress *progress, const struct line *line, enum progress_event *event);
+bool dialects_may_start(char first_byte);
+bool dialects_read_progress(struct unittest *parser, struct event_sink *sink, const struct line *line);
+bool dialects_read_result(struct span text, struct result *result);
+void dialects_correct_name(struct name *name);
+const char *dialects_heading_names_no_test(struct span name);
+const char *dialects_start_captured_output(struct span text);
 
-/* `after` is what followed that line: the traceback, if the attempt was set aside. */
-void pytorch_end_attempt(struct gleaning *gleaning, struct entry *entry, struct span after);
-
-/* A doctest is described as "f (m)" or by its file's path, over the line "Doctest: m.f". */
-struct description doctest_description(struct span first_line, struct span doctest_name);
-
-/* Whether a line could be such a path, or the "m.test_a" that nose2 puts over a docstring or a case's arguments. */
-bool may_name_a_file_or_case(struct span text);
-
-/* regrtest also fails for what no runner reports, such as a module that cannot be imported. At its last line, adds a
- * run that says so, unless one of the runs from line `since` on has failed. */
-void regrtest_read_result(struct findings *findings, const struct line *line, size_t since);
-
-/* Whether the line names the module whose tests follow, as regrtest and PyTorch do. *module is then that name, or NULL
- * if the module's output has ended. */
-bool module_hint_read(struct gleaning *gleaning, struct span text, const char **module);
+extern const struct dialect absltest_dialect, nose_dialect, pytorch_dialect, regrtest_dialect, xmlrunner_dialect;
 
 #endif

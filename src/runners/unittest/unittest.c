@@ -1,291 +1,145 @@
 /* Follows a run from its progress lines through its report to its closing lines. */
 #include "runners/unittest/unittest.h"
 
-#include "base/memory.h"
-#include "runners/unittest/blocks.h"
+#include "runners/traceback.h"
+#include "runners/unittest/closing.h"
+#include "runners/unittest/copy.h"
 #include "runners/unittest/dialects.h"
-#include "runners/unittest/entry.h"
-#include "runners/unittest/later_run.h"
-#include "runners/unittest/mirror.h"
-#include "runners/unittest/settle.h"
+#include "runners/unittest/report.h"
 #include "runners/unittest/verbose.h"
 
-#include <stdlib.h>
+/* Buffered stdout can come between "Ran N" and the outcome. */
+enum { MOST_LINES_BEFORE_OUTCOME = 200 };
 
-/* Buffered stdout can come between "Ran N" and the result. */
-enum { MOST_LINES_BEFORE_RESULT = 200 };
-
-struct unittest {
-    struct findings *findings;
-    struct evidence evidence;
-    struct progress progress;
-    struct blocks blocks;
-    struct mirror mirror;
-    const char *next_module;
-    size_t first_hint_line; /* 0 until a module has been named */
-    struct closing closing; /* while it has a line, the result is awaited */
-    bool ran_followed_rule;
-
-    /* The first closing that promised fewer tracebacks than there were. It is taken for a quotation, and stands only
-     * if no better one comes. */
-    struct closing quoted;
-    size_t blocks_before_quoted;
-    size_t quotations;
-    size_t idle_mirror_line; /* where -b first showed output outside any run; 0 if it has not */
-
-    bool has_just_split; /* a whole run has just ended within the last test */
-    size_t split_at;     /* how many entries came before the latest such run; 0 if none did */
-};
-
-static void *create(struct findings *findings)
+/* The lines that matter hold " ...", or start like "Ran", "Stdout:" or dots, or end like a rule, a name or a reason. */
+static bool may_start(struct span text)
 {
-    struct unittest *state = memory_new(1, sizeof *state);
-    if (!state)
-        return NULL;
-    state->findings = findings;
-    state->progress = progress_new(findings, &state->evidence);
-    state->blocks = blocks_new(findings->gleaning, &state->evidence);
-    return state;
-}
-
-static void destroy(void *opaque)
-{
-    struct unittest *state = opaque;
-    progress_free(&state->progress);
-    blocks_free(&state->blocks);
-    mirror_free(&state->mirror);
-    free(state);
-}
-
-static void settle(struct unittest *state, struct evidence *evidence, struct run_list *into)
-{
-    struct gleaning *gleaning = state->findings->gleaning;
-    arena_adopt(gleaning->arena, &state->progress.tentative);
-    struct tg_run *run = unittest_settle(gleaning, evidence, &state->closing, clip_take(&state->progress.after));
-    if (run)
-        run_list_add(into, run);
-    blocks_clear(&state->blocks);
-    state->quotations = 0;
-    state->closing = state->quoted = (struct closing){0};
-}
-
-static void end_run(struct unittest *state)
-{
-    if (!state->progress.certain) {
-        state->evidence.module = state->next_module;
-        state->next_module = NULL;
-    }
-    settle(state, &state->evidence, &state->findings->runs);
-    progress_clear(&state->progress);
-    state->split_at = 0;
-    state->has_just_split = false;
-}
-
-static void finish(void *opaque)
-{
-    struct unittest *state = opaque;
-    blocks_pause(&state->blocks);
-    progress_pause(&state->progress);
-    if (state->quoted.line) {
-        state->closing = state->quoted;
-        state->evidence.block_count = state->blocks_before_quoted;
-        for (size_t i = 0; i < state->evidence.block_count; i++)
-            state->evidence.blocks[i].is_nested = false;
-    }
-    if (state->progress.certain || state->evidence.block_count || (state->closing.line && state->ran_followed_rule))
-        end_run(state);
-    state->closing = (struct closing){0};
-    blocks_clear(&state->blocks);
-}
-
-static void split_off(struct unittest *state, size_t start)
-{
-    struct evidence later = state->evidence;
-    later.entries += start;
-    later.entry_count -= start;
-    later.leading_skips = 0;
-    later.module = state->next_module;
-    later.watch.first = later.watch.started = UNKNOWN_TIME;
-    progress_resume(&state->progress, start);
-    const size_t doubtful = state->findings->doubtful.count;
-    settle(state, &later, &state->findings->doubtful);
-    state->has_just_split = state->findings->doubtful.count > doubtful;
-    state->progress.mirror_end = state->progress.mirror_end > start ? 0 : state->progress.mirror_end;
-    if (progress_current(&state->progress)->mirrors && progress_current(&state->progress)->bad_fit == FIT_WHOLE)
-        state->findings->doubtful.count = doubtful;
-    else
-        state->split_at = start;
-}
-
-/* Dots open no run, so the runs that -b showed among them were taken for real ones. The report has quoted them since.
- */
-static void forget_mirrored_runs(struct unittest *state)
-{
-    struct run_list *runs = &state->findings->runs;
-    if (!evidence_has_captured(&state->evidence))
-        return;
-    for (size_t left = state->quotations;
-         left && runs->count && state->idle_mirror_line && runs->items[runs->count - 1]->line > state->idle_mirror_line;
-         left--)
-        runs->count--;
-    state->idle_mirror_line = 0;
-}
-
-static enum claim read_result(struct unittest *state)
-{
-    const size_t promised = closing_bad_count(&state->closing);
-    if (state->blocks.live_bad > promised || (state->quoted.line && state->blocks.live_bad < promised)) {
-        const bool is_first = !state->quoted.line;
-        state->quotations = is_first ? 1 : state->quotations + 1;
-        if (is_first) {
-            state->quoted = state->closing;
-            state->blocks_before_quoted = state->evidence.block_count;
-        }
-        blocks_nest(&state->blocks, state->blocks.live_bad > promised ? promised : 0, state->closing.line);
-        state->closing = (struct closing){0};
-        return is_first ? CLAIM_OWN : CLAIM_OUTPUT;
-    }
-    const size_t start = state->quoted.line ? 0 : find_later_run(&state->progress, &state->closing, state->split_at);
-    if (start) {
-        split_off(state, start);
-        return CLAIM_PERHAPS;
-    }
-    state->evidence.starts_in_mirror = state->idle_mirror_line;
-    forget_mirrored_runs(state);
-    mirror_expect(&state->mirror, &state->evidence, state->quotations);
-    end_run(state);
-    return CLAIM_CLOSED;
-}
-
-static enum claim read_progress(struct unittest *state, const struct line *line)
-{
-    struct progress *progress = &state->progress;
-    const bool was_open = progress->certain;
-    const bool was_pending = progress->pending_line && progress->pending_is_convincing;
-    /* Once a whole run has passed without the running test's verdict, a stray "ok" proves nothing. */
-    const bool stranded = state->split_at && state->split_at == state->evidence.entry_count;
-
-    const enum progress_event event = verbose_read(progress, line);
-    const bool follows_split = state->has_just_split;
-    state->has_just_split &= !line->text.length;
-    if (!progress->certain) {
-        const bool is_pending = progress->pending_line && progress->pending_is_convincing;
-        return is_pending ? CLAIM_OWN : was_pending ? CLAIM_OVER : CLAIM_IDLE;
-    }
-    if (!was_open) {
-        state->evidence.module = state->next_module;
-        state->next_module = NULL;
-    }
-    switch (event) {
-    case PROGRESS_TEST:
-        return CLAIM_PERHAPS;
-    case PROGRESS_VERDICT:
-        if (stranded && !follows_split) {
-            entry_doubt_verdict(progress_current(progress));
-            return CLAIM_OUTPUT;
-        }
-        if (stranded) {
-            state->findings->doubtful.count -= state->findings->doubtful.count > 0;
-            state->split_at = 0;
-        }
-        return CLAIM_PROOF;
-    case PROGRESS_RESTART:
-        return CLAIM_OVER;
-    case PROGRESS_HINT:
-        return CLAIM_OWN;
-    case PROGRESS_NOTHING:
-        break;
-    }
-    return progress_current(progress)->mirrors ? CLAIM_OWN : CLAIM_OUTPUT;
-}
-
-static bool is_at_rest(const struct unittest *state)
-{
-    return !state->evidence.entry_count && !state->progress.pending_line && !state->closing.line &&
-           !state->blocks.held_rule && state->blocks.place == BLOCK_NONE && !state->evidence.leading_skips;
-}
-
-/* Most lines of a log are a build's, and this is all that they cost. The rest hold " ...", or start like a hint,
- * absltest's line, "Ran" or "Stdout:", or end like a rule, a description, a reason or the name of a file or case. */
-static bool may_matter(struct span text)
-{
-    static const bool starts[256] = {
-        ['F'] = true, ['P'] = true, ['T'] = true, ['R'] = true, ['S'] = true, ['['] = true};
+    static const bool starts[256] = {['R'] = true, ['S'] = true, ['.'] = true, ['F'] = true, ['E'] = true};
     static const bool endings[256] = {
-        ['='] = true, ['-'] = true, [')'] = true, ['\''] = true, ['"'] = true, [' '] = true};
+        ['='] = true, ['-'] = true, [')'] = true, ['\''] = true, ['"'] = true, [' '] = true, ['.'] = true};
     const char first = span_at(text, 0);
-    const char last = span_last(text);
-    return starts[(unsigned char)first] || is_digit(first) || endings[(unsigned char)last] ||
-           span_contains(text, " ...") || may_name_a_file_or_case(text);
+    return starts[(unsigned char)first] || endings[(unsigned char)span_last(text)] || dialects_may_start(first) ||
+           span_contains(text, " ...") || may_be_bare_name(text);
 }
 
-static enum claim read_line(void *opaque, const struct line *line)
+static void leave_run(struct unittest *parser)
 {
-    struct unittest *state = opaque;
-    if (state->mirror.is_open)
-        return mirror_read(&state->mirror, line->text) ? CLAIM_OWN : CLAIM_OVER;
-    if (state->mirror.lines.count && is_at_rest(state) && mirror_read(&state->mirror, line->text))
-        return CLAIM_OWN;
-    if (is_at_rest(state) && !may_matter(line->text))
-        return CLAIM_IDLE;
-    struct gleaning *gleaning = state->findings->gleaning;
-    const enum claim in_report = state->quoted.line ? CLAIM_OUTPUT : CLAIM_OWN;
-    if (state->evidence.entry_count && !state->quoted.line)
-        stopwatch_see(&state->evidence.watch, line);
+    parser->phase = PHASE_PROGRESS;
+    parser->held_rule = '\0';
+    parser->held.line = parser->total.line = 0;
+    parser->last_skip_lacks_duration = false;
+}
 
-    if (state->closing.line) {
-        if (closing_read_result(gleaning, line->text, &state->closing))
-            return read_result(state);
+static struct counts held_counts(const struct unittest *parser, struct event_sink *sink, size_t line)
+{
+    struct counts counts = {.tests = NOT_FOUND, .duration = -1, .line = parser->total.line ? parser->total.line : line};
+    if (parser->total.line)
+        closing_read_total(sink->patterns, buffer_span(&parser->total.text), &counts);
+    return counts;
+}
+
+/* A total whose outcome never came ends the run if it had the runner's rule above it. */
+static bool give_up_on_outcome(struct unittest *parser, struct event_sink *sink)
+{
+    const struct counts counts = held_counts(parser, sink, 0);
+    const bool has_ended = parser->total.line && parser->total.follows_rule &&
+                           EMIT(sink, EVENT_COUNTS, CONFIDENCE_ALONE, .rule = RULE("unittest.total-alone"),
+                                .line = counts.line, .counts = &counts);
+    parser->total.line = 0;
+    return has_ended;
+}
+
+static bool read_outcome(struct unittest *parser, struct event_sink *sink, const struct line *line)
+{
+    struct counts counts = held_counts(parser, sink, line->number);
+    if (!closing_read_outcome(sink->patterns, line->text, &counts))
+        return false;
+    const size_t total_line = parser->total.line;
+    if (EMIT(sink, EVENT_COUNTS, CONFIDENCE_ALONE, .counts = &counts,
+             .rule = total_line ? RULE("unittest.outcome") : RULE("unittest.outcome-alone"))) {
+        leave_run(parser);
+        copy_await(&parser->copy);
+        return true;
+    }
+    if (total_line)
+        unittest_report_add_text(parser, sink, buffer_span(&parser->total.text), total_line);
+    unittest_report_add_text(parser, sink, line->text, 0);
+    copy_record(&parser->copy, buffer_span(&parser->total.text));
+    copy_record(&parser->copy, line->text);
+    parser->total.line = 0;
+    parser->held_rule = '\0';
+    return true;
+}
+
+static bool read_closing(struct unittest *parser, struct event_sink *sink, const struct line *line)
+{
+    if (parser->total.line) {
         const bool goes_on = span_contains(line->text, " ... ") || span_starts(line->text, "====");
-        if (!goes_on && line->number - state->closing.line < MOST_LINES_BEFORE_RESULT)
-            return state->quoted.line || line->text.length ? CLAIM_OUTPUT : CLAIM_OWN;
-        if (state->ran_followed_rule && !state->quoted.line)
-            return CLAIM_OVER;
-        state->closing = (struct closing){0};
-        if (!state->progress.certain && !state->evidence.block_count)
-            return CLAIM_OVER;
+        if (read_outcome(parser, sink, line) ||
+            (!goes_on && line->number - parser->total.line < MOST_LINES_BEFORE_OUTCOME))
+            return true;
+        if (give_up_on_outcome(parser, sink))
+            return EMIT(sink, EVENT_END);
     }
-    const bool follows_rule = state->blocks.held_rule == '-';
-    /* Within a run, a test may print such a line; the runner's has a rule above it. */
-    if ((follows_rule || (!state->progress.certain && !state->evidence.block_count)) &&
-        closing_read_ran(gleaning, line->text, line->number, &state->closing)) {
-        state->ran_followed_rule = follows_rule;
-        if (!state->evidence.entry_count && !state->evidence.block_count)
-            state->evidence.watch = stopwatch_new(line, UNKNOWN_TIME);
-        blocks_pause(&state->blocks);
-        progress_pause(&state->progress);
-        return in_report;
-    }
+    /* Within a run, a test may print such lines; the runner's have a rule above them. */
+    const bool follows_rule = parser->held_rule == '-';
+    if (follows_rule && sink->view.is_open && span_starts(line->text, "FAILED (") && read_outcome(parser, sink, line))
+        return true;
+    if ((!follows_rule && sink->view.is_open) || !span_starts(line->text, "Ran ") ||
+        !closing_read_total(sink->patterns, line->text, &(struct counts){0}))
+        return false;
+    buffer_set(&parser->total.text, line->text);
+    parser->total.line = line->number;
+    parser->total.follows_rule = follows_rule;
+    parser->held_rule = '\0';
+    parser->held.line = 0;
+    EMIT(sink, EVENT_DECORATION, .rule = RULE("unittest.total"));
+    return true;
+}
 
-    const bool had_report = state->blocks.place != BLOCK_NONE;
-    if (blocks_read(&state->blocks, line)) {
-        if (!had_report && !state->evidence.entry_count)
-            state->evidence.watch = stopwatch_new(line, UNKNOWN_TIME);
-        return in_report;
+static bool read_line(void *state, struct event_sink *sink, const struct line *line)
+{
+    struct unittest *parser = state;
+    if (parser->copy.phase >= COPY_AWAITED && !sink->view.is_open && copy_read(&parser->copy, line->text)) {
+        EMIT(sink, EVENT_ECHO, .rule = RULE("unittest.late-output-copy"));
+    } else if (!read_closing(parser, sink, line)) {
+        if (!unittest_report_read(parser, sink, line))
+            unittest_verbose_read(parser, sink, line);
+        else if (parser->phase != PHASE_PROGRESS)
+            copy_record(&parser->copy, line->text);
     }
-    if (state->blocks.held_rule && span_count_leading(line->text, "=- ") == line->text.length)
-        return state->progress.certain ? CLAIM_OUTPUT : CLAIM_IDLE;
-    if (module_hint_read(gleaning, line->text, &state->next_module) && !state->first_hint_line)
-        state->first_hint_line = line->number;
-    if (state->first_hint_line && !state->progress.certain)
-        regrtest_read_result(state->findings, line, state->first_hint_line);
-    if (!state->progress.certain && !state->idle_mirror_line && starts_captured_output(line->text))
-        state->idle_mirror_line = line->number;
-    return read_progress(state, line);
+    return parser->held.line || parser->held_rule || parser->total.line || parser->phase != PHASE_PROGRESS ||
+           parser->copy.phase == COPY_UNDER_WAY;
+}
+
+static void end_run(void *state, struct event_sink *sink)
+{
+    give_up_on_outcome(state, sink);
+    leave_run(state);
+}
+
+static void free_state(void *state)
+{
+    struct unittest *parser = state;
+    buffer_free(&parser->held.text);
+    buffer_free(&parser->total.text);
+    copy_free(&parser->copy);
 }
 
 /* A frame does not show the class, so the id is the file's module and the method. */
-static void name_test(struct gleaning *gleaning, struct tg_test *test, struct span file, struct span function)
+static void id_of(struct buffer *id, struct span file, struct span function)
 {
-    file = span_from(file, span_find_last_byte(file, '/') + 1);
-    file = span_from(file, span_find_last_byte(file, '\\') + 1);
+    file = path_base(file);
     span_chop(&file, ".py");
-    description_apply(&(struct description){.name = function, .owner = file}, test, gleaning->arena);
-    test_classify(gleaning, test, NULL);
+    buffer_set(id, file);
+    buffer_add_byte(id, '.');
+    buffer_add(id, function);
 }
 
 static const char *const harness[] = {"/unittest/case.py", "/unittest/suite.py", "/unittest/async_case.py",
                                       "/nose/case.py", NULL};
 
-const struct runner_reader unittest_runner = {"unittest", ACTIVITY_BUSY, create,  read_line,
-                                              finish,     destroy,       harness, name_test};
+const struct parser unittest_parser = {
+    "unittest",        FAMILY_UNITTEST, ACTIVITY_BUSY, sizeof(struct unittest),      may_start,
+    read_line,         end_run,         free_state,    .explain = traceback_explain, .id_of = id_of,
+    .harness = harness};

@@ -1,9 +1,9 @@
-/* unittest's TextTestRunner and its family: xmlrunner, Django, regrtest, nose, nose2, absltest, PyTorch. */
+/* unittest's TextTestRunner, and the family of runners built on it. */
 #ifndef RUNNERS_UNITTEST_H
 #define RUNNERS_UNITTEST_H
 
-#include "runners/runner.h"
+#include "runners/parser.h"
 
-extern const struct runner_reader unittest_runner;
+extern const struct parser unittest_parser;
 
 #endif

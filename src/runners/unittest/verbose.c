@@ -1,327 +1,284 @@
 #include "runners/unittest/verbose.h"
 
-#include "runners/crash.h"
+#include "runners/unittest/copy.h"
 #include "runners/unittest/dialects.h"
-#include "runners/unittest/entry.h"
-#include "runners/unittest/unittest.h"
+#include "runners/unittest/dots.h"
 
-/* Bare lines that no run has claimed within this many lines are forgotten. */
-enum { PATIENCE = 2000, MOST_DOTS_TRIED = 8, MOST_BARE_LINES_PASSED = 64 };
+enum { MOST_SEPARATORS_TRIED = 8 };
 
-/* Text that names no test: a verdict, or output. */
-static enum progress_event read_loose(struct progress *progress, struct span text, const struct line *line)
+/* One line on its way to events. */
+struct verbose {
+    struct unittest *parser;
+    struct event_sink *sink;
+    const struct line *line;
+    unsigned result_traits;
+};
+
+/* Nothing is left to read. */
+#define LINE_DONE ((struct span){0})
+
+static struct event event_of(const struct verbose *verbose, enum event_kind kind, const struct result *result)
 {
-    struct entry *entry = progress_current(progress);
-    const struct verdict verdict = verdict_read(text);
-    if (entry && progress->awaits_duration && verdict.has_duration) {
-        entry->test->duration = verdict.duration;
-        entry->test->duration_source = DURATION_RUNNER;
-        progress->awaits_duration = false;
-        return PROGRESS_HINT;
-    }
-    if (!progress->certain && verdict.reason_is_quoted && (!entry || entry_has_verdict(entry))) {
-        progress->evidence->leading_skips++;
-        progress->latest_line = line->number;
-        return PROGRESS_NOTHING;
-    }
-    /* Only a whole verdict can follow a whole verdict, but for the nameless ones of fixtures. */
-    const bool is_late = entry && entry_has_whole_verdict(entry) && verdict.fit != FIT_WHOLE &&
-                         verdict.status == TG_PASSED && !verdict.has_duration && entry->fit != FIT_NONE;
-    /* Nameless verdicts of fixtures can come after mirrored output too. */
-    const bool is_mirrored = entry && entry->mirrors && entry->bad_fit == FIT_WHOLE && !verdict.reason_is_quoted;
-    const bool lacks_duration = progress->evidence->is_timed && !verdict.has_duration && verdict.status != TG_SKIPPED;
-    if (!entry || verdict.fit == FIT_NONE || is_late || lacks_duration || entry->is_retried || is_mirrored ||
-        entry->is_vague) {
-        if (entry && starts_captured_output(text)) {
-            entry->mirrors = true;
-            progress->mirror_end = progress->evidence->entry_count;
-        }
-        if (span_trim(text).length || text.start == line->text.start)
-            progress_add_output(progress, text);
-        progress->evidence->bare_lines_end_it &= !span_trim(text).length;
-        return PROGRESS_NOTHING;
-    }
-    const bool is_first = verdict.fit == FIT_WHOLE && !entry_has_whole_verdict(entry);
-    /* A doubtful verdict stays in the output, in case a better one follows. */
-    progress_judge(progress, &verdict, line);
-    if (verdict.fit != FIT_WHOLE && !verdict.has_duration)
-        progress_add_output(progress, text);
-    return is_first ? PROGRESS_VERDICT : verdict.fit == FIT_WHOLE ? PROGRESS_HINT : PROGRESS_NOTHING;
+    struct buffer *reason = verbose->sink->scratch;
+    reason->length = 0;
+    result_add_reason(reason, result);
+    return (struct event){kind,
+                          result->confidence,
+                          result->status,
+                          verbose->result_traits | (result->reason_is_quoted ? TRAIT_MAY_BE_NAMELESS : 0U),
+                          result->rule,
+                          .text = span_trim(buffer_span(reason)),
+                          .output = result->before,
+                          .duration = result->duration,
+                          .has_duration = result->has_duration};
+}
+
+static void emit_result(const struct verbose *verbose, struct span text, const struct event *result)
+{
+    struct event_sink *sink = verbose->sink;
+    const bool is_taken = result->confidence && !(sink->view.traits & TRAIT_COARSE_RESULTS) && sink->take(sink, result);
+    if (is_taken)
+        verbose->parser->last_skip_lacks_duration = result->status == TG_SKIPPED && !result->has_duration;
+    else if (starts_captured_output(text))
+        EMIT(sink, EVENT_COPY_START, .rule = RULE("unittest.output-copy"));
+    /* A doubtful result stays in the output, in case a better one follows. */
+    if (is_taken ? result->confidence < CONFIDENCE_ALONE && !result->has_duration
+                 : span_trim(text).length || text.start == verbose->line->text.start)
+        EMIT(sink, EVENT_OUTPUT, .text = text);
+}
+
+/* Text that names no test: a result, or output. */
+static void read_unnamed(const struct verbose *verbose, struct span text)
+{
+    const struct result result = result_read(text);
+    const struct event event = event_of(verbose, EVENT_RESULT, &result);
+    emit_result(verbose, text, &event);
 }
 
 /* The offset of " ... " from `from` on. Its last space may have been trimmed away. */
-static size_t find_dots(struct span text, size_t from)
+static size_t find_separator(struct span text, size_t from)
 {
     const size_t at = span_find(text, from, " ... ");
     return at == NOT_FOUND && text.length >= from + 4 && span_ends(text, " ...") ? text.length - 4 : at;
 }
 
-static struct span after_dots(struct span text, size_t dots)
+static struct span after_separator(struct span text, size_t at)
 {
-    return span_from(text, dots + strlen(" ... "));
+    return span_from(span_from(text, at), strlen(" ... "));
 }
 
 static bool starts_with_test(struct span text)
 {
-    struct description description;
-    return description_find(text, &description) && !description.before.length &&
-           description_is_convincing(&description);
+    struct name name;
+    return name_find(text, &name) && !name.before.length && name_is_convincing(&name);
 }
 
-/* What the runner or the test wrote after a docstring or a subtest's parameters, which may hold " ... " themselves. */
-static struct span after_free_text(struct span text)
+/* The separator that ends a docstring or a subtest's parameters, which may hold " ... " themselves. */
+static size_t end_of_free_text(struct span text)
 {
-    const size_t first = find_dots(text, 0);
-    size_t dots = first;
-    for (int tries = 0; tries < MOST_DOTS_TRIED && dots != NOT_FOUND; tries++, dots = find_dots(text, dots + 1)) {
-        const struct span rest = after_dots(text, dots);
-        if (!rest.length || verdict_read(rest).fit == FIT_WHOLE || starts_with_test(rest))
-            return rest;
+    const size_t first = find_separator(text, 0);
+    size_t at = first;
+    for (int tries = 0; tries < MOST_SEPARATORS_TRIED && at != NOT_FOUND; tries++, at = find_separator(text, at + 1)) {
+        const struct span rest = after_separator(text, at);
+        if (!rest.length || result_read(rest).confidence == CONFIDENCE_ALONE || starts_with_test(rest))
+            return at;
     }
-    return after_dots(text, first);
+    return first;
 }
 
 /* Before 3.11 nothing shows where output without a line break ends and a name starts, but the usual "test". */
-static void separate_output(const struct progress *progress, struct description *description)
+static void separate_output(const struct run_view *view, struct name *name)
 {
-    const struct entry *previous = progress_current(progress);
-    if (description->repeats_name || description->before.length || span_starts(description->name, "test") ||
-        !span_contains(description->owner, ".") || span_starts(description->owner, "unittest.loader.") ||
-        (previous && progress->certain && strncmp(previous->test->name, "test", 4) != 0 &&
-         previous->kind == ENTRY_TEST))
+    const struct span method = name->test.name;
+    const struct span previous = span_of(view->is_open ? view->test_name : NULL);
+    if (name->is_repeated || name->before.length || span_starts(method, "test") ||
+        !span_contains(name->test.owner, ".") || span_starts(name->test.owner, "unittest.loader.") ||
+        (previous.length && !span_starts(previous, "test") && !span_starts(previous, "setUp") &&
+         !span_starts(previous, "tearDown")))
         return;
-    const size_t start = span_find(description->name, 1, "test_");
-    if (start != NOT_FOUND && description->name.start[start - 1] != '_') {
-        description->before = span_head(description->name, start);
-        description->name = span_from(description->name, start);
+    const size_t start = span_find(method, 1, "test_");
+    if (start != NOT_FOUND && method.start[start - 1] != '_') {
+        name->before = span_head(method, start);
+        name->test.name = span_from(method, start);
     }
 }
 
-/* The latest entry, past the bare lines that it may have printed between two verdicts. */
-static const struct entry *latest_named(const struct progress *progress)
+static struct event start_of(const struct name *name)
 {
-    const struct entry *entry = progress_current(progress);
-    for (int tries = 0; tries < MOST_BARE_LINES_PASSED && progress->certain && entry->kind == ENTRY_BARE; tries++)
-        entry--;
-    return entry;
+    struct event start = {EVENT_TEST_START, CONFIDENCE_ALONE, .rule = RULE("unittest.test"), .test = name->test};
+    start.traits = (name->is_repeated ? TRAIT_NAMES_EACH_RESULT : 0U) | (name->is_fixture ? TRAIT_FIXTURE : 0U);
+    if (!name_is_convincing(name)) {
+        start.confidence = CONFIDENCE_FIRST_WORD;
+        start.rule = RULE("unittest.unusual-name");
+    } else if (name->before.length && !name->is_fixture) {
+        start.confidence = CONFIDENCE_AT_END;
+        start.rule = RULE("unittest.test-after-output");
+    }
+    start.rule = name->rule ? name->rule : start.rule;
+    return start;
 }
 
-/* A second verdict follows only one that was not ok. Since 3.15 a doctest prints ok even after failing subtests. */
-static bool is_repeat(const struct progress *progress, const struct description *description, struct span rest)
+/* Emits a test's start, and its result unless another name comes first in `rest`. Returns what is left to read. */
+static struct span emit_start(struct verbose *verbose, struct event *start, struct span before, struct span rest)
 {
-    const struct entry *previous = latest_named(progress);
-    if (!previous || !description->repeats_name || previous->is_retried ||
-        (previous->bad_fit == FIT_NONE && previous->test->status == TG_PASSED) ||
-        !description_names(description, previous->test))
-        return false;
-    const struct verdict verdict = verdict_read(rest);
-    return verdict.fit == FIT_WHOLE && (verdict.status != TG_PASSED || previous->has_subtests) && !verdict.has_duration;
+    if (before.length)
+        read_unnamed(verbose, before);
+    const struct result result = result_read(rest);
+    struct event event = event_of(verbose, EVENT_RESULT, &result);
+    start->result = &event;
+    verbose->parser->last_skip_lacks_duration = false;
+    if (!verbose->sink->take(verbose->sink, start))
+        return LINE_DONE;
+    start->result = NULL;
+    if (rest.length >= strlen("a (b.C) ...") && (result.confidence != CONFIDENCE_ALONE || result.reason.length))
+        return rest;
+    emit_result(verbose, rest, &event);
+    return LINE_DONE;
 }
 
-static enum entry_kind kind_of(const struct progress *progress, const struct description *description, struct span rest)
+static bool read_subtest(const struct verbose *verbose, struct span text)
 {
-    if (!description_is_convincing(description))
-        return ENTRY_BARE;
-    if (description_is_fixture(description))
-        return ENTRY_FIXTURE;
-    if (is_repeat(progress, description, rest))
-        return ENTRY_REPEAT;
-    if (description->before.length)
-        return progress->certain ? ENTRY_GLUED : ENTRY_BARE;
-    return ENTRY_TEST;
+    struct result result = result_read(after_separator(text, end_of_free_text(text)));
+    result.rule = RULE("unittest.subtest");
+    const struct event event = event_of(verbose, EVENT_SUBTEST, &result);
+    return result.confidence == CONFIDENCE_ALONE && verbose->sink->take(verbose->sink, &event);
 }
 
-static bool has_crashed(const struct progress *progress)
+static bool is_subtest(const struct run_view *view, const struct name *name)
 {
-    const struct entry *entry = progress_current(progress);
-    if (!progress->certain || entry->mirrors || (!progress->output.kept.length && !progress->after.kept.length))
-        return false;
-    const bool in_flight = !entry_has_verdict(entry);
-    const struct span text = buffer_span(in_flight ? &progress->output.kept : &progress->after.kept);
-    struct frame frame;
-    return crash_cause(text).length &&
-           (in_flight || crash_find_test(progress->findings->gleaning, text, unittest_runner.harness, &frame));
+    return (span_starts(name->after, " [") || span_starts(name->after, " (")) &&
+           test_name_is(&name->test, view->test_id);
 }
 
-static bool read_subtest(struct progress *progress, struct span rest, const struct line *line)
+static struct span hold(const struct verbose *verbose, struct span text, bool is_convincing)
 {
-    const struct verdict verdict = verdict_read(rest);
-    if (verdict.fit != FIT_WHOLE)
-        return false;
-    if (latest_named(progress) != progress_current(progress))
-        progress_resume(progress, (size_t)(latest_named(progress) - progress->evidence->entries) + 1);
-    struct entry *entry = progress_current(progress);
-    entry_add_subtest_verdict(entry, &verdict, progress->findings->gleaning);
-    stopwatch_stop(&progress->evidence->watch, entry->test, line);
-    return true;
+    struct held_name *held = &verbose->parser->held;
+    buffer_set(&held->text, text);
+    held->line = verbose->line->number;
+    held->begun = verbose->sink->begun;
+    held->is_convincing = is_convincing;
+    if (is_convincing)
+        EMIT(verbose->sink, EVENT_DECORATION, .rule = RULE("unittest.name-over-docstring"));
+    return LINE_DONE;
 }
 
-static bool is_subtest(const struct progress *progress, const struct description *description)
+/* A line, or what follows " ... " on it. Returns what is left to read, which is all of it if it names no test. */
+static struct span read_named(struct verbose *verbose, struct span text)
 {
-    const struct entry *entry = latest_named(progress);
-    return entry && (span_starts(description->after, " [") || span_starts(description->after, " (")) &&
-           description_names(description, entry->test);
-}
-
-static void hold(struct progress *progress, struct span text, bool is_convincing, const struct line *line)
-{
-    buffer_set(&progress->pending, text);
-    progress->pending_line = line->number;
-    progress->pending_begun = line_begun(line, progress->findings->previous_time);
-    progress->pending_is_convincing = is_convincing;
-}
-
-/* A line, or what follows " ... " on it. Returns the text that is left to read, or has a NULL start. */
-static struct span read_named(struct progress *progress, struct span text, const struct line *line,
-                              enum progress_event *event)
-{
-    struct description description;
-    if (!description_find(text, &description) || (description.before.length && line_looks_wrapped(line)))
+    const struct run_view *view = &verbose->sink->view;
+    struct name name;
+    if (!name_find(text, &name) || (name.before.length && line_looks_wrapped(verbose->line)))
         return text;
-    if (is_subtest(progress, &description)) {
-        /* Without a verdict a docstring follows, and any " ... " was in the parameters. */
-        if (!read_subtest(progress, after_free_text(description.after), line))
-            hold(progress, text, true, line);
-        *event = PROGRESS_HINT;
-        return (struct span){0};
-    }
-    separate_output(progress, &description);
-    if (!span_trim(description.after).length) {
-        hold(progress, text, description_is_convincing(&description) && !description.before.length, line);
-        *event = *event == PROGRESS_NOTHING && progress->pending_is_convincing ? PROGRESS_HINT : *event;
-        return (struct span){0};
-    }
-    const struct entry *previous = progress_current(progress);
-    const struct span rest = after_dots(description.after, 0);
-    const enum entry_kind kind = kind_of(progress, &description, rest);
-    if ((!span_starts(description.after, " ... ") && !span_is(description.after, " ...")) ||
-        (kind == ENTRY_BARE &&
-         (!description_has_owner(&description) || (progress->certain && !entry_has_verdict(previous)))))
+    /* Without a result a docstring follows, and any " ... " was in the parameters. */
+    if (is_subtest(view, &name))
+        return read_subtest(verbose, name.after) ? LINE_DONE : hold(verbose, text, true);
+    separate_output(view, &name);
+    if (!span_trim(name.after).length)
+        return hold(verbose, text, name_is_convincing(&name) && !name.before.length);
+    struct event start = start_of(&name);
+    const bool is_doubtful = start.confidence == CONFIDENCE_FIRST_WORD;
+    if ((!span_starts(name.after, " ... ") && !span_is(name.after, " ...")) ||
+        (is_doubtful && (!name_has_owner(&name) || view->is_running)))
         return text;
-    if (kind != ENTRY_BARE && *event == PROGRESS_NOTHING && has_crashed(progress)) {
-        *event = PROGRESS_RESTART;
-        return (struct span){0};
-    }
-    if (description.before.length)
-        read_loose(progress, description.before, line);
-    if (!progress_begin(progress, &description, kind, line))
-        return (struct span){0};
-    *event = kind == ENTRY_BARE && *event == PROGRESS_NOTHING ? PROGRESS_NOTHING : PROGRESS_TEST;
-    return rest;
+    return emit_start(verbose, &start, name.before, after_separator(name.after, 0));
 }
 
-/* What follows " ... ". Before 3.11 a test whose subtests fail prints no verdict, so that can be any number of names.
- */
-static enum progress_event read_rest(struct progress *progress, struct span text, const struct line *line,
-                                     enum progress_event event)
+/* What follows " ... ". Before 3.11 a test whose subtests fail prints no result, so that can be any number of names. */
+static void read_rest(struct verbose *verbose, struct span text)
 {
-    while (text.length >= strlen("a (b.C) ...")) {
-        const struct span rest = read_named(progress, text, line, &event);
-        if (!rest.start)
-            return event;
-        if (rest.start == text.start)
-            break;
+    while (text.start) {
+        const struct span rest = read_named(verbose, text);
+        if (rest.start == text.start) {
+            read_unnamed(verbose, text);
+            return;
+        }
         text = rest;
     }
-    read_loose(progress, text, line);
-    return event;
 }
 
-/* The line after a description without " ... " is its docstring, or shows that it was no description. */
-static bool read_docstring(struct progress *progress, const struct line *line, enum progress_event *event)
+/* The line after a name without " ... " is its docstring, or shows that it was no name. */
+static bool read_docstring(struct verbose *verbose, struct held_name held)
 {
-    const struct span held = buffer_span(&progress->pending);
-    struct span docstring = line->text;
-    const bool is_doctest = span_skip(&docstring, "Doctest: ");
-    const size_t dots = find_dots(docstring, 0);
-    struct description description;
-    const bool has_owner = description_find(held, &description);
-    if (dots == NOT_FOUND || starts_with_test(docstring))
+    const struct span first_line = buffer_span(&held.text);
+    const struct span text = verbose->line->text;
+    struct span doctest = span_head(text, find_separator(text, 0));
+    if (doctest.length == text.length || starts_with_test(text))
         return false;
-    if (has_owner && is_subtest(progress, &description)) {
-        read_subtest(progress, after_free_text(docstring), line);
-        progress->pending_line = 0;
-        *event = PROGRESS_HINT;
+    struct name name;
+    const bool has_owner = name_find(first_line, &name);
+    if (has_owner && is_subtest(&verbose->sink->view, &name)) {
+        read_subtest(verbose, text);
         return true;
     }
-
-    const struct span rest = after_free_text(docstring);
     if (has_owner)
-        separate_output(progress, &description);
+        separate_output(&verbose->sink->view, &name);
     else
-        description = description_of_bare(held);
-    enum entry_kind kind = has_owner ? kind_of(progress, &description, rest) : ENTRY_BARE;
-    if (is_doctest) {
-        description = doctest_description(held, span_head(docstring, dots));
-        const struct entry *previous = progress_current(progress);
-        description.repeats_name = previous && previous->repeats_name;
-        kind = is_repeat(progress, &description, rest) ? ENTRY_REPEAT : ENTRY_TEST;
-    } else if (kind == ENTRY_BARE && !description_has_owner(&description) &&
-               !description_is_dotted_test(&description)) {
+        name = name_of_bare(first_line);
+    struct event start = start_of(&name);
+    start.confidence = has_owner ? start.confidence : CONFIDENCE_FIRST_WORD;
+    if (span_skip(&doctest, "Doctest: ")) {
+        name = name_of_doctest(first_line, doctest);
+        start = (struct event){EVENT_TEST_START, CONFIDENCE_ALONE,
+                               .traits = verbose->sink->view.traits & TRAIT_NAMES_EACH_RESULT,
+                               .rule = RULE("unittest.doctest"), .test = name.test};
+    } else if (start.confidence == CONFIDENCE_FIRST_WORD && !name_has_owner(&name) && !name_is_dotted_test(&name)) {
         return false;
     }
-    if (description.before.length)
-        read_loose(progress, description.before, line);
-    struct line first = *line;
-    first.number = progress->pending_line;
-    if (!progress_begin(progress, &description, kind, &first))
-        return false;
-    progress->evidence->watch.mark = progress->pending_begun;
-    if (progress->certain == 1)
-        progress->evidence->watch.before = progress->pending_begun;
-    progress_current(progress)->may_quote_ok = rest.start != after_dots(docstring, dots).start;
-    *event = read_rest(progress, rest, line, kind == ENTRY_BARE ? PROGRESS_NOTHING : PROGRESS_TEST);
+    const size_t end = end_of_free_text(text);
+    start.line = held.line;
+    start.begun = held.begun;
+    start.text = span_trim(span_head(text, end));
+    verbose->result_traits = end == find_separator(text, 0) ? 0 : TRAIT_MAY_BE_QUOTED;
+    read_rest(verbose, emit_start(verbose, &start, name.before, after_separator(text, end)));
     return true;
 }
 
 /* "anything ... ok". While a test is running, that is its output. */
-static bool read_bare(struct progress *progress, const struct line *line, size_t dots, enum progress_event *event)
+static bool read_bare(struct verbose *verbose, size_t separator)
 {
-    const struct entry *previous = progress_current(progress);
-    const struct verdict verdict = verdict_read(line->text);
-    if (!dots || line_looks_wrapped(line) || (verdict.reason.length && verdict.before.length < dots) ||
-        (previous && progress->certain && !entry_has_verdict(previous)))
+    const struct span text = verbose->line->text;
+    const struct result result = result_read(text);
+    if (!separator || verbose->sink->view.is_running || (result.reason.length && result.before.length < separator) ||
+        line_looks_wrapped(verbose->line))
         return false;
-    const struct span rest = after_free_text(line->text);
-    const size_t end = rest.length ? (size_t)(rest.start - line->text.start) - strlen(" ... ") : dots;
-    struct span name = span_head(line->text, end);
+    const size_t end = end_of_free_text(text);
+    const struct span rest = after_separator(text, end);
+    struct span bare = span_head(text, rest.length ? end : separator);
     /* A doctest's first line may have been lost in output without a line break. */
-    span_skip(&name, "Doctest: ");
-    const struct description description = description_of_bare(name);
-    const bool is_certain =
-        description_is_dotted_test(&description) && (!rest.length || verdict_read(rest).fit == FIT_WHOLE);
-    if (!progress_begin(progress, &description, is_certain ? ENTRY_TEST : ENTRY_BARE, line))
-        return false;
-    read_loose(progress, rest, line);
-    *event = is_certain ? PROGRESS_TEST : PROGRESS_NOTHING;
+    span_skip(&bare, "Doctest: ");
+    const struct name name = name_of_bare(bare);
+    const bool is_convincing =
+        name_is_dotted_test(&name) && (!rest.length || result_read(rest).confidence == CONFIDENCE_ALONE);
+    if (EMIT(verbose->sink, EVENT_TEST_START, is_convincing ? CONFIDENCE_ALONE : CONFIDENCE_FIRST_WORD,
+             .rule = is_convincing ? RULE("unittest.dotted-name") : RULE("unittest.docstring-for-name"),
+             .test = name.test))
+        read_unnamed(verbose, rest);
     return true;
 }
 
-enum progress_event verbose_read(struct progress *progress, const struct line *line)
+void unittest_verbose_read(struct unittest *parser, struct event_sink *sink, const struct line *line)
 {
-    enum progress_event event = PROGRESS_NOTHING;
-    if (!progress->certain && progress->latest_line && line->number - progress->latest_line > PATIENCE)
-        progress_clear(progress);
-    if (progress->pending_line) {
+    struct verbose verbose = {parser, sink, line, 0};
+    if (parser->held.line) {
+        const struct held_name held = parser->held;
         if (!line->text.length)
-            return PROGRESS_NOTHING;
-        if (read_docstring(progress, line, &event))
-            return event;
-        progress->pending_line = 0;
-        read_loose(progress, buffer_span(&progress->pending), line);
+            return;
+        parser->held.line = 0;
+        if (read_docstring(&verbose, held))
+            return;
+        read_unnamed(&verbose, buffer_span(&held.text));
     }
-    if (absl_read(progress, line, &event) || pytorch_read_retry(progress, line, &event))
-        return event;
-    const size_t dots = find_dots(line->text, 0);
-    if (dots == NOT_FOUND && may_name_a_file_or_case(line->text)) {
-        hold(progress, line->text, false, line);
-        return PROGRESS_NOTHING;
-    }
+    if (dialects_read_progress(parser, sink, line))
+        return;
 
-    const struct span rest = read_named(progress, line->text, line, &event);
+    const size_t separator = find_separator(line->text, 0);
+    if (separator == NOT_FOUND && may_be_bare_name(line->text)) {
+        hold(&verbose, line->text, false);
+        return;
+    }
+    const struct span rest = read_named(&verbose, line->text);
     if (rest.start != line->text.start)
-        return rest.start ? read_rest(progress, rest, line, event) : event;
-    if (dots != NOT_FOUND && read_bare(progress, line, dots, &event))
-        return event;
-    return read_loose(progress, line->text, line);
+        read_rest(&verbose, rest);
+    else if (separator == NOT_FOUND ? !unittest_dots_read(sink, line) : !read_bare(&verbose, separator))
+        read_unnamed(&verbose, line->text);
 }

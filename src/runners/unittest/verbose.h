@@ -2,8 +2,8 @@
 #ifndef RUNNERS_UNITTEST_VERBOSE_H
 #define RUNNERS_UNITTEST_VERBOSE_H
 
-#include "runners/unittest/progress.h"
+#include "runners/unittest/state.h"
 
-enum progress_event verbose_read(struct progress *progress, const struct line *line);
+void unittest_verbose_read(struct unittest *parser, struct event_sink *sink, const struct line *line);
 
 #endif

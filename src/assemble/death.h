@@ -1,0 +1,10 @@
+/* A run that printed no closing counts, or that was dying when it did. */
+#ifndef ASSEMBLE_DEATH_H
+#define ASSEMBLE_DEATH_H
+
+#include "assemble/open_run.h"
+
+/* Makes errors of the tests that were running, and sets the state and note of `result`. */
+void death_conclude(struct open_run *run, struct tg_run *result);
+
+#endif

@@ -1,0 +1,24 @@
+/* What plugins print and pytest itself does not. Each has a file in plugins/. */
+#ifndef RUNNERS_PYTEST_PLUGINS_H
+#define RUNNERS_PYTEST_PLUGINS_H
+
+#include "runners/pytest/outcome.h"
+#include "runners/pytest/state.h"
+
+/* Any of these may be NULL. Each starts with a cheap test of its own. */
+struct plugin {
+    /* Whether the line is enough to start a session. */
+    bool (*starts_session)(struct span text);
+    /* Sees each line of a session before pytest's own rules do. Returns whether the line was its own. */
+    bool (*read)(struct pytest *parser, unsigned *state, struct event_sink *sink, const struct line *line);
+    /* Reads a status word of its own at the start of `text`, and sets `after`. */
+    bool (*take_word)(struct span text, struct outcome *outcome);
+};
+
+bool plugins_start_session(struct span text);
+bool plugins_read(struct pytest *parser, struct event_sink *sink, const struct line *line);
+bool plugins_take_word(struct span text, struct outcome *outcome);
+
+extern const struct plugin cov_plugin, pytorch_plugin, rerunfailures_plugin, subtests_plugin, xdist_plugin;
+
+#endif

@@ -1,0 +1,141 @@
+#include "runners/pytest/report.h"
+
+#include "base/memory.h"
+#include "runners/pytest/node.h"
+#include "runners/pytest/summary.h"
+#include "runners/pytest/verbose.h"
+
+struct span rule_title(struct span text, char mark)
+{
+    text = span_trim_end(text);
+    if (span_last(text) != mark || text.start[0] != mark)
+        return NO_SPAN;
+    while (span_last(text) == mark)
+        text.length--;
+    while (span_at(text, 0) == mark)
+        text = span_from(text, 1);
+    return span_skip(&text, " ") && span_chop(&text, " ") ? text : NO_SPAN;
+}
+
+enum part pytest_part_of(struct span text)
+{
+    static const struct {
+        const char *title;
+        enum part part;
+    } parts[] = {{"RERUNS", PART_RERUNS},
+                 {"ERRORS", PART_ERRORS},
+                 {"FAILURES", PART_FAILURES},
+                 {"XFAILURES", PART_PASSES},
+                 {"PASSES", PART_PASSES},
+                 {"XPASSES", PART_PASSES},
+                 {"short test summary info", PART_SUMMARY},
+                 {"rerun test summary info", PART_SUMMARY},
+                 {"warnings summary", PART_OTHER},
+                 {"warnings summary (final)", PART_OTHER}};
+    const struct span title = rule_title(text, '=');
+    for (size_t i = 0; title.length && i < COUNT_OF(parts); i++)
+        if (span_is(title, parts[i].title))
+            return parts[i].part;
+    return span_starts(title, "slowest ") && span_ends(title, " durations") ? PART_DURATIONS : PART_NONE;
+}
+
+void pytest_report_start_part(struct pytest *parser, struct event_sink *sink, enum part part, const char *rule)
+{
+    pytest_verbose_end(parser, sink);
+    parser->part = part;
+    parser->section = SECTION_NONE;
+    EMIT(sink, EVENT_REPORT, CONFIDENCE_CERTAIN, .rule = rule);
+}
+
+void pytest_report_start_section(struct pytest *parser, struct event_sink *sink, struct span heading, const char *rule)
+{
+    struct event event = {EVENT_FAILURE_HEADING,
+                          CONFIDENCE_CERTAIN,
+                          parser->part == PART_PASSES   ? TG_PASSED
+                          : parser->part == PART_ERRORS ? TG_ERRORED
+                                                        : TG_FAILED,
+                          parser->part == PART_RERUNS ? TRAIT_RETRY : 0,
+                          rule,
+                          .text = heading};
+    struct span title = heading;
+    if (span_skip(&title, "ERROR at setup of "))
+        event.traits |= TRAIT_SETUP;
+    else if (span_skip(&title, "ERROR at teardown of "))
+        event.traits |= TRAIT_TEARDOWN;
+    else if (span_skip(&title, "ERROR collecting "))
+        event.traits |= TRAIT_COLLECTION;
+    else
+        span_skip(&title, "ERROR at call of ");
+    event.output = event.test.name = title;
+    /* A subtest's description follows its test's title. */
+    if (!span_skip(&event.test.name, "[doctest] ") && !(event.traits & TRAIT_COLLECTION) &&
+        span_at(title, node_length(title)) == ' ') {
+        event.output.length = node_length(title);
+        event.traits |= TRAIT_SUBTEST;
+    }
+    parser->section = SECTION_TRACEBACK;
+    parser->is_untitled = !heading.length;
+    sink->take(sink, &event);
+}
+
+/* A long title keeps one underscore on each side; "_ _ _ _" divides the frames of a traceback. */
+bool pytest_report_is_title(const struct pytest *parser, struct span text)
+{
+    text = span_trim_end(text);
+    const struct span title = rule_title(text, '_');
+    if (parser->part < PART_RERUNS || parser->part > PART_PASSES || span_count_leading(title, "_ ") == title.length)
+        return false;
+    size_t columns = 0;
+    for (size_t i = 0; i < text.length; i++)
+        columns += !is_utf8_continuation(text.start[i]);
+    return !parser->section || (columns + 4 >= parser->width && (columns <= parser->width + 4 || text.start[1] == ' '));
+}
+
+void pytest_report_add_text(const struct pytest *parser, struct event_sink *sink, struct span text)
+{
+    EMIT(sink,
+         parser->section == SECTION_CAPTURED ? EVENT_CAPTURED
+         : parser->section                   ? EVENT_TRACEBACK
+                                             : EVENT_OUTPUT,
+         .text = text);
+}
+
+/* --tb=line has no titles: each failure ends in "path:line: message". */
+static bool read_untitled(struct pytest *parser, struct event_sink *sink, struct span text)
+{
+    static const char last_line_pattern[] = "^[^ >:][^:]*+(?::\\\\[^:]++)?:\\d++: .";
+    if (!parser->section && parser->part == PART_FAILURES && text.length &&
+        (sink->view.traits & TRAIT_HEADER || parser->progress)) {
+        pytest_report_start_section(parser, sink, NO_SPAN, RULE("pytest.untitled-failure"));
+    }
+    if (!parser->section || !parser->is_untitled || !patterns_match(sink->patterns, last_line_pattern, text))
+        return false;
+    EMIT(sink, EVENT_TRACEBACK, .text = text);
+    EMIT(sink, EVENT_REPORT);
+    parser->section = SECTION_NONE;
+    return true;
+}
+
+static void read_section(struct pytest *parser, struct event_sink *sink, struct span text)
+{
+    const struct span note = rule_title(text, '-');
+    if (pytest_report_is_title(parser, text)) {
+        pytest_report_start_section(parser, sink, rule_title(text, '_'), RULE("pytest.heading"));
+    } else if (span_starts(note, "generated ") || span_starts(note, "Generated ") || span_starts(note, "benchmark")) {
+        /* Such notes come straight after the last section. */
+        pytest_report_start_part(parser, sink, PART_OTHER, RULE("pytest.note-after-sections"));
+    } else if (!read_untitled(parser, sink, text)) {
+        if (parser->section && span_starts(note, "Captured "))
+            parser->section = SECTION_CAPTURED;
+        pytest_report_add_text(parser, sink, text);
+    }
+}
+
+void pytest_report_read(struct pytest *parser, struct event_sink *sink, const struct line *line)
+{
+    if (parser->part != PART_SUMMARY && parser->part != PART_DURATIONS)
+        read_section(parser, sink, line->text);
+    else if (parser->part == PART_SUMMARY ? !pytest_summary_read(parser, sink, line)
+                                          : !pytest_durations_read(sink, line->text))
+        EMIT(sink, parser->summary_has_message ? EVENT_TRACEBACK : EVENT_OUTPUT, .text = line->text);
+}

@@ -1,0 +1,104 @@
+#include "runners/unittest/result.h"
+
+#include "base/memory.h"
+#include "runners/unittest/dialects.h"
+
+static const struct word {
+    struct span text;
+    enum tg_status status;
+} words[] = {
+    {{"ok", 2}, TG_PASSED},
+    {{"FAIL", 4}, TG_FAILED},
+    {{"ERROR", 5}, TG_ERRORED},
+    {{"expected failure", 16}, TG_XFAILED},
+    {{"unexpected success", 18}, TG_XPASSED},
+};
+
+bool result_chop_duration(struct span *text, double *seconds)
+{
+    if (!span_ends(*text, "s)"))
+        return false;
+    size_t start = text->length - 2;
+    while (start && (is_digit(text->start[start - 1]) || text->start[start - 1] == '.'))
+        start--;
+    struct span lead = span_head(*text, start);
+    struct span number = span_from(*text, start);
+    if (!span_chop(&lead, "(") || !span_take_decimal(&number, seconds) || !span_is(number, "s)"))
+        return false;
+    *text = span_trim_end(lead);
+    return true;
+}
+
+/* unittest's "skipped 'why'", anywhere in the line. */
+static bool find_quoted_skip(struct span text, struct result *result)
+{
+    const char quote = span_last(text);
+    if (quote != '\'' && quote != '"')
+        return false;
+    for (size_t at = 0; (at = span_find(text, at, "skipped ")) != NOT_FOUND; at++) {
+        struct span reason = span_from(text, at + strlen("skipped "));
+        span_skip(&reason, "u");
+        if (reason.length >= 2 && reason.start[0] == quote) {
+            result->before = span_head(text, at);
+            result->reason = span_from(span_head(reason, reason.length - 1), 1);
+            result->reason_is_quoted = true;
+            return true;
+        }
+    }
+    return false;
+}
+
+static const struct word *word_at_end(struct span text)
+{
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (span_last(text) == span_last(words[i].text) && span_ends_span(text, words[i].text))
+            return &words[i];
+    return NULL;
+}
+
+struct result result_read(struct span text)
+{
+    struct result result = {
+        .status = TG_SKIPPED, .rule = RULE("unittest.result"), .before = NO_SPAN, .reason = NO_SPAN};
+    text = span_trim_end(text);
+    result.has_duration = result_chop_duration(&text, &result.duration);
+    const struct word *word = word_at_end(text);
+    struct result other = result;
+    /* A reason can end in a word too. */
+    const bool is_other = (!word || word->text.length < text.length) &&
+                          (find_quoted_skip(text, &other) || dialects_read_result(text, &other)) &&
+                          !(word && other.before.length);
+    if (is_other) {
+        result = other;
+    } else if (word) {
+        result.status = word->status;
+        result.before = span_head(text, text.length - word->text.length);
+    } else {
+        result.status = TG_PASSED;
+        result.rule = RULE("unittest.ok-amid-output");
+        result.confidence = span_starts(text, "ok")     ? CONFIDENCE_AT_START
+                            : span_contains(text, "ok") ? CONFIDENCE_WITHIN
+                                                        : CONFIDENCE_NONE;
+        return result;
+    }
+    result.confidence = result.before.length ? CONFIDENCE_AT_END : CONFIDENCE_ALONE;
+    return result;
+}
+
+void result_add_reason(struct buffer *out, const struct result *result)
+{
+    struct span rest = result->reason;
+    while (rest.length) {
+        const size_t plain = result->reason_is_quoted ? span_find_byte(rest, '\\') : NOT_FOUND;
+        buffer_add(out, span_head(rest, plain));
+        rest = span_from(rest, plain);
+        const char escaped = span_at(rest, 1);
+        if (escaped == 'n' || escaped == 'r' || escaped == 't')
+            buffer_add_byte(out, ' ');
+        else if (escaped == '\\' || escaped == '\'')
+            buffer_add_byte(out, escaped);
+        else
+            buffer_add(out, span_head(rest, 2));
+        rest = span_from(rest, 2);
+    }
+}
