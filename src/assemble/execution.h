@@ -61,6 +61,7 @@ struct execution {
     bool ok_is_a_word : 1; /* "connecting ... ok" is more like output than "no line breakok" is */
     bool may_be_quoted : 1;
     bool has_begun : 1; /* its present attempt has been named */
+    bool is_listed : 1; /* among the tests of the finished run */
 };
 
 extern const struct execution_extra no_execution_extra;

@@ -8,8 +8,6 @@
 #include "assemble/names.h"
 #include "assemble/sections.h"
 
-#include <stdlib.h>
-
 void ended_runs_add(struct ended_runs *list, struct ended_run *run)
 {
     if (!run)
@@ -37,8 +35,12 @@ static void apply_durations(struct open_run *run)
     }
 }
 
-static void list_test(struct open_run *run, struct tg_run *result, struct tg_test *test)
+static void list_test(struct open_run *run, struct tg_run *result, struct execution *execution)
 {
+    if (execution->is_listed || execution->kind == EXECUTION_DROPPED)
+        return;
+    execution->is_listed = true;
+    struct tg_test *test = execution->test;
     struct assembly *assembly = run->assembly;
     const enum capture capture = assembly->options->capture;
     if (run->runner->id_style == ID_DOTTED)
@@ -50,28 +52,25 @@ static void list_test(struct open_run *run, struct tg_run *result, struct tg_tes
     result->tests[result->test_count++] = test;
 }
 
-static int by_line(const void *left, const void *right)
-{
-    const struct tg_test *a = *(struct tg_test *const *)left;
-    const struct tg_test *b = *(struct tg_test *const *)right;
-    return a->line != b->line ? (a->line < b->line ? -1 : 1) : strcmp(a->id, b->id);
-}
-
-/* Files that could not be collected come first, as they did in time. */
+/* Files that could not be collected come first, as they did in time. Tests that only a heading names with their id
+ * come last, in the order of those headings. */
 static bool list_tests(struct open_run *run, struct tg_run *result)
 {
     result->tests = arena_new(run->assembly->arena, run->execution_count + 1, sizeof(struct tg_test *));
-    for (size_t i = 0; result->tests && i < run->execution_count; i++)
+    if (!result->tests)
+        return false;
+    const size_t in_order = run->parser->title_of ? run->execution_count : run->from_progress;
+    for (size_t i = 0; i < run->execution_count; i++)
         if (run->executions[i].kind == EXECUTION_COLLECTION)
-            list_test(run, result, run->executions[i].test);
-    for (size_t i = 0; result->tests && i < run->execution_count; i++)
-        if (run->executions[i].kind != EXECUTION_COLLECTION && run->executions[i].kind != EXECUTION_DROPPED)
-            list_test(run, result, run->executions[i].test);
-    /* Sections were matched one kind at a time. */
-    const size_t from_sections = run->execution_count - run->from_progress;
-    if (result->tests && !run->parser->title_of && from_sections <= result->test_count)
-        qsort(result->tests + result->test_count - from_sections, from_sections, sizeof(struct tg_test *), by_line);
-    return result->tests;
+            list_test(run, result, &run->executions[i]);
+    for (size_t i = 0; i < in_order; i++)
+        list_test(run, result, &run->executions[i]);
+    for (size_t i = 0; i < run->section_count; i++)
+        if (run->sections[i].execution != NOT_FOUND)
+            list_test(run, result, &run->executions[run->sections[i].execution]);
+    for (size_t i = in_order; i < run->execution_count; i++)
+        list_test(run, result, &run->executions[i]);
+    return true;
 }
 
 static void add_failure(struct open_run *run, struct tg_run *result)
