@@ -10,6 +10,10 @@ static const struct shape {
     const char *needle;
     const char *pattern;
 } shapes[] = {
+    {"testr", ")", "FAILED (id=", "(?:^|(?<= ))(?<closing>FAILED \\(id=\\d.*\\))$"},
+    {"green", ")", "FAILED (",
+     "(?:^|(?<= ))(?<closing>FAILED \\((?:\\w++=\\d++, )*?passes=\\d++(?:, \\w++=\\d++)*+\\))$"},
+    {"trial", ")", "FAILED (", "(?:^|(?<= ))(?<closing>FAILED \\((?:\\w++=\\d++, )++successes=\\d++\\))$"},
     {"unittest", ")", "FAILED (",
      "(?:^|(?<= ))(?<closing>FAILED \\((?:[A-Za-z_ ]++=\\d++(?: \\([+-]\\d++\\))?(?:, )?)++\\))$"},
     /* After "Failed: " it is the end of our own summary. */
@@ -17,11 +21,28 @@ static const struct shape {
      "(?:^|(?<= ))(?<!Failed: |, )(?<closing>(?:\\d++ [a-z ]++, )*?[1-9]\\d*+ (?:failed|errors?)(?:, \\d++ [A-Za-z "
      "-]+?)*? in "
      "\\d++\\.\\d++(?:s| seconds)(?: \\([\\d:]++\\))?)(?: =++)?$"},
+    {"sympy", "!", "DO *NOT*", "(?:^|(?<= ))(?<closing>DO \\*NOT\\* COMMIT!)$"},
+    {"stestr", ":", "- output below", "(?:^|(?<= ))(?<closing>Failed \\d++ tests - output below):$"},
+    {"doctest", ".", "***Test Failed", "(?:^|(?<= ))(?<closing>\\*\\*\\*Test Failed\\*\\*\\* \\d++ failure.*)\\.$"},
+    {"zope.testrunner", ".", " failures",
+     "(?:^|(?<= ))(?<closing>(?:Ran \\d++ tests with|Total: \\d++ tests,) (?!0 failures(?:,| and) 0 )\\d++ "
+     "failures(?:,| and) "
+     "\\d++ errors.* seconds)\\.$"},
+    {"behave", "d", "passed, ",
+     "(?:^|(?<= ))(?<closing>\\d++ scenarios? passed, (?!0 failed, \\d++ skipped)\\d++ failed(?:, \\d++ \\w++)++)$"},
+    {"ward", "-\x80", "FAILED in ",
+     "(?:-|\xe2\x94\x80) (?<closing>FAILED in \\d++\\.\\d\\d seconds) (?:-|\xe2\x94\x80)++$"},
 };
+
+/* All the shapes' endings, since this meets every line of a log. */
+static const bool is_ending[256] = {[')'] = true, ['='] = true, ['s'] = true, ['!'] = true, [':'] = true,
+                                    ['.'] = true, ['d'] = true, ['-'] = true, [0x80] = true};
 
 const char *failing_line_find(struct patterns *patterns, struct span text, struct span *closing)
 {
     text = span_trim_end(text);
+    if (!is_ending[(unsigned char)span_last(text)])
+        return NULL;
     const struct span last = span_from(text, text.length - 1);
     const struct span tail = span_from(text, text.length > LONGEST_CLOSING ? text.length - LONGEST_CLOSING : 0);
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
