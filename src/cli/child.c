@@ -33,9 +33,8 @@ static const double linger_seconds = 1;
 static const int forwarded[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
 static volatile sig_atomic_t group;
-static volatile sig_atomic_t first_signal;
 static volatile sig_atomic_t signal_count;
-static volatile sig_atomic_t must_end; /* after SIGINT it need not: a debugger goes on */
+static volatile sig_atomic_t last_signal; /* but SIGINT replaces no other */
 static volatile sig_atomic_t is_suspending;
 
 static void forward(int number)
@@ -48,11 +47,16 @@ static void forward(int number)
     } else {
         if (group)
             kill(-group, SIGCONT);
-        first_signal = first_signal ? first_signal : number;
+        last_signal = last_signal && number == SIGINT ? last_signal : number;
         signal_count = signal_count + 1;
-        must_end = must_end || number != SIGINT;
     }
     errno = cause;
+}
+
+/* After SIGINT the command need not end: a debugger goes on. */
+static bool must_end(void)
+{
+    return last_signal && last_signal != SIGINT;
 }
 
 static void wake(int number)
@@ -200,16 +204,16 @@ bool child_watch(struct child *child)
         child->is_dumping = false;
         kill_within(child, relay_seconds);
     }
-    if (must_end)
+    if (must_end())
         kill_within(child, signal_count > 1 ? short_grace_seconds : grace_seconds);
     if (child->kill_time > 0 && monotonic_time() >= child->kill_time)
         kill_group(child);
-    return is_late || first_signal;
+    return is_late || last_signal;
 }
 
 static bool was_stopped(const struct child *child)
 {
-    return child->timed_out || first_signal;
+    return child->timed_out || last_signal;
 }
 
 static bool is_over(struct child *child)
@@ -256,29 +260,34 @@ static int status_of(const struct child *child)
 {
     if (child->start_error)
         return STATUS_NOT_STARTED;
-    if (child->has_survived && first_signal)
-        return STATUS_SIGNALLED + first_signal;
+    if (child->has_survived && last_signal)
+        return STATUS_SIGNALLED + last_signal;
     if (WIFSIGNALED(child->wait_status))
         return STATUS_SIGNALLED + WTERMSIG(child->wait_status);
     return child->timed_out && !WEXITSTATUS(child->wait_status) ? STATUS_TIMED_OUT : WEXITSTATUS(child->wait_status);
 }
 
-enum tg_ending child_ending(struct child *child, const char **reason)
+static void describe_ending(struct child *child)
 {
     char *const text = child->reason;
     const size_t size = sizeof child->reason;
     const char *const timeout = child->arguments->timeout_text;
-    *reason = text;
-    if (!child->has_ended || (!status_of(child) && !first_signal))
-        return TG_ENDING_UNKNOWN;
     if (child->timed_out)
         snprintf(text, size, "timed out after %s%s", timeout, strpbrk(timeout, "smhd") ? "" : "s");
-    else if (WIFSIGNALED(child->wait_status) && !must_end)
+    else if (WIFSIGNALED(child->wait_status) && !must_end())
         signals_describe(text, size, "killed", WTERMSIG(child->wait_status));
-    else if (first_signal)
-        signals_describe(text, size, must_end ? "killed" : "interrupted", first_signal);
+    else if (last_signal)
+        signals_describe(text, size, must_end() ? "killed" : "interrupted", last_signal);
     else if (!child->start_error)
         snprintf(text, size, "the command exited with status %d", status_of(child));
+}
+
+enum tg_ending child_ending(struct child *child, const char **reason)
+{
+    if (!child->has_ended || (!status_of(child) && !last_signal))
+        return TG_ENDING_UNKNOWN;
+    describe_ending(child);
+    *reason = child->reason;
     return status_of(child) ? TG_ENDING_FAILED : TG_ENDING_INTERRUPTED;
 }
 
@@ -287,6 +296,11 @@ int child_finish(struct child *child)
     /* What a command leaves running of its own accord, a build server for instance, is its business. */
     if (was_stopped(child))
         send_to_group(SIGKILL);
+    /* The console would otherwise show only the dump, which looks like a crash. */
+    if (child->timed_out) {
+        describe_ending(child);
+        console_error(child->arguments->exec[0], child->reason);
+    }
     group = 0;
     dumps_free(&child->dumps);
     return status_of(child);
