@@ -198,8 +198,11 @@ const char *cause_of_run(struct buffer *out, const struct tg_run *run)
     if (run->failure && cause_text(out, run->failure))
         return buffer_text(out);
     const char *const note = run_failure_note(run);
-    if (!note)
-        return NULL;
+    return note ? cause_of_note(out, note) : NULL;
+}
+
+const char *cause_of_note(struct buffer *out, const char *note)
+{
     out->length = 0;
     add_masked(out, &(struct masking){NO_SPAN, NO_SPAN, false}, span_of(note));
     return buffer_text(out);

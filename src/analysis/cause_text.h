@@ -20,6 +20,8 @@ const char *cause_of_test(struct buffer *out, const struct tg_run *run, const st
 /* The cause of a run that has a run_failure_note, else NULL. */
 const char *cause_of_run(struct buffer *out, const struct tg_run *run);
 
+const char *cause_of_note(struct buffer *out, const char *note);
+
 /* The numbers in an assertion are its substance, and stay in its cause. This masks them too, and adds the file and
  * line instead. False for any other failure, and where the place is unknown. */
 bool cause_at_place(struct buffer *out, const struct tg_test *test);

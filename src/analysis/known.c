@@ -171,7 +171,9 @@ void known_usage_add(struct known_usage *usage, const struct tg_run *run, const 
         diagnose(usage->options, TG_SEVERITY_WARNING, run->source, run->line,
                  "%s run %zu is not excused, although its failing tests are known: %s", run->runner->name, run->number,
                  other_failure(run));
-    if (list && list->count && !usage->matches)
+    if (!list || !list->count)
+        return;
+    if (!usage->matches)
         usage->matches = memory_new(list->count, 1);
     usage->has_unnamed |= run->unnamed > 0;
     for (size_t t = 0; usage->matches && t < run->test_count; t++) {

@@ -71,8 +71,8 @@ bool list_file_next(struct list_file *file, struct span *entry)
 {
     while (span_split(&file->rest, '\n', entry)) {
         file->line++;
-        while (span_chop(entry, "\r"))
-            continue;
+        while (span_last(*entry) == '\r')
+            entry->length--;
         *entry = span_trim(*entry);
         if (entry->length)
             return true;

@@ -4,7 +4,7 @@ static bool fits(struct writer *writer, size_t most, sized_writer *write, void *
 {
     writer->text.length = 0;
     write(user, parts);
-    return writer->text.length <= most;
+    return buffer_span(&writer->text).length <= most;
 }
 
 /* For a limit that even the totals exceed: keeps whole lines, or else what fits of the first. */

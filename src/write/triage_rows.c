@@ -1,5 +1,6 @@
 #include "write/triage_rows.h"
 
+#include "analysis/cause_text.h"
 #include "base/memory.h"
 #include "write/phrases.h"
 
@@ -33,19 +34,17 @@ static void free_maker(struct row_maker *maker)
 
 static void add_remark(struct row_maker *maker, const char *text)
 {
-    if (!text)
-        return;
     phrase_add_cut(&maker->row.remarks, span_of(text), MOST_REMARK_BYTES);
     buffer_add_byte(&maker->row.remarks, '\n');
 }
 
-/* A cause that is made of the note would say it twice. */
-static void add_cause_and_note(struct row_maker *maker, const struct totals *totals, const char *cause,
-                               const char *note)
+/* Either is left out if the other says it all. */
+static void add_cause_and_note(struct row_maker *maker, const char *cause, const char *note)
 {
-    if (cause && (!note || ((totals->red > totals->excused || !strchr(cause, '*')) && !strstr(note, cause))))
+    const bool shows_cause = cause && !(note && strstr(cause_of_note(&maker->scratch, note), cause));
+    if (shows_cause)
         add_remark(maker, cause);
-    if (note && !(cause && maker->row.remarks.length && strstr(cause, note)))
+    if (note && !(shows_cause && strstr(cause, note)))
         add_remark(maker, note);
 }
 
@@ -84,16 +83,17 @@ static void add_unmet(struct row_maker *maker, const struct log_row *log, const 
 static void add_log(struct row_maker *maker, const struct log_row *log)
 {
     const struct grade *grade = &log->grade;
-    buffer_add_text(&maker->row.name,
-                    log->source ? phrase_place(&maker->scratch, log->source, 0) : grade->instance->id);
-    if (log->source)
+    if (log->source) {
+        buffer_add_text(&maker->row.name, phrase_place(&maker->scratch, log->source, 0));
         set_verdict(maker, log->verdict, &log->totals);
+    }
     if (grade->instance) {
+        buffer_add_text(&maker->row.name, log->source ? NULL : grade->instance->id);
         maker->row.tint = grade->met ? TINT_GREEN : TINT_RED;
         buffer_set(&maker->row.label, span_of(grade->met ? "met" : "not met"));
     }
     if (!grade->met)
-        add_cause_and_note(maker, &log->totals, log->cause, log->note);
+        add_cause_and_note(maker, log->cause, log->note);
     add_unmet(maker, log, grade->not_passed, grade->not_passed_count);
     if (log->totals.runs)
         add_unmet(maker, log, grade->missing, grade->missing_count);
@@ -105,7 +105,7 @@ static void add_run(struct row_maker *maker, const struct run_row *row)
     buffer_format(&maker->row.name, "%s, ", phrase_place(&maker->scratch, row->run.source, row->run.line));
     buffer_add_text(&maker->row.name, phrase_run(&maker->scratch, &row->run));
     set_verdict(maker, row->verdict, &row->totals);
-    add_cause_and_note(maker, &row->totals, row->cause, row->run.note);
+    add_cause_and_note(maker, row->cause, row->run.note);
     hand_over(maker);
 }
 

@@ -7,7 +7,7 @@
 
 enum { NAME_COLUMN = 12, REMARK_COLUMN = 14, WRAP_INDENT = 2, MOST_WRAPPED_LINES = 4, MOST_CELL_BYTES = 500 };
 
-struct listing {
+struct summary {
     struct terminal terminal;
     struct buffer text;
     size_t rows;
@@ -21,14 +21,14 @@ static const char *text_of(struct buffer *scratch, struct span text)
 
 static void list_result(void *user, const struct triage_row *row)
 {
-    struct listing *listing = user;
-    struct terminal *terminal = &listing->terminal;
-    listing->rows++;
-    terminal_add(terminal, row->tint, text_of(&listing->text, buffer_span(&row->label)));
+    struct summary *summary = user;
+    struct terminal *terminal = &summary->terminal;
+    summary->rows++;
+    terminal_add(terminal, row->tint, text_of(&summary->text, buffer_span(&row->label)));
     terminal_pad(terminal, NAME_COLUMN);
-    terminal_add_within(terminal, TINT_NONE, text_of(&listing->text, buffer_span(&row->name)), ANY_WIDTH);
+    terminal_add_within(terminal, TINT_NONE, text_of(&summary->text, buffer_span(&row->name)), ANY_WIDTH);
     if (row->figures.length) {
-        const char *const figures = text_of(&listing->text, buffer_span(&row->figures));
+        const char *const figures = text_of(&summary->text, buffer_span(&row->figures));
         if (terminal_room(terminal, 2) < terminal_columns(figures))
             terminal_end_line(terminal);
         terminal_pad(terminal, terminal->column ? terminal->column + 2 : REMARK_COLUMN);
@@ -37,7 +37,7 @@ static void list_result(void *user, const struct triage_row *row)
     terminal_end_line(terminal);
     for (struct span rest = buffer_span(&row->remarks), line; span_split(&rest, '\n', &line);) {
         terminal_pad(terminal, REMARK_COLUMN);
-        terminal_add_wrapped(terminal, TINT_NONE, text_of(&listing->text, line), REMARK_COLUMN + WRAP_INDENT,
+        terminal_add_wrapped(terminal, TINT_NONE, text_of(&summary->text, line), REMARK_COLUMN + WRAP_INDENT,
                              MOST_WRAPPED_LINES);
         terminal_end_line(terminal);
     }
@@ -45,42 +45,42 @@ static void list_result(void *user, const struct triage_row *row)
 
 static void list_cause(void *user, const struct triage_row *row)
 {
-    struct listing *listing = user;
-    listing->rows++;
-    buffer_set(&listing->text, buffer_span(&row->label));
-    buffer_add_text(&listing->text, ": ");
-    terminal_add(&listing->terminal, row->tint, buffer_text(&listing->text));
-    buffer_set(&listing->text, buffer_span(&row->name));
-    buffer_add_text(&listing->text, row->figures.length ? ": " : "");
-    buffer_add(&listing->text, buffer_span(&row->figures));
-    terminal_add_wrapped(&listing->terminal, TINT_NONE, buffer_text(&listing->text), WRAP_INDENT, SIZE_MAX);
-    terminal_end_line(&listing->terminal);
+    struct summary *summary = user;
+    summary->rows++;
+    buffer_set(&summary->text, buffer_span(&row->label));
+    buffer_add_text(&summary->text, ": ");
+    terminal_add(&summary->terminal, row->tint, buffer_text(&summary->text));
+    buffer_set(&summary->text, buffer_span(&row->name));
+    buffer_add_text(&summary->text, row->figures.length ? ": " : "");
+    buffer_add(&summary->text, buffer_span(&row->figures));
+    terminal_add_wrapped(&summary->terminal, TINT_NONE, buffer_text(&summary->text), WRAP_INDENT, SIZE_MAX);
+    terminal_end_line(&summary->terminal);
 }
 
-static void end_section(struct listing *listing)
+static void end_section(struct summary *summary)
 {
-    if (listing->rows)
-        terminal_end_line(&listing->terminal);
-    listing->rows = 0;
+    if (summary->rows)
+        terminal_end_line(&summary->terminal);
+    summary->rows = 0;
 }
 
-static void list_line(struct listing *listing, enum tint tint, const char *text)
+static void list_line(struct summary *summary, enum tint tint, const char *text)
 {
-    terminal_add_wrapped(&listing->terminal, tint, text, WRAP_INDENT, SIZE_MAX);
-    terminal_end_line(&listing->terminal);
+    terminal_add_wrapped(&summary->terminal, tint, text, WRAP_INDENT, SIZE_MAX);
+    terminal_end_line(&summary->terminal);
 }
 
 void summary_write_triage(struct writer *writer, const struct tg_triage *triage)
 {
-    struct listing listing = {.terminal = {.writer = writer}};
-    triage_rows_of_results(triage, list_result, &listing);
-    end_section(&listing);
-    triage_rows_of_causes(triage, list_cause, &listing);
-    end_section(&listing);
-    list_line(&listing, TINT_NONE, triage_phrase_logs(&listing.text, triage));
-    list_line(&listing, TINT_NONE, phrase_states(&listing.text, &triage->totals));
-    list_line(&listing, triage_tint(triage), triage_phrase_outcome(&listing.text, triage));
-    buffer_free(&listing.text);
+    struct summary summary = {.terminal = {.writer = writer}};
+    triage_rows_of_results(triage, list_result, &summary);
+    end_section(&summary);
+    triage_rows_of_causes(triage, list_cause, &summary);
+    end_section(&summary);
+    list_line(&summary, TINT_NONE, triage_phrase_logs(&summary.text, triage));
+    list_line(&summary, TINT_NONE, phrase_states(&summary.text, &triage->totals));
+    list_line(&summary, triage_tint(triage), triage_phrase_outcome(&summary.text, triage));
+    buffer_free(&summary.text);
 }
 
 struct page {
