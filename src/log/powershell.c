@@ -4,7 +4,14 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_BLOCK = 48, LONGEST_COMMAND = 64, USUAL_NARROWEST = 72, WIDEST = 400, LONGEST_PART = 8192 };
+enum {
+    LONGEST_BLOCK = 48,
+    LONGEST_COMMAND = 64,
+    USUAL_NARROWEST = 72,
+    WIDEST = 400,
+    LONGEST_ANCHOR = 2 * WIDEST,
+    LONGEST_PART = 8192
+};
 
 static bool starts_rule(struct span text)
 {
@@ -32,7 +39,8 @@ static bool completes_anchor(struct powershell *shell, const char *between, stru
 /* The held row fills the pane and ends in no space. That is a break only within a word that is wider than the pane. */
 static bool breaks_word(struct powershell *shell, struct span next, size_t next_word)
 {
-    const struct span held = shell->wrapped.piece.text;
+    const struct span whole = shell->wrapped.piece.text;
+    const struct span held = span_from(whole, whole.length > LONGEST_ANCHOR ? whole.length - LONGEST_ANCHOR : 0);
     const size_t word = piece_columns(span_from(held, span_find_last_byte(held, ' ') + 1)) + next_word;
     if (word + (span_find_byte(next, ' ') != NOT_FOUND) <= shell->width || span_starts(next, "  "))
         return false;
@@ -210,7 +218,7 @@ static void hold(struct powershell *shell, const struct piece *piece)
         return;
     piece_hold(&shell->window[shell->count++], piece);
     shell->bytes += piece->text.length;
-    if (!shell->measuring && ends_block(shell))
+    if (!shell->measuring && span_last(span_trim_end(piece->text)) == 'r' && ends_block(shell))
         remove_block(shell);
     else if (shell->count == (shell->measuring ? POWERSHELL_WINDOW : LONGEST_BLOCK) || shell->bytes > 65536)
         release_window(shell);
