@@ -38,8 +38,9 @@ static size_t find_no_anchor(struct span text)
 
 static void connect_stages(struct log *log)
 {
-    log->splitter = splitter_new((struct piece_sink){json_file_read, &log->json_file});
-    log->json_file.splitter = splitter_new((struct piece_sink){powershell_read, &log->powershell});
+    log->splitter =
+        splitter_new((struct piece_sink){json_file_read, &log->json_file}, log->options->live ? ENDS_LF : ENDS_UNKNOWN);
+    log->json_file.splitter = splitter_new((struct piece_sink){powershell_read, &log->powershell}, ENDS_LF);
     log->powershell.next = (struct piece_sink){rejoin_read, &log->rejoin};
     log->rejoin.next = (struct piece_sink){escapes_read, &log->escapes};
     log->escapes.next = (struct piece_sink){terminal_read, &log->terminal};

@@ -2,9 +2,9 @@
 
 #include "log/escapes.h"
 
-struct splitter splitter_new(struct piece_sink next)
+struct splitter splitter_new(struct piece_sink next, enum line_ends ends)
 {
-    return (struct splitter){.next = next, .partial.limit = LONGEST_LINE, .number = 1, .clock = NO_CLOCK};
+    return (struct splitter){.next = next, .ends = ends, .partial.limit = LONGEST_LINE, .number = 1, .clock = NO_CLOCK};
 }
 
 /* The offset of the next `byte` from `from` on, or the length. */
@@ -36,6 +36,10 @@ static void end_piece(struct splitter *splitter, struct span text, char end, boo
         text = clip_take(&splitter->partial);
         has_escapes = text.length && next_escape(text, 0, (size_t[sizeof ESCAPE_STARTS]){0}) < text.length;
     }
+    if (end == '\n')
+        splitter->ends = ENDS_LF;
+    else if (end == '\r' && splitter->ends == ENDS_CR)
+        end = '\n';
     if (text.length || (end && !splitter->after_return)) {
         const struct piece piece = {.text = text,
                                     .number = splitter->number,
@@ -51,7 +55,7 @@ static void end_piece(struct splitter *splitter, struct span text, char end, boo
     splitter->after_return = end == '\r';
 }
 
-void splitter_feed(struct splitter *splitter, struct span text)
+static void split(struct splitter *splitter, struct span text)
 {
     size_t places[sizeof ESCAPE_STARTS] = {0};
     size_t escape = 0;
@@ -74,12 +78,37 @@ void splitter_feed(struct splitter *splitter, struct span text)
     }
 }
 
+static void release_head(struct splitter *splitter, enum line_ends ends)
+{
+    splitter->ends = ends;
+    split(splitter, buffer_span(&splitter->head));
+    buffer_free(&splitter->head);
+}
+
+void splitter_feed(struct splitter *splitter, struct span text)
+{
+    if (splitter->ends == ENDS_UNKNOWN) {
+        const size_t room = LONGEST_LINE - splitter->head.length;
+        if (span_find_byte(span_head(text, room), '\n') != NOT_FOUND)
+            release_head(splitter, ENDS_LF);
+        else if (text.length >= room)
+            release_head(splitter, ENDS_CR);
+    }
+    if (splitter->ends == ENDS_UNKNOWN)
+        buffer_add(&splitter->head, text);
+    else
+        split(splitter, text);
+}
+
 void splitter_finish(struct splitter *splitter)
 {
+    if (splitter->ends == ENDS_UNKNOWN)
+        release_head(splitter, ENDS_CR);
     end_piece(splitter, NO_SPAN, '\0', false);
 }
 
 void splitter_free(struct splitter *splitter)
 {
     clip_free(&splitter->partial);
+    buffer_free(&splitter->head);
 }

@@ -93,12 +93,42 @@ static bool chop_rule(struct span *text)
            span_chop(text, " ") && chop_all(text, '=');
 }
 
-/* "Ran 3 tests in 0.010s" */
-static bool chop_ran(struct span *text)
+/* Chops literal text in which "#" stands for a number, "@" for a dotted name and "~" for the "s" of a plural. */
+static bool chop_form(struct span *text, const char *form)
 {
-    return span_chop(text, "s") && chop_while(text, is_decimal) &&
-           (span_chop(text, " tests in ") || span_chop(text, " test in ")) && chop_while(text, is_digit) &&
-           span_chop(text, "Ran ");
+    for (size_t i = strlen(form); i-- > 0;) {
+        if (form[i] == '~')
+            span_chop(text, "s");
+        else if (form[i] == '#' || form[i] == '@' ? !chop_while(text, form[i] == '#' ? is_decimal : is_dotted)
+                                                  : !span_chop(text, (char[]){form[i], 0}))
+            return false;
+    }
+    return true;
+}
+
+static bool chop_fixed_line(struct span *text)
+{
+    static const char *const forms[] = {
+        "Ran # test~ in #s",
+        "Ran # test~ in #s using # process", /* green */
+        "Ran # test~ in #s using # processes",
+        "Ran: # test~ in # sec.", /* stestr */
+        "Running @ tests:",       /* zope.testrunner */
+        "  Ran # test~ with # failures, # errors and # skipped in # seconds.",
+        "# test~ in # item~.", /* doctest */
+        "***Test Failed*** # failure~.",
+        "# feature~ passed, # failed, # skipped",                      /* behave */
+        "ERROR: usage: @ [options] [file_or_dir] [file_or_dir] [...]", /* pytest, when it cannot start */
+        "Current thread @ (most recent call first):",                  /* all that a crashed run of dots may leave */
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        struct span before = *text;
+        if (chop_form(&before, forms[i])) {
+            *text = before;
+            return true;
+        }
+    }
+    return false;
 }
 
 /* "tests/test_a.py::T::test_b[1]" */
@@ -210,12 +240,18 @@ static bool chop_unittest_result(struct span *text)
                                                                  : chop_dotted_name(text));
 }
 
-/* trial's "    test_a ...      [OK]" */
+/* trial's "    test_a ...      [OK]", or "module.Class.test_a ... [OK]" */
 static bool chop_trial_result(struct span *text)
 {
-    static const char *const words[] = {"[OK]", "[FAIL]", "[ERROR]", "[SKIPPED]", "[TODO]", NULL};
-    return chop_any(text, words) && chop_all(text, ' ') && span_chop(text, " ...") && chop_while(text, is_word) &&
-           span_chop(text, "    ");
+    static const char *const words[] = {"[OK]",   "[FAIL]",       "[ERROR]",   "[SKIPPED]",
+                                        "[TODO]", "[SUCCESS!?!]", "[FAILURE]", NULL};
+    if (!chop_any(text, words) || !chop_all(text, ' ') || !span_chop(text, " ..."))
+        return false;
+    struct span name = *text;
+    if (!chop_while(&name, is_word) || !span_chop(&name, "    "))
+        return chop_dotted_name(text);
+    *text = name;
+    return true;
 }
 
 /* unittest's dots say too little to show where a prefix ends, so they count only as a whole line. */
@@ -225,19 +261,7 @@ static bool chop_unittest_dots(struct span *text)
     return chop_while(text, is_progress) && !text->length && span_find_byte(whole, '.') != NOT_FOUND;
 }
 
-/* The dump of a crash may be all that a run of dots leaves. */
-static bool chop_dump_heading(struct span *text)
-{
-    return span_chop(text, " (most recent call first):") && chop_from(text, ' ') && span_chop(text, "Current thread");
-}
-
-/* All that pytest prints when it cannot start. */
-static bool chop_usage(struct span *text)
-{
-    return span_chop(text, " [options] [file_or_dir] [file_or_dir] [...]") && chop_from(text, ' ') &&
-           span_chop(text, "ERROR: usage:");
-}
-
+/* All that pytest prints when a conftest fails. */
 static bool chop_conftest_error(struct span *text)
 {
     return span_chop(text, "'.") && chop_from(text, '\'') && span_chop(text, "ImportError while loading conftest ");
@@ -256,11 +280,11 @@ typedef bool chopper(struct span *text);
 static chopper *const anchors['x' + 1][4] = {
     ['='] = {chop_rule},
     ['-'] = {chop_rule},
-    [':'] = {chop_dump_heading},
-    [']'] = {chop_pytest_result, chop_pytest_dots, chop_trial_result, chop_usage},
+    [':'] = {chop_fixed_line},
+    [']'] = {chop_pytest_result, chop_pytest_dots, chop_trial_result, chop_fixed_line},
     [')'] = {chop_unittest_result, chop_unittest_name, chop_pytest_counts},
     ['\''] = {chop_unittest_result},
-    ['.'] = {chop_unittest_result, chop_unittest_dots, chop_conftest_error},
+    ['.'] = {chop_unittest_result, chop_unittest_dots, chop_conftest_error, chop_fixed_line},
     ['D'] = {chop_unittest_result, chop_pytest_result},
     ['E'] = {chop_unittest_dots},
     ['F'] = {chop_unittest_dots},
@@ -268,9 +292,10 @@ static chopper *const anchors['x' + 1][4] = {
     ['N'] = {chop_pytest_result},
     ['R'] = {chop_unittest_result, chop_pytest_result},
     ['S'] = {chop_pytest_result},
+    ['d'] = {chop_fixed_line},
     ['e'] = {chop_unittest_result},
     ['k'] = {chop_unittest_result},
-    ['s'] = {chop_unittest_result, chop_ran, chop_pytest_counts, chop_unittest_dots},
+    ['s'] = {chop_unittest_result, chop_fixed_line, chop_pytest_counts, chop_unittest_dots},
     ['x'] = {chop_unittest_dots},
 };
 

@@ -121,6 +121,14 @@ START_TEST(splits_at_every_kind_of_line_end)
 }
 END_TEST
 
+START_TEST(numbers_lines_by_cr_only_in_a_log_without_lf)
+{
+    expect_lines("a\r\rb\r", "1:a|1:|1:b|");
+    expect_explained("a\r\r[Pipeline] }\r", "3 marker (Jenkins) [Pipeline] }|");
+    expect_explained("a\r\r[Pipeline] }\n", "1 marker (Jenkins) [Pipeline] }|");
+}
+END_TEST
+
 START_TEST(removes_escapes_but_not_regular_expressions)
 {
     expect_lines("\x1b[1;31mred\x1b[0m\x1b]0;title\a\x1b(B \x1b[8mha:////QUJD\x1b[0mnote\n", "1:red note|");
@@ -430,6 +438,14 @@ START_TEST(finds_where_a_runners_line_starts)
                                           "t/test_a.py ..F. [ 3/12]",
                                           "..s  [100%]",
                                           "Ran 1 test in 0.010s",
+                                          "Ran 8 tests in 0.065s using 2 processes",
+                                          "Ran: 11 tests in 0.0024 sec.",
+                                          "Running a.b.Layer tests:",
+                                          "  Ran 8 tests with 0 failures, 0 errors and 1 skipped in 0.001 seconds.",
+                                          "11 tests in 9 items.",
+                                          "***Test Failed*** 2 failures.",
+                                          "1 feature passed, 0 failed, 0 skipped",
+                                          "a.b.C.test_x ... [FAILURE]",
                                           "ERROR: usage: pytest [options] [file_or_dir] [file_or_dir] [...]",
                                           "ImportError while loading conftest '/a/conftest.py'.",
                                           "test_a (m.T) ... ok (0.1s)",
@@ -520,8 +536,9 @@ SUITE("log", splits_at_every_kind_of_line_end, removes_escapes_but_not_regular_e
       reads_a_tail_that_is_the_only_copy, drops_our_own_annotations_and_no_others, names_the_env_of_a_job_or_service,
       leaves_the_lines_of_tox_and_nox_whole, says_why_a_stream_ended, blames_no_other_step_and_believes_no_test,
       explains_each_line_that_reaches_no_stream, stamps_a_live_log, lets_a_step_begin_beside_an_open_run,
-      every_row_can_match, learns_a_prefix_for_the_lines_before_its_anchor_too,
-      tells_the_number_of_a_stream_from_a_count, learns_nothing_from_what_a_test_prints,
-      keeps_a_run_together_whose_report_has_no_prefix, unwraps_the_records_of_docker, finds_where_a_runners_line_starts,
-      restores_a_flattened_log_and_no_other, undoes_powershell, takes_the_width_of_a_narrow_pane_from_the_block,
-      says_which_lines_may_be_cut, rejoins_what_a_terminal_wrapped)
+      numbers_lines_by_cr_only_in_a_log_without_lf, every_row_can_match,
+      learns_a_prefix_for_the_lines_before_its_anchor_too, tells_the_number_of_a_stream_from_a_count,
+      learns_nothing_from_what_a_test_prints, keeps_a_run_together_whose_report_has_no_prefix,
+      unwraps_the_records_of_docker, finds_where_a_runners_line_starts, restores_a_flattened_log_and_no_other,
+      undoes_powershell, takes_the_width_of_a_narrow_pane_from_the_block, says_which_lines_may_be_cut,
+      rejoins_what_a_terminal_wrapped)
