@@ -74,15 +74,33 @@ static void drop_ids_without_result(struct open_run *run)
     }
 }
 
+/* The closing lines of a coarse run have no place for files, nor for an expected failure that was not run. */
+static struct tally as_counted_coarsely(const struct open_run *run, struct tally tally)
+{
+    const bool is_verbose = run->progress.style == STYLE_VERBOSE;
+    const size_t xfailed = run->closing->counts.statuses[TG_XFAILED];
+    tally.reports[TG_ERRORED] -= tally.collection_errors || !is_verbose ? tally.collection_errors : run->collected[TG_ERRORED];
+    tally.reports[TG_XFAILED] = tally.reports[TG_XFAILED] < xfailed ? tally.reports[TG_XFAILED] : xfailed;
+    if (is_verbose) {
+        tally.reports[TG_PASSED] += tally.passed_unseen;
+        tally.passed_unseen = 0;
+    }
+    return tally;
+}
+
 bool pytest_compare(struct open_run *run, struct tg_run *result, struct verification *verification)
 {
     const struct counts *counts = &run->closing->counts;
     struct tally tally = tally_of(run);
-    tally.reports[TG_SKIPPED] += skips_of_no_test(run, &tally);
+    tally.reports[TG_SKIPPED] += is_coarse(run) ? 0 : skips_of_no_test(run, &tally);
     const bool is_verbose = run->progress.style == STYLE_VERBOSE;
     /* Even -v names a file that could not be collected only in the report, which --tb=no -rN leaves out. */
     const size_t nameless_errors = tally.collection_errors ? 0 : run->collected[TG_ERRORED];
     tally.reports[TG_ERRORED] += is_verbose ? nameless_errors : 0;
+    if (is_coarse(run)) {
+        tally = as_counted_coarsely(run, tally);
+        result->declared_failure |= tally.collection_errors || nameless_errors;
+    }
     for (enum tg_status status = TG_PASSED; status <= TG_XPASSED; status++) {
         /* Without -v, a kind of report is listed in full or not at all. */
         const size_t found = tally.reports[status];
@@ -95,6 +113,10 @@ bool pytest_compare(struct open_run *run, struct tg_run *result, struct verifica
              !verification->count)
         verify_count(verification, "passed", counts->statuses[TG_PASSED], run->dots.statuses[TG_PASSED]);
     result->unnamed = is_verbose ? nameless_errors : count_unnamed(run, &tally);
+    /* The counts of a session that a test ended leave that test out. */
+    if (is_verbose && !run->is_stopped && run->selected != NOT_FOUND && tally.tests < run->selected &&
+        open_run_current(run) && !has_any_report(open_run_current(run)))
+        return false;
     if (!verification->count && !run->interrupt)
         drop_ids_without_result(run);
     return !verification->count || !open_run_current(run) || has_any_report(open_run_current(run));

@@ -49,6 +49,8 @@ static bool was_running(const struct open_run *run, const struct execution *exec
     const enum confidence confidence = execution_confidence(execution);
     const struct span last_words = span_of(run->last_words);
     struct frame frame;
+    if (is_coarse(run))
+        return false;
     if (run->traits & TRAIT_PARALLEL)
         return confidence == CONFIDENCE_NONE && execution->kind != EXECUTION_COLLECTION;
     if (execution != open_run_current(run))

@@ -16,6 +16,13 @@ static inline bool has_any_report(const struct execution *execution)
     return execution_confidence(execution) || execution->has_subtests || execution_extra(execution)->errors;
 }
 
+/* Such a run lists every red report as a failure, and each phase that went well as a pass. It has no line of progress
+ * for a test whose setup or teardown failed, and leaves the reports of files out of its counts. */
+static inline bool is_coarse(const struct open_run *run)
+{
+    return run->traits & TRAIT_COARSE_RESULTS;
+}
+
 /* progress.c: the events of the progress lines. */
 bool pytest_take(struct open_run *run, const struct event *event, const struct moment *moment);
 bool pytest_is_running(const struct open_run *run);
@@ -32,6 +39,12 @@ void pytest_complete_skips(struct open_run *run);
 
 /* titles.c: where nothing else names the failures, the titles of their sections do. */
 void pytest_match_leftovers(struct open_run *run, enum section_kind kind);
+
+/* retries.c: where only the report shows that a test was run again, its sections make the attempts. */
+void pytest_match_attempts(struct open_run *run);
+
+/* coarse.c: makes the summary of a coarse run say what any other's would. */
+void pytest_refine_summary(struct open_run *run);
 
 /* counts.c */
 bool pytest_could_close(const struct open_run *run, const struct counts *counts, bool has_refused_some);

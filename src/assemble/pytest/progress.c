@@ -1,6 +1,7 @@
 #include "assemble/attempts.h"
 #include "assemble/events.h"
 #include "assemble/pytest/family.h"
+#include "assemble/sections.h"
 
 static bool is_parallel(const struct open_run *run)
 {
@@ -203,8 +204,19 @@ static void add_dots(struct open_run *run, const struct event *dots, const struc
         clip_clear(&run->progress.output);
 }
 
+/* What was taken for the start of the report was a section among the progress lines. */
+static void resume_progress(struct open_run *run)
+{
+    sections_end(run);
+    run->phase = RUN_IN_PROGRESS;
+    run->report_line = 0;
+    run->last_words = NULL;
+}
+
 bool pytest_take(struct open_run *run, const struct event *event, const struct moment *moment)
 {
+    if (run->phase == RUN_IN_REPORT && (event->kind == EVENT_TEST_START || event->kind == EVENT_DOTS))
+        resume_progress(run);
     switch (event->kind) {
     case EVENT_TEST_START:
         return start_test(run, event, moment);

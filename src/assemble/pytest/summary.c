@@ -28,7 +28,8 @@ static bool may_add_test(const struct open_run *run, const struct summary_line *
 {
     if (line->traits & TRAIT_COLLECTION)
         return line->confidence == CONFIDENCE_CERTAIN || (line->confidence && !run->section_count);
-    return line->confidence && (run->progress.style != STYLE_VERBOSE || !(run->traits & TRAIT_HEADER));
+    return line->confidence && (run->progress.style != STYLE_VERBOSE || !(run->traits & TRAIT_HEADER) ||
+                                line->traits & (TRAIT_SETUP | TRAIT_TEARDOWN));
 }
 
 /* In a run without result lines, each line of the summary is the only sign of one report. */
@@ -105,6 +106,8 @@ static void correct_results(struct open_run *run)
 void pytest_apply_summary(struct open_run *run)
 {
     run->from_progress = run->execution_count;
+    if (is_coarse(run))
+        pytest_refine_summary(run);
     size_t failed_subtests = 0;
     for (size_t i = 0; i < run->summary_count; i++)
         failed_subtests += is_failed_subtest(&run->summary[i]);

@@ -79,11 +79,14 @@ static void add_tests(struct open_run *run, enum section_kind kind, bool only_fi
 
 void pytest_match_leftovers(struct open_run *run, enum section_kind kind)
 {
+    if (kind == SECTION_RETRY)
+        pytest_match_attempts(run);
     if (kind != SECTION_FAILURE && kind != SECTION_ERROR)
         return;
     /* Without the short summary, or with only the start of it, titles are all there is. */
-    bool is_list_whole = run->progress.style == STYLE_VERBOSE;
-    for (size_t i = 0; !is_list_whole && run->closing && i < run->execution_count; i++)
+    const bool has_summary = run->summary_count && run->summary[run->summary_count - 1].line > run->report_line;
+    bool is_list_whole = run->progress.style == STYLE_VERBOSE && (!is_coarse(run) || has_summary);
+    for (size_t i = 0; !is_list_whole && run->closing && has_summary && i < run->execution_count; i++)
         is_list_whole = run->family->sections_due(&run->executions[i], kind);
     if (kind == SECTION_FAILURE)
         match_hidden_subtests(run);

@@ -7,7 +7,7 @@
 /* `text` is a whole line, with or without the rule around it. */
 bool pytest_closing_read(struct patterns *patterns, struct span text, struct counts *counts);
 
-/* Adds one of its numbers. */
-void pytest_closing_add(struct counts *counts, struct span word, size_t count);
+/* Adds the numbers of "1 failed, 2 passed". */
+void pytest_closing_add_list(struct counts *counts, struct span list);
 
 #endif

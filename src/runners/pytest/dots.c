@@ -19,14 +19,18 @@ static struct span take_file(struct span *text)
     return file;
 }
 
+bool pytest_dots_are_letters(struct span text)
+{
+    return text.length && span_count_leading(text, LETTERS) == text.length;
+}
+
 size_t pytest_dots_percent(struct span text)
 {
     if (span_last(span_trim_end(text)) != ']')
         return NOT_FOUND;
     const size_t percent = marker_chop(&text).percent;
     const struct span file = take_file(&text);
-    const bool is_dots = (!file.length || (span_ends(file, ".py") && !span_contains(file, " "))) && text.length &&
-                         span_count_leading(text, LETTERS) == text.length;
+    const bool is_dots = (!file.length || (span_ends(file, ".py") && !span_contains(file, " "))) && pytest_dots_are_letters(text);
     return is_dots ? percent : NOT_FOUND;
 }
 
@@ -70,6 +74,9 @@ void pytest_dots_read(struct pytest *parser, struct event_sink *sink, struct spa
     const bool is_clean = span_count_leading(letters, LETTERS) == letters.length && text.length &&
                           (marker.is_present || (span_ends(file, ".py") && (may_name_file || is_under_way)) ||
                            (is_under_way && !file.length));
+    parser->failure_shown = span_last(letters) == 'F' ? TG_FAILED : span_last(letters) == 'E' ? TG_ERRORED : TG_PASSED;
+    if (span_ends(file, ".py") && (is_clean || may_name_file))
+        buffer_set(&parser->dots_file, file);
     if (!is_clean) {
         const bool is_preamble = !is_under_way && !span_count_leading(text, LETTERS);
         const bool names_file = may_name_file && span_ends(file, ".py") && !span_contains(file, " ");

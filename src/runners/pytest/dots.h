@@ -8,6 +8,8 @@
  * NOT_FOUND. */
 size_t pytest_dots_percent(struct span text);
 
+bool pytest_dots_are_letters(struct span text);
+
 /* Emits the line as dots or as output. */
 void pytest_dots_read(struct pytest *parser, struct event_sink *sink, struct span text);
 

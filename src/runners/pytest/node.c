@@ -80,8 +80,7 @@ struct span node_after_subtest(struct span text)
     return NO_SPAN;
 }
 
-/* Adds `text` with each `from` as `to`. */
-static void add_replacing(struct buffer *out, struct span text, const char *from, const char *to)
+void node_add_replacing(struct buffer *out, struct span text, const char *from, const char *to)
 {
     for (size_t at; (at = span_find(text, 0, from)) != NOT_FOUND; text = span_from(text, at + strlen(from))) {
         buffer_add(out, span_head(text, at));
@@ -95,7 +94,7 @@ void node_title(struct buffer *out, struct span id)
     const struct span names = names_start(id) < id.length ? span_from(id, names_start(id)) : id;
     const size_t bracket = span_find_byte(names, '[');
     out->length = 0;
-    add_replacing(out, span_head(names, bracket), "::", ".");
+    node_add_replacing(out, span_head(names, bracket), "::", ".");
     buffer_add(out, span_from(names, bracket));
 }
 
@@ -105,6 +104,6 @@ void node_from_title(struct buffer *out, struct span file, struct span title)
     if (file.length)
         buffer_add_text(out, "::");
     const size_t bracket = span_skip(&title, "[doctest] ") ? 0 : span_find_byte(title, '[');
-    add_replacing(out, span_head(title, bracket), ".", "::");
+    node_add_replacing(out, span_head(title, bracket), ".", "::");
     buffer_add(out, span_from(title, bracket));
 }

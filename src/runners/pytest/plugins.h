@@ -1,4 +1,4 @@
-/* What plugins print and pytest itself does not. Each has a file in plugins/. */
+/* What plugins and old versions print, and today's pytest does not. Each has a file in plugins/. */
 #ifndef RUNNERS_PYTEST_PLUGINS_H
 #define RUNNERS_PYTEST_PLUGINS_H
 
@@ -7,18 +7,25 @@
 
 /* Any of these may be NULL. Each starts with a cheap test of its own. */
 struct plugin {
+    /* Whether the line stands for pytest's header. */
+    bool (*is_header)(struct span text);
     /* Whether the line is enough to start a session. */
     bool (*starts_session)(struct span text);
     /* Sees each line of a session before pytest's own rules do. Returns whether the line was its own. */
     bool (*read)(struct pytest *parser, unsigned *state, struct event_sink *sink, const struct line *line);
+    /* Emits what it holds back, since the session is being ended. */
+    void (*end)(struct pytest *parser, unsigned *state, struct event_sink *sink);
     /* Reads a status word of its own at the start of `text`, and sets `after`. */
     bool (*take_word)(struct span text, struct outcome *outcome);
+    /* What the closing line calls its retries. */
+    const char *retry_word;
 };
 
+bool plugins_have_header(struct span text);
 bool plugins_start_session(struct span text);
 bool plugins_read(struct pytest *parser, struct event_sink *sink, const struct line *line);
+void plugins_end(struct pytest *parser, struct event_sink *sink);
 bool plugins_take_word(struct span text, struct outcome *outcome);
-
-extern const struct plugin cov_plugin, pytorch_plugin, rerunfailures_plugin, subtests_plugin, xdist_plugin;
+bool plugins_count_retries_as(struct span word);
 
 #endif

@@ -21,7 +21,7 @@ static bool may_start(struct span text)
 
 static void leave_session(struct pytest *parser)
 {
-    *parser = (struct pytest){.percent = NOT_FOUND, .reason = parser->reason, .stop_reason = parser->stop_reason};
+    *parser = (struct pytest){.percent = NOT_FOUND, .reason = parser->reason, .stop_reason = parser->stop_reason, .dots_file = parser->dots_file, .held = parser->held};
 }
 
 /* It may follow the id of the test that printed it, or that a dead session was running. */
@@ -29,7 +29,7 @@ static bool is_header(const struct line *line)
 {
     struct span text = span_trim_end(line->text);
     if (span_last(text) != '=')
-        return false;
+        return span_last(text) == ')' && plugins_have_header(text);
     while (span_last(text) == '=')
         text.length--;
     return span_ends(text, "= test session starts ") && !line_looks_wrapped(line);
@@ -54,7 +54,7 @@ static bool starts_session(struct event_sink *sink, const struct line *line)
 /* A session without a header may have no closing line either (-qq), and then ends where another begins. */
 static bool is_superseded(const struct pytest *parser, const struct run_view *view, const struct line *line)
 {
-    if (view->traits & TRAIT_HEADER || parser->section || parser->summary_has_message || view->is_running)
+    if (view->traits & TRAIT_HEADER || parser->closing_line || parser->section || parser->summary_has_message || view->is_running)
         return false;
     const size_t percent = pytest_dots_percent(line->text);
     if (percent != NOT_FOUND)
@@ -114,6 +114,9 @@ static bool read_closing(struct pytest *parser, struct event_sink *sink, const s
         pytest_report_add_text(parser, sink, line->text);
         return true;
     }
+    if (parser->interrupt_line)
+        EMIT(sink, EVENT_INTERRUPT, .rule = RULE("pytest.interrupted"), .line = parser->interrupt_line,
+             .text = buffer_span(&parser->stop_reason));
     /* A plugin that stops or fails the session has its reason printed last of all. */
     if (parser->stop_line) {
         EMIT(sink, EVENT_STOP, .line = parser->stop_line);
@@ -129,6 +132,12 @@ static bool read_stop(struct pytest *parser, struct event_sink *sink, const stru
 {
     const struct span title = rule_title(line->text, '!');
     const bool is_orderly = span_contains(title, "stopping after ") || span_contains(title, " during collection");
+    /* Once every test has run, it is likelier a child's, and is this session's only if its report ends there. */
+    if (!is_orderly && is_interruption(title) && parser->section == SECTION_CAPTURED && parser->percent == 100) {
+        parser->interrupt_line = line->number;
+        buffer_set(&parser->stop_reason, title);
+        return false;
+    }
     if (is_orderly || is_interruption(title)) {
         pytest_report_start_part(parser, sink, PART_OTHER, NULL);
         return EMIT(sink, is_orderly ? EVENT_STOP : EVENT_INTERRUPT,
@@ -148,6 +157,11 @@ static bool read_stop(struct pytest *parser, struct event_sink *sink, const stru
 
 static void read_progress(struct pytest *parser, struct event_sink *sink, const struct line *line)
 {
+    if (!line->text.length && parser->failure_shown) {
+        EMIT(sink, EVENT_OUTPUT, .text = line->text);
+        return;
+    }
+    parser->failure_shown = TG_PASSED;
     if (parser->progress == PROGRESS_NOT_BEGUN &&
         (pytest_preamble_read(parser, sink, line->text) || pytest_startup_read_error(sink, span_trim_end(line->text))))
         return;
@@ -160,9 +174,11 @@ static void read_progress(struct pytest *parser, struct event_sink *sink, const 
         pytest_dots_read(parser, sink, text);
 }
 
-static void read_in_session(struct pytest *parser, struct event_sink *sink, const struct line *line)
+void pytest_read_in_session(struct pytest *parser, struct event_sink *sink, const struct line *line)
 {
-    if (read_closing(parser, sink, line) || plugins_read(parser, sink, line) || read_stop(parser, sink, line))
+    if (parser->is_inline && !parser->progress && span_starts(line->text, "collected "))
+        pytest_report_end_inline(parser, sink);
+    if ((!parser->closing_line && read_closing(parser, sink, line)) || plugins_read(parser, sink, line) || read_stop(parser, sink, line))
         return;
     const size_t width = span_trim_end(line->text).length;
     const enum part part = pytest_part_of(line->text);
@@ -186,15 +202,17 @@ static bool read_line(void *state, struct event_sink *sink, const struct line *l
     if (sink->view.is_open && is_superseded(parser, &sink->view, line)) {
         EMIT(sink, EVENT_END);
     } else if (sink->view.is_open) {
-        read_in_session(parser, sink, line);
+        pytest_read_in_session(parser, sink, line);
     } else if (is_header(line) && !span_contains(line->text, ") ... ")) {
         /* After such a name, it is the first thing that another runner's first test printed. */
         leave_session(parser);
         EMIT(sink, EVENT_RUN_START, .traits = TRAIT_HEADER, .rule = RULE("pytest.header"));
+        parser->header_width = span_at(line->text, 0) == '=' ? span_trim_end(line->text).length : 0;
+        plugins_read(parser, sink, line);
     } else if (starts_session(sink, line)) {
         leave_session(parser);
         EMIT(sink, EVENT_RUN_START);
-        read_in_session(parser, sink, line);
+        pytest_read_in_session(parser, sink, line);
     }
     return false;
 }
@@ -209,13 +227,14 @@ static enum event_kind peek(const void *state, struct event_sink *sink, const st
         return EVENT_COUNTS;
     if (pytest_report_is_title(parser, line->text))
         return EVENT_FAILURE_HEADING;
-    return !parser->part && parser->progress == PROGRESS_VERBOSE && result_line_opens_run(line->text) ? EVENT_TEST_START
+    return (!parser->part || parser->is_inline) && parser->progress == PROGRESS_VERBOSE && result_line_opens_run(line->text) ? EVENT_TEST_START
                                                                                                       : EVENT_OUTPUT;
 }
 
 static void end_run(void *state, struct event_sink *sink)
 {
     pytest_verbose_end(state, sink);
+    plugins_end(state, sink);
     leave_session(state);
 }
 
@@ -224,6 +243,8 @@ static void free_state(void *state)
     struct pytest *parser = state;
     buffer_free(&parser->reason);
     buffer_free(&parser->stop_reason);
+    buffer_free(&parser->dots_file);
+    buffer_free(&parser->held);
 }
 
 static const char *const harness[] = {"/_pytest/runner.py", "/_pytest/python.py", "/_pytest/unittest.py", NULL};

@@ -44,6 +44,8 @@ void pytest_report_start_part(struct pytest *parser, struct event_sink *sink, en
     pytest_verbose_end(parser, sink);
     parser->part = part;
     parser->section = SECTION_NONE;
+    parser->is_inline = false;
+    parser->interrupt_line = 0;
     EMIT(sink, EVENT_REPORT, CONFIDENCE_CERTAIN, .rule = rule);
 }
 
@@ -75,20 +77,56 @@ void pytest_report_start_section(struct pytest *parser, struct event_sink *sink,
     }
     parser->section = SECTION_TRACEBACK;
     parser->is_untitled = !heading.length;
+    parser->interrupt_line = 0;
+    parser->has_sections |= parser->part != PART_PASSES;
     sink->take(sink, &event);
+}
+
+void pytest_report_start_inline(struct pytest *parser, struct event_sink *sink, struct span heading, const char *rule)
+{
+    pytest_verbose_end(parser, sink);
+    parser->part = span_starts(heading, "ERROR ") ? PART_ERRORS : PART_FAILURES;
+    parser->is_inline = true;
+    parser->failure_shown = TG_PASSED;
+    pytest_report_start_section(parser, sink, heading, rule);
+}
+
+void pytest_report_end_inline(struct pytest *parser, struct event_sink *sink)
+{
+    if (parser->is_inline)
+        pytest_report_start_part(parser, sink, PART_NONE, NULL);
+}
+
+void pytest_report_start_attempt(struct pytest *parser, struct event_sink *sink, struct span name, const char *rule)
+{
+    parser->part = PART_RERUNS;
+    pytest_report_start_section(parser, sink, name, rule);
+}
+
+static bool has_width(struct span text, size_t width)
+{
+    size_t columns = 0;
+    for (size_t i = 0; i < text.length; i++)
+        columns += !is_utf8_continuation(text.start[i]);
+    return columns + 4 >= width && (columns <= width + 4 || text.start[1] == ' ');
+}
+
+static bool has_title(struct span text)
+{
+    const struct span title = rule_title(text, '_');
+    return span_count_leading(title, "_ ") < title.length;
+}
+
+bool pytest_report_fits_title(const struct pytest *parser, struct span text)
+{
+    return has_title(text) && (!parser->header_width || has_width(span_trim_end(text), parser->header_width));
 }
 
 /* A long title keeps one underscore on each side; "_ _ _ _" divides the frames of a traceback. */
 bool pytest_report_is_title(const struct pytest *parser, struct span text)
 {
-    text = span_trim_end(text);
-    const struct span title = rule_title(text, '_');
-    if (parser->part < PART_RERUNS || parser->part > PART_PASSES || span_count_leading(title, "_ ") == title.length)
-        return false;
-    size_t columns = 0;
-    for (size_t i = 0; i < text.length; i++)
-        columns += !is_utf8_continuation(text.start[i]);
-    return !parser->section || (columns + 4 >= parser->width && (columns <= parser->width + 4 || text.start[1] == ' '));
+    return parser->part >= PART_RERUNS && parser->part <= PART_PASSES && !parser->is_inline && !parser->closing_line &&
+           has_title(text) && (!parser->section || has_width(span_trim_end(text), parser->width));
 }
 
 void pytest_report_add_text(const struct pytest *parser, struct event_sink *sink, struct span text)
@@ -116,6 +154,18 @@ static bool read_untitled(struct pytest *parser, struct event_sink *sink, struct
     return true;
 }
 
+/* A subtest's message can hold a line break, which leaves its title without the second half of the rule. */
+static bool read_broken_title(struct pytest *parser, struct event_sink *sink, struct span text)
+{
+    static const char title_pattern[] = "^_++ (?<title>[\\w.]*?test[\\w.]*+(?:\\[.*?\\])? \\[.*+)(?<!_)$";
+    const struct pattern *match = parser->part == PART_FAILURES && !parser->is_inline && span_at(text, 0) == '_'
+                                      ? patterns_match(sink->patterns, title_pattern, span_trim_end(text))
+                                      : NULL;
+    if (match)
+        pytest_report_start_section(parser, sink, pattern_group(match, "title"), RULE("pytest.broken-heading"));
+    return match;
+}
+
 static void read_section(struct pytest *parser, struct event_sink *sink, struct span text)
 {
     const struct span note = rule_title(text, '-');
@@ -124,7 +174,7 @@ static void read_section(struct pytest *parser, struct event_sink *sink, struct 
     } else if (span_starts(note, "generated ") || span_starts(note, "Generated ") || span_starts(note, "benchmark")) {
         /* Such notes come straight after the last section. */
         pytest_report_start_part(parser, sink, PART_OTHER, RULE("pytest.note-after-sections"));
-    } else if (!read_untitled(parser, sink, text)) {
+    } else if (!read_broken_title(parser, sink, text) && !read_untitled(parser, sink, text)) {
         if (parser->section && span_starts(note, "Captured "))
             parser->section = SECTION_CAPTURED;
         pytest_report_add_text(parser, sink, text);

@@ -16,6 +16,16 @@ void pytest_report_start_part(struct pytest *parser, struct event_sink *sink, en
 /* Whether the line has the form and width of a section's title. */
 bool pytest_report_is_title(const struct pytest *parser, struct span text);
 
+/* The same, wherever the line stands. */
+bool pytest_report_fits_title(const struct pytest *parser, struct span text);
+
+/* Starts a section among the progress lines, and goes back to those. */
+void pytest_report_start_inline(struct pytest *parser, struct event_sink *sink, struct span heading, const char *rule);
+void pytest_report_end_inline(struct pytest *parser, struct event_sink *sink);
+
+/* Starts the section of a failed attempt of the test called `name`, which is without its file and class. */
+void pytest_report_start_attempt(struct pytest *parser, struct event_sink *sink, struct span name, const char *rule);
+
 /* Starts a section of the present part. `heading` is without its rule. */
 void pytest_report_start_section(struct pytest *parser, struct event_sink *sink, struct span heading, const char *rule);
 

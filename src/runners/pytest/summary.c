@@ -6,6 +6,29 @@
 
 enum { MOST_SPLITS_TRIED = 16, LONGEST_SUMMARY_LINE = 1 << 17 };
 
+static bool is_balanced(struct span id)
+{
+    ptrdiff_t depth = 0;
+    for (size_t i = span_find_byte(id, '['); i < id.length; i++)
+        depth += (id.start[i] == '[') - (id.start[i] == ']');
+    return !depth;
+}
+
+/* The first place where a whole id could end before " - " or the end, or NOT_FOUND. */
+static size_t find_whole_id(struct span text, bool must_balance)
+{
+    size_t at = 0;
+    for (int tries = 0; tries < MOST_SPLITS_TRIED && at < text.length; tries++) {
+        at = span_head(text, span_find(text, at + 1, " - ")).length;
+        const struct span id = span_head(text, at);
+        struct span path;
+        if (!node_path(id, &path) || (node_is_whole(id) && (node_length(id) == at || !span_ends(path, ".py")) &&
+                                      (!must_balance || is_balanced(id))))
+            return at;
+    }
+    return NOT_FOUND;
+}
+
 /* Parameters can hold " - " too, so an id that was seen elsewhere decides where the message starts. */
 static size_t id_length(struct event_sink *sink, struct span text)
 {
@@ -15,15 +38,9 @@ static size_t id_length(struct event_sink *sink, struct span text)
         if (sink->knows(sink, span_head(text, at)))
             return at;
     }
-    at = 0;
-    struct span path;
-    for (int tries = 0; tries < MOST_SPLITS_TRIED && at < text.length; tries++) {
-        at = span_head(text, span_find(text, at + 1, " - ")).length;
-        const struct span id = span_head(text, at);
-        if (!node_path(id, &path) || (node_is_whole(id) && (node_length(id) == at || !span_ends(path, ".py"))))
-            return at;
-    }
-    return node_length(text);
+    at = find_whole_id(text, true);
+    at = at == NOT_FOUND ? find_whole_id(text, false) : at;
+    return at == NOT_FOUND ? node_length(text) : at;
 }
 
 /* "SKIPPED [2] a.py:14: why" */
@@ -54,7 +71,7 @@ static enum confidence confidence_in(struct event_sink *sink, struct span id, en
                                                                                        : CONFIDENCE_NONE;
 }
 
-static void split_message(struct event *event)
+void pytest_summary_split_message(struct event *event)
 {
     struct span type;
     struct span rest;
@@ -69,17 +86,35 @@ static void split_message(struct event *event)
         event->text = span_trim(event->text);
 }
 
+/* Takes the status word and any description of a subtest, which can run over several lines. */
+static bool take_status(struct pytest *parser, struct span text, struct outcome *outcome)
+{
+    if (outcome_take_word(text, outcome) || outcome_take_described_word(text, outcome)) {
+        const bool is_described = outcome->kind == EVENT_SUBTEST && span_at(outcome->after, 0) != ' ';
+        if (is_described)
+            outcome->after = node_after_subtest(outcome->after);
+        parser->open_subtest = is_described && !outcome->after.length ? outcome->status : TG_PASSED;
+        return true;
+    }
+    *outcome = (struct outcome){.kind = EVENT_SUBTEST,
+                                .status = parser->open_subtest,
+                                .duration = -1,
+                                .after = parser->open_subtest ? node_after_subtest(text) : NO_SPAN};
+    parser->open_subtest = outcome->after.length ? TG_PASSED : parser->open_subtest;
+    return outcome->after.length;
+}
+
 bool pytest_summary_read(struct pytest *parser, struct event_sink *sink, const struct line *line)
 {
     struct outcome outcome;
     /* A cut line may end within the id. */
     if (line->unfinished && !span_contains(line->text, " - ") && sink->view.traits & TRAIT_HEADER)
         return false;
-    if (!outcome_take_word(line->text, &outcome) && !outcome_take_described_word(line->text, &outcome))
+    if (!take_status(parser, line->text, &outcome))
         return false;
     struct span text = outcome.after;
-    if (outcome.kind == EVENT_SUBTEST && span_at(text, 0) != ' ')
-        text = node_after_subtest(text);
+    if (!span_skip(&text, " at setup of"))
+        span_skip(&text, " at teardown of");
     if (!span_skip(&text, " ") || span_starts(text, "("))
         return false;
     text = span_head_utf8(span_trim_end(text), LONGEST_SUMMARY_LINE);
@@ -101,8 +136,10 @@ bool pytest_summary_read(struct pytest *parser, struct event_sink *sink, const s
                           .duration = outcome.duration,
                           .has_duration = outcome.duration >= 0};
     event.traits |= span_contains(id, "::") ? 0U : TRAIT_COLLECTION;
-    split_message(&event);
+    pytest_summary_split_message(&event);
     parser->summary_has_message |= event.output.length > 0;
+    parser->summary_has_failure_message |=
+        event.output.length && (event.status == TG_FAILED || event.status == TG_ERRORED);
     return sink->take(sink, &event);
 }
 

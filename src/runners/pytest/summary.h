@@ -8,4 +8,7 @@
 bool pytest_summary_read(struct pytest *parser, struct event_sink *sink, const struct line *line);
 bool pytest_durations_read(struct event_sink *sink, struct span text);
 
+/* Sets the exception and the message of a summary line from its `output`. */
+void pytest_summary_split_message(struct event *event);
+
 #endif

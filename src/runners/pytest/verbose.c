@@ -86,6 +86,7 @@ static bool emit_result(struct pytest *parser, struct event_sink *sink, const st
         parser->has_markers |= result->outcome.confidence == CONFIDENCE_ALONE;
         parser->percent = event->percent;
     }
+    parser->failure_shown = event->status == TG_FAILED || event->status == TG_ERRORED ? event->status : TG_PASSED;
     expect_reason(parser, result);
     return true;
 }

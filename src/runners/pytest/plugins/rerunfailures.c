@@ -7,4 +7,4 @@ static bool take_word(struct span text, struct outcome *outcome)
     return outcome_take_one_of(text, &word, 1, outcome);
 }
 
-const struct plugin rerunfailures_plugin = {.take_word = take_word};
+const struct plugin rerunfailures_plugin = {.take_word = take_word, .retry_word = "rerun"};

@@ -1,14 +1,29 @@
 /* pytest-xdist: a test is named when a worker starts it, and later gets "[gw0] [ 50%] PASSED id". */
 #include "runners/pytest/node.h"
 #include "runners/pytest/plugins.h"
+#include "runners/pytest/report.h"
 #include "runners/pytest/verbose.h"
 
 static const char workers_pattern[] = "^(?:\\d++ workers? \\[(?=\\d++ item)|gw0 \\[)(?<items>\\d++)";
 
-static bool split_result(struct span text, struct result_line *result)
+/* Takes "[gw0] " off the start. "--tx popen//id=north" gives a worker any name, which is believed only of a session that
+ * is known to have workers. */
+static bool take_worker(struct span *text, bool is_parallel)
 {
-    size_t worker = 0;
-    if (!span_skip(&text, "[gw") || !span_take_count(&text, &worker) || !span_skip(&text, "] "))
+    if (span_at(*text, 0) != '[')
+        return false;
+    size_t end = 1;
+    while (is_word(span_at(*text, end)) || span_starts_among(span_from(*text, end), ".-"))
+        end++;
+    const bool is_usual = span_starts(*text, "[gw") && is_digit(span_at(*text, strlen("[gw")));
+    *text = span_from(*text, end);
+    return end > 1 && (is_parallel || is_usual) && span_skip(text, "] ");
+}
+
+static bool split_result(struct span text, bool is_parallel, struct result_line *result)
+{
+    const bool is_usual = span_starts(text, "[gw");
+    if (!take_worker(&text, is_parallel))
         return false;
     text = span_trim_start(text);
     *result = (struct result_line){.rest = NO_SPAN, .marker = marker_take(&text)};
@@ -21,7 +36,7 @@ static bool split_result(struct span text, struct result_line *result)
     result->outcome.confidence = CONFIDENCE_CERTAIN;
     result->outcome.rule = RULE("xdist.result");
     result->id = node_without_origin(span_from(id, 1));
-    return span_at(id, 0) == ' ' && result->id.length;
+    return span_at(id, 0) == ' ' && result->id.length && (is_usual || span_contains(result->id, "::"));
 }
 
 /* All that it prints before the dots under -q. */
@@ -33,7 +48,7 @@ static bool is_start_of_workers(struct span text)
 static bool starts_session(struct span text)
 {
     struct result_line result;
-    return is_start_of_workers(text) || (split_result(text, &result) && span_contains(result.id, "::"));
+    return is_start_of_workers(text) || (split_result(text, false, &result) && span_contains(result.id, "::"));
 }
 
 static bool read_preamble(struct pytest *parser, struct event_sink *sink, struct span text)
@@ -54,7 +69,8 @@ static bool read_preamble(struct pytest *parser, struct event_sink *sink, struct
 static bool read_section(struct event_sink *sink, struct span text)
 {
     static const char lead[] = " crashed while running '";
-    if (span_starts(text, "[gw") && span_contains(text, " -- Python "))
+    struct span platform = text;
+    if (take_worker(&platform, sink->view.traits & TRAIT_PARALLEL) && span_contains(platform, " -- Python "))
         return EMIT(sink, EVENT_DECORATION, .rule = RULE("xdist.platform"));
     const size_t at = span_starts(text, "worker '") ? span_find(text, 0, lead) : NOT_FOUND;
     struct span id = span_trim_end(span_from(span_from(text, at), strlen(lead)));
@@ -67,9 +83,11 @@ static bool read_line(struct pytest *parser, unsigned *state, struct event_sink 
 {
     (void)state;
     struct result_line result;
+    if (parser->is_inline && split_result(line->text, sink->view.traits & TRAIT_PARALLEL, &result))
+        pytest_report_end_inline(parser, sink);
     if (parser->part)
         return parser->section == SECTION_TRACEBACK && read_section(sink, line->text);
-    if (parser->progress == PROGRESS_DOTS || !split_result(line->text, &result))
+    if (parser->progress == PROGRESS_DOTS || !split_result(line->text, sink->view.traits & TRAIT_PARALLEL, &result))
         return parser->progress == PROGRESS_NOT_BEGUN && read_preamble(parser, sink, line->text);
     /* It writes a space after an id; without it, the log was cut within the id. */
     if (!line->unfinished || span_last(line->text) == ' ')
