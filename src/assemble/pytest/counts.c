@@ -79,7 +79,8 @@ static struct tally as_counted_coarsely(const struct open_run *run, struct tally
 {
     const bool is_verbose = run->progress.style == STYLE_VERBOSE;
     const size_t xfailed = run->closing->counts.statuses[TG_XFAILED];
-    tally.reports[TG_ERRORED] -= tally.collection_errors || !is_verbose ? tally.collection_errors : run->collected[TG_ERRORED];
+    tally.reports[TG_ERRORED] -=
+        tally.collection_errors || !is_verbose ? tally.collection_errors : run->collected[TG_ERRORED];
     tally.reports[TG_XFAILED] = tally.reports[TG_XFAILED] < xfailed ? tally.reports[TG_XFAILED] : xfailed;
     if (is_verbose) {
         tally.reports[TG_PASSED] += tally.passed_unseen;

@@ -14,7 +14,8 @@ static void find_tests(const struct open_run *run, struct table *by_name)
     for (size_t i = 0; i < run->execution_count; i++) {
         const struct tg_test *test = run->executions[i].test;
         const struct span name = span_of(test->name);
-        if (run->executions[i].kind != EXECUTION_TEST || !table_has(by_name, name) || (run->retries && run->progress.style == STYLE_VERBOSE && !test->extra->retry))
+        if (run->executions[i].kind != EXECUTION_TEST || !table_has(by_name, name) ||
+            (run->retries && run->progress.style == STYLE_VERBOSE && !test->extra->retry))
             continue;
         table_put(by_name, name, table_get(by_name, name) == NOT_FOUND ? i : AMBIGUOUS);
     }

@@ -7,7 +7,8 @@
 /* Plugins add words of their own after pytest's. --collect-only has its own forms. */
 static const char closing_pattern[] =
     "^(?:no tests ran|(?<counts>(?:(?:no|\\d++(?:/\\d++)?) tests? collected(?: \\(\\d++ deselected\\))?"
-    "|\\d{1,15} (?:failed|passed|skipped|deselected|xfailed|xpassed|(?:pytest-)?warnings?|errors?|rerun|subtests \\w++))"
+    "|\\d{1,15} (?:failed|passed|skipped|deselected|xfailed|xpassed|(?:pytest-)?warnings?|errors?|rerun|subtests "
+    "\\w++))"
     "(?:, \\d{1,15} [A-Za-z][\\w -]*?){0,20}?))"
     " in -?(?<seconds>\\d{1,12}(?:\\.\\d++)?)(?:s| seconds)(?: \\([^)]*+\\))?$";
 

@@ -30,7 +30,8 @@ size_t pytest_dots_percent(struct span text)
         return NOT_FOUND;
     const size_t percent = marker_chop(&text).percent;
     const struct span file = take_file(&text);
-    const bool is_dots = (!file.length || (span_ends(file, ".py") && !span_contains(file, " "))) && pytest_dots_are_letters(text);
+    const bool is_dots =
+        (!file.length || (span_ends(file, ".py") && !span_contains(file, " "))) && pytest_dots_are_letters(text);
     return is_dots ? percent : NOT_FOUND;
 }
 

@@ -8,8 +8,9 @@ extern const struct plugin cov_plugin, flaky_plugin, instafail_plugin, nbval_plu
 /* In the order in which they see a line. Closing lines end at any other line, so they come first; and those that mend
  * a line, or end a section, come before xdist reads it. */
 static const struct plugin *const plugins[] = {
-    &results_plugin, &sugar_plugin, &nbval_plugin, &instafail_plugin, &pretty_plugin, &xdist_plugin, &cov_plugin, &flaky_plugin,
-    &retry_plugin, &rerunfailures_plugin, &subtests_plugin, &pytorch_plugin, &old_versions_plugin};
+    &results_plugin,  &sugar_plugin,   &nbval_plugin,       &instafail_plugin, &pretty_plugin,
+    &xdist_plugin,    &cov_plugin,     &flaky_plugin,       &retry_plugin,     &rerunfailures_plugin,
+    &subtests_plugin, &pytorch_plugin, &old_versions_plugin};
 
 _Static_assert(COUNT_OF(plugins) <= MOST_PLUGINS, "the parser has a word of state for each");
 

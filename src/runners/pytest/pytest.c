@@ -21,7 +21,11 @@ static bool may_start(struct span text)
 
 static void leave_session(struct pytest *parser)
 {
-    *parser = (struct pytest){.percent = NOT_FOUND, .reason = parser->reason, .stop_reason = parser->stop_reason, .dots_file = parser->dots_file, .held = parser->held};
+    *parser = (struct pytest){.percent = NOT_FOUND,
+                              .reason = parser->reason,
+                              .stop_reason = parser->stop_reason,
+                              .dots_file = parser->dots_file,
+                              .held = parser->held};
 }
 
 /* It may follow the id of the test that printed it, or that a dead session was running. */
@@ -54,7 +58,8 @@ static bool starts_session(struct event_sink *sink, const struct line *line)
 /* A session without a header may have no closing line either (-qq), and then ends where another begins. */
 static bool is_superseded(const struct pytest *parser, const struct run_view *view, const struct line *line)
 {
-    if (view->traits & TRAIT_HEADER || parser->closing_line || parser->section || parser->summary_has_message || view->is_running)
+    if (view->traits & TRAIT_HEADER || parser->closing_line || parser->section || parser->summary_has_message ||
+        view->is_running)
         return false;
     const size_t percent = pytest_dots_percent(line->text);
     if (percent != NOT_FOUND)
@@ -178,7 +183,8 @@ void pytest_read_in_session(struct pytest *parser, struct event_sink *sink, cons
 {
     if (parser->is_inline && !parser->progress && span_starts(line->text, "collected "))
         pytest_report_end_inline(parser, sink);
-    if ((!parser->closing_line && read_closing(parser, sink, line)) || plugins_read(parser, sink, line) || read_stop(parser, sink, line))
+    if ((!parser->closing_line && read_closing(parser, sink, line)) || plugins_read(parser, sink, line) ||
+        read_stop(parser, sink, line))
         return;
     const size_t width = span_trim_end(line->text).length;
     const enum part part = pytest_part_of(line->text);
@@ -227,8 +233,10 @@ static enum event_kind peek(const void *state, struct event_sink *sink, const st
         return EVENT_COUNTS;
     if (pytest_report_is_title(parser, line->text))
         return EVENT_FAILURE_HEADING;
-    return (!parser->part || parser->is_inline) && parser->progress == PROGRESS_VERBOSE && result_line_opens_run(line->text) ? EVENT_TEST_START
-                                                                                                      : EVENT_OUTPUT;
+    return (!parser->part || parser->is_inline) && parser->progress == PROGRESS_VERBOSE &&
+                   result_line_opens_run(line->text)
+               ? EVENT_TEST_START
+               : EVENT_OUTPUT;
 }
 
 static void end_run(void *state, struct event_sink *sink)

@@ -25,8 +25,8 @@ struct pytest {
     bool is_untitled; /* the open section, as under --tb=line */
     bool is_inline;   /* it stands among the progress lines, which go on after it */
     bool has_sections;
-    size_t width;        /* of the report's rules; 0 until one is seen */
-    size_t header_width; /* of the header's rule, or 0 */
+    size_t width;                 /* of the report's rules; 0 until one is seen */
+    size_t header_width;          /* of the header's rule, or 0 */
     enum tg_status failure_shown; /* by the latest progress line; TG_PASSED if it shows none */
     bool has_collected;
     bool has_markers;

@@ -7,7 +7,7 @@
 
 #define ELLIPSIS "\xE2\x80\xA6"
 
-enum { MOST_PIECES = 8 };
+enum { MOST_PIECES = 8, RIGHT_MARGIN = 9, USUAL_WIDTH = 80 };
 
 /* "tests/test_a.py:21 TestA.test_b - the start of the message…" */
 static const char failure_pattern[] = "^(?<file>[^\\s:]+\\.\\w++):(?:\\d++|None) "
@@ -26,12 +26,17 @@ static bool read_failure(struct pytest *parser, struct event_sink *sink, struct 
     /* Its file is where the test is defined, which for an inherited one is not that of the id. */
     node_from_title(sink->scratch, parser->dots ? buffer_span(&parser->dots_file) : pattern_group(match, "file"),
                     pattern_group(match, "title"));
+    /* The ellipsis is always there, but the message was cut only if the line is as long as it may be. */
+    buffer_set(&parser->held, pattern_group(match, "message"));
+    if (parser->held.length &&
+        text.length + RIGHT_MARGIN >= (parser->header_width ? parser->header_width : USUAL_WIDTH))
+        buffer_add_text(&parser->held, "...");
     struct event event = {EVENT_SUMMARY,
                           CONFIDENCE_ALONE,
                           status,
                           .rule = RULE("pretty.failure"),
                           .test.name = buffer_span(sink->scratch),
-                          .output = pattern_group(match, "message")};
+                          .output = buffer_span(&parser->held)};
     pytest_summary_split_message(&event);
     return sink->take(sink, &event);
 }
@@ -83,8 +88,9 @@ static bool read_pieces(struct pytest *parser, unsigned *depth, struct event_sin
 
 static bool read_line(struct pytest *parser, unsigned *state, struct event_sink *sink, const struct line *line)
 {
-    if (!parser->part && (read_pieces(parser, state, sink, line) || (parser->failure_shown && read_failure(parser, sink, line->text)) ||
-                          read_doubled_marker(parser, sink, line)))
+    if (!parser->part &&
+        (read_pieces(parser, state, sink, line) || (parser->failure_shown && read_failure(parser, sink, line->text)) ||
+         read_doubled_marker(parser, sink, line)))
         return true;
     if (span_at(line->text, 0) != ' ' || !span_is(span_trim(line->text), "Summary of Failures") ||
         (!parser->part && sink->view.is_running))

@@ -6,8 +6,8 @@
 
 static const char workers_pattern[] = "^(?:\\d++ workers? \\[(?=\\d++ item)|gw0 \\[)(?<items>\\d++)";
 
-/* Takes "[gw0] " off the start. "--tx popen//id=north" gives a worker any name, which is believed only of a session that
- * is known to have workers. */
+/* Takes "[gw0] " off the start. "--tx popen//id=north" gives a worker any name, which is believed only of a session
+ * that is known to have workers. */
 static bool take_worker(struct span *text, bool is_parallel)
 {
     if (span_at(*text, 0) != '[')
