@@ -26,7 +26,7 @@ static const struct row {
 
     {"tox", RULE("tox3.command"), EVENT_ENV_START, TG_PASSED,
      "^" TOX_ENV " (?:(?:re)?create: (?:/|[A-Z]:)\\S*?tox|installdeps: |(?:run-test|runtests)(?:-pre)?: "
-                 "(?:commands\\[|PYTHONHASHSEED))"},
+     "(?:commands\\[|PYTHONHASHSEED))"},
     {"tox", RULE("tox3.exit"), EVENT_ENV_NOTE, TG_FAILED, "^ERROR: (?<why>InvocationError.*+)"},
     {"tox", RULE("tox3.passed"), EVENT_ENV_END, TG_PASSED,
      "^ *+" TOX_ENV ": (?:commands succeeded|ignored failed command|skipped tests) *+$"},
