@@ -135,7 +135,9 @@ static const char *other_failure(const struct tg_run *run)
         return "its counts do not show that nothing else failed";
     if (unnamed[TG_FAILED] || unnamed[TG_ERRORED] || (unnamed[TG_XPASSED] && run->runner->xpass_fails))
         return "it has failures that the log does not name";
-    return stopped_at_collection(run) ? "it stopped before any test ran" : NULL;
+    if (stopped_at_collection(run))
+        return "it stopped before any test ran";
+    return run->stopped_early ? "it stopped early, so other tests may not have run" : NULL;
 }
 
 bool known_excuses_run(const tg_options *options, const struct tg_run *run)

@@ -135,6 +135,7 @@ struct ended_run *open_run_finish(struct open_run *run)
     struct tg_run *result = ended->run;
     result->name = run->name;
     result->env = run->env;
+    result->stopped_early = run->is_stopped;
     counts_conclude(run, result);
     attempts_join(run);
     if (!list_tests(run, result))

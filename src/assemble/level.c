@@ -216,6 +216,8 @@ static void give_line(struct slot *slot, const struct line *line)
 static void end_active(struct level *level, const struct stream_end *end)
 {
     struct slot *slot = level->active;
+    if (!slot)
+        return;
     if (!slot->run.has_ended || slot->run.is_over) {
         slot->run.is_over = false;
         slot->run.parser->end(slot->state, &slot->sink);
@@ -274,9 +276,10 @@ static void pass_inward(struct level *level, const struct line *line, struct spa
     if (!level->inner->active)
         level->inner_host =
             run->phase != RUN_IN_REPORT && run->family->is_running(run) ? run->progress.current : NOT_FOUND;
-    struct line inward = *line;
-    inward.text = text;
-    inward.text = line_unwrapped(&inward);
+    struct line part = *line;
+    part.text = text;
+    struct line inward = part;
+    inward.text = line_unwrapped(&part);
     level->inner->moment.previous_time = level->moment.previous_time;
     level_read(level->inner, &inward);
     hold_inner_runs(level);
@@ -416,8 +419,7 @@ void level_read_dump(struct level *level, const struct dump *dump, const struct 
         return;
     level->moment.line = line;
     parser->end(slot->state, &slot->sink);
-    if (level->active)
-        end_active(level, NULL);
+    end_active(level, NULL);
     open_run_free(&slot->run);
     dump_emit(dump, &slot->sink);
     end_active(level, NULL);
@@ -437,8 +439,7 @@ void level_end(struct level *level, const struct stream_end *end)
     const struct line last = {.text = NO_SPAN, .number = level->last_line, .clock = NO_CLOCK};
     const struct line *present = level->moment.line;
     level->moment.line = &last;
-    if (level->active)
-        end_active(level, end);
+    end_active(level, end);
     for (size_t i = 0; i < parser_count; i++) {
         struct slot *slot = level->slots[i];
         if (!slot)
@@ -449,8 +450,7 @@ void level_end(struct level *level, const struct stream_end *end)
         } else if (slot->wants_line) {
             parsers[i]->end(slot->state, &slot->sink);
         }
-        if (level->active)
-            end_active(level, end);
+        end_active(level, end);
         slot->wants_line = false;
         open_run_free(&slot->run);
         update_view(slot);

@@ -238,20 +238,23 @@ static void drop_copied_runs(struct level *level, struct slot *slot)
     level->runs = kept;
 }
 
-/* An error that stops a runner from starting can follow its closing line, which says that no test ran. */
+/* Why a runner never started, or why it stopped, can follow its closing line, and has then been read as a run. */
 static bool join_with_earlier(struct level *level, struct ended_run *ended)
 {
     enum { MOST_LINES_BETWEEN = 4 };
     struct ended_run *earlier = level->runs.last;
     const struct tg_run *run = ended->run;
-    if (!earlier || !run->failure || run->test_count || run->declared || earlier->run->runner != run->runner ||
-        earlier->run->test_count || earlier->run->unnamed || !earlier->run->declared ||
-        run->line > earlier->alive_line + MOST_LINES_BETWEEN)
+    if (!earlier || !earlier->closing_line || earlier->run->runner != run->runner || run->test_count || run->declared)
         return false;
-    if (!earlier->run->failure) {
-        earlier->run->failure = run->failure;
-        earlier->run->note = run->note;
+    if (run->failure && !earlier->run->test_count && !earlier->run->unnamed && run->line <= earlier->alive_line + MOST_LINES_BETWEEN) {
+        earlier->run->note = earlier->run->failure ? earlier->run->note : run->note;
+        earlier->run->failure = earlier->run->failure ? earlier->run->failure : run->failure;
         earlier->run->declared_failure = true;
+    } else if (run->state == TG_INCOMPLETE && run->line == earlier->closing_line + 1 && ended->report_line == run->line) {
+        earlier->run->state = TG_INCOMPLETE;
+        earlier->run->note = run->note;
+    } else {
+        return false;
     }
     earlier->alive_line = run->line;
     notes_append(&earlier->notes, ended->notes);

@@ -167,6 +167,7 @@ struct open_run open_run_split(struct open_run *run, size_t start)
     run->progress.current = run->progress.named = start - 1;
     run->progress.split_at = start;
     run->progress.leading_skips = later.progress.leading_skips;
+    run->progress.leading_bad_words = later.progress.leading_bad_words;
     run->progress.is_timed = later.progress.is_timed;
     run->progress.copy_end = later.progress.copy_end > start ? 0 : later.progress.copy_end;
     run->progress.tests = later.progress.tests;

@@ -92,6 +92,7 @@ struct progress {
     size_t doubtful;                 /* executions of that kind at the end */
     struct arena doubtful_memory[2]; /* theirs: the latest, and those before */
     size_t leading_skips;            /* nameless ones before the first test */
+    size_t leading_bad_words;        /* likewise, what could be a fixture's bad result */
     size_t copy_end;                 /* how many executions there were when output was last copied; 0 if it was not */
     size_t split_at;                 /* how many came before the latest run that was split off; 0 if none was */
     bool starts_in_copy;

@@ -73,6 +73,7 @@ struct tg_run {
     const struct runner *runner;
     enum tg_state state;
     bool declared_failure;
+    bool stopped_early; /* by its own word, as after a first failure, so that some tests may not have run */
 };
 
 /* Runs in order. A zeroed list is empty. */

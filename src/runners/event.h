@@ -103,6 +103,7 @@ struct counts {
     size_t line;      /* where they begin */
     bool has_outcome; /* false if only the total was printed */
     bool failed;
+    bool joins_failures;   /* its one count, of failures, includes errors and unexpected successes */
     bool goes_with_header; /* they have the form that a run with a header ends in */
     size_t word_count;
     struct count_word {

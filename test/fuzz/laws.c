@@ -63,7 +63,7 @@ static const char *check_report(struct span log, unsigned choice, const tg_repor
     free(stored);
     if (broken || !report)
         return broken;
-    for (enum tg_format format = TG_FORMAT_CSV; format <= TG_FORMAT_GITHUB; format++)
+    for (enum tg_format format = TG_FORMAT_CSV; format <= TG_FORMAT_BRIEF; format++)
         if (format != TG_FORMAT_JSONL && (format != TG_FORMAT_HTML || choice % 16 == 0))
             free(laws_write(report, format, options));
     return check_junit(report, options);
@@ -77,6 +77,7 @@ const char *laws_check(struct span log, unsigned choice)
     tg_options_set(options, TG_OPTION_CAPTURE, choice & 1 ? "all" : "failed");
     tg_options_set(options, TG_OPTION_MAX_OUTPUT, choice & 2 ? "37" : "64K");
     tg_options_set(options, TG_OPTION_JUNIT_FAMILY, choice & 4 ? "xunit1" : "xunit2");
+    tg_options_set(options, TG_OPTION_EXPLAIN, choice % 3 ? "no" : "yes");
     tg_report *report = laws_parse(log, SIZE_MAX, options);
     const char *const broken = check_report(log, choice, report, options);
     tg_report_free(report);

@@ -42,7 +42,7 @@ static enum tg_error write_all(tg_report *report, tg_history *history, const tg_
 {
     bool regression = false;
     enum tg_error error = tg_history_add(history, report);
-    for (enum tg_format format = TG_FORMAT_JUNIT; !error && format <= TG_FORMAT_GITHUB; format++) {
+    for (enum tg_format format = TG_FORMAT_JUNIT; !error && format <= TG_FORMAT_BRIEF; format++) {
         error = tg_report_write(report, format, sink, options);
         if (!error && tg_format_supports(format, TG_USE_DIFF))
             error = tg_diff_write(report, report, format, sink, options, &regression);
