@@ -1,0 +1,363 @@
+"""--exec and --timeout, with real runners, real signals and a real terminal."""
+import os
+import pty
+import select
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from support import BINARY, FolderCase, records
+
+PYTEST = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider"]
+UNITTEST = [sys.executable, "-m", "unittest"]
+PATIENCE = 120
+PASSING = "test_a (m.T) ... ok\n\n" + "-" * 70 + "\nRan 1 test in 0.1s\n\nOK\n"
+
+SUITE = """\
+import ctypes, os, pathlib, subprocess, time, unittest
+
+def wait():
+    pathlib.Path("waiting").write_text(str(os.getpid()))
+    {}
+
+class T(unittest.TestCase):
+    def test_a(self):
+        pass
+
+    def test_b(self):
+        wait()
+"""
+HANG = "time.sleep(600)"
+HUNG_LINE = 12
+
+TOX = """\
+[tox]
+skipsdist = true
+envlist = py
+[testenv]
+sitepackages = true
+setenv = PYTEST_DISABLE_PLUGIN_AUTOLOAD = 1
+commands = python -m pytest {posargs}
+"""
+
+
+def wait_until(condition):
+    for _ in range(PATIENCE * 100):
+        if condition():
+            return
+        time.sleep(0.01)
+    raise AssertionError("waited in vain")
+
+
+def state_of(process):
+    """The letter that ps shows, or Z if it is gone."""
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][0]
+    except (FileNotFoundError, ProcessLookupError):
+        return "Z"
+
+
+def hear_signals():
+    for number in (signal.SIGINT, signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP, signal.SIGTTIN, signal.SIGTTOU):
+        signal.signal(number, signal.SIG_DFL)
+
+
+class ExecCase(FolderCase):
+    def setUp(self):
+        super().setUp()
+        self.environment = {name: value for name, value in os.environ.items()
+                            if name not in ("PYTHONUNBUFFERED", "PYTHONFAULTHANDLER")}
+        self.environment.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTHONDONTWRITEBYTECODE="1")
+
+    def start(self, *arguments, **options):
+        for name in ("waiting", "report.jsonl"):
+            (self.folder / name).unlink(missing_ok=True)
+        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
+                   "preexec_fn": hear_signals, **options}
+        process = subprocess.Popen([BINARY, *arguments], cwd=self.folder, env=self.environment, text=True, **options)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def run_command(self, *arguments, **options):
+        """Returns the status, and keeps what was printed in self.shown and self.warnings."""
+        process = self.start(*arguments, **options)
+        self.shown, self.warnings = process.communicate(timeout=PATIENCE)
+        return process.returncode
+
+    def report_on(self, *command, before=()):
+        return self.run_command("-o", "report.jsonl", *before, "--exec", *command)
+
+    def write_suite(self, action):
+        self.write("test_x.py", SUITE.format(action))
+
+    def waiting_process(self):
+        marker = self.folder / "waiting"
+        wait_until(lambda: marker.exists() and marker.read_text())
+        return int(marker.read_text())
+
+    def report(self):
+        return records((self.folder / "report.jsonl").read_text())
+
+    def red_tests(self):
+        return [test for test in self.report()[1] if test["status"] in ("failed", "error")]
+
+    def reasons(self):
+        """All that the report says of why it is red."""
+        return " ".join([run["note"] or "" for run in self.report()[0]] + [t["message"] for t in self.red_tests()])
+
+
+class Command(ExecCase):
+    def test_output_comes_through_in_order_and_input_goes_in(self):
+        with self.write("input", "three").open() as given:
+            status = self.run_command("-o", "report.jsonl", "--exec", "sh", "-c", "echo one; echo two >&2; cat",
+                                      stdin=given)
+        self.assertEqual((status, self.shown), (0, "one\ntwo\nthree"))
+        self.assertIn("warning: no test run found", self.warnings)
+
+    def test_the_rest_of_the_line_is_the_commands(self):
+        for start in (["--exec", "echo"], ["--exec=echo"], ["--exec", "--", "echo"]):
+            self.run_command("-o", "report.xml", *start, "-o", "--", "--help", "diff")
+            self.assertEqual(self.shown, "-o -- --help diff\n")
+
+    def test_the_status_is_the_commands_and_the_report_says_why(self):
+        for command, status, reason in ((["sh", "-c", "exit 4"], 4, "the command exited with status 4"),
+                                        (["sh", "-c", "kill -TERM $$"], 143, "killed by SIGTERM"),
+                                        (["sh", "-c", "kill -PIPE $$"], 141, "killed by SIGPIPE"),
+                                        (["./missing"], 127, "cannot run ./missing: No such file"),
+                                        (["/"], 127, "Permission denied")):
+            with self.subTest(command):
+                self.assertEqual(self.report_on(*command), status)
+                self.assertIn(reason, self.reasons())
+
+    def test_how_its_status_and_ours_combine(self):
+        self.write("passing", PASSING)
+        self.write("failing", PASSING.replace("ok", "FAIL").replace("OK", "FAILED (failures=1)"))
+        self.write("excerpt", "test_a (m.T) ... ok\n")
+        self.write("known", "m.T.test_a\n")
+        for options, script, status in (
+                ([], "cat failing", 0), (["--check"], "cat failing", 1), (["--check"], "cat passing", 0),
+                (["--check"], "cat passing; exit 7", 1), (["--check"], "true", 3), (["--strict"], "cat excerpt", 4),
+                (["--strict"], "cat excerpt; exit 7", 7), (["-o", "/dev/full"], "cat passing", 2),
+                (["-o", "/dev/full"], "exit 7", 7), (["--check", "-o", "/dev/full"], "exit 7", 2),
+                (["--max-input", "1K"], "seq 99999", 2), (["--max-input", "1K"], "seq 99999 && exit 7", 7),
+                (["--check", "--known", "known"], "cat failing; exit 1", 0),
+                (["--check", "--known", "known"], "cat failing; exit 139", 1),
+                (["--check", "--known", "known"], "cat passing; exit 1", 1)):
+            with self.subTest(options, script=script):
+                self.assertEqual(self.report_on("sh", "-c", script, before=options), status)
+
+    def test_it_is_not_run_if_no_report_could_be_written(self):
+        self.assertEqual((self.run_command("-o", "no/report.xml", "--exec", "echo", "ran"), self.shown), (2, ""))
+
+    def test_without_a_file_a_summary_follows_or_the_report_takes_standard_output(self):
+        self.run_command("--exec", "printf", PASSING)
+        self.assertRegex(self.shown, r"(?s)^test_a .*\nOK\n.*1 passed")
+        self.run_command("-f", "ids", "--exec", "printf", PASSING)
+        self.assertEqual((self.shown, self.warnings), ("m.T.test_a\n", PASSING))
+
+    def test_pythons_variables_are_set_unless_the_user_has(self):
+        command = ["sh", "-c", 'echo "$PYTHONUNBUFFERED,$PYTHONFAULTHANDLER"']
+        self.report_on(*command)
+        self.assertEqual(self.shown, "1,1\n")
+        self.environment["PYTHONUNBUFFERED"] = ""
+        self.report_on(*command)
+        self.assertEqual(self.shown, ",1\n")
+
+    def test_a_process_left_behind_is_neither_awaited_nor_killed(self):
+        self.assertEqual(self.report_on("sh", "-c", 'sleep 600 & echo $! >waiting; printf "$0"', PASSING), 0)
+        self.assertNotEqual(state_of(self.waiting_process()), "Z")
+        os.kill(self.waiting_process(), signal.SIGKILL)
+        self.assertEqual(len(self.report()[1]), 1)
+
+    def test_a_command_that_closes_its_output_is_awaited(self):
+        self.assertEqual(self.report_on("sh", "-c", "exec >&- 2>&-; sleep 0.2; exit 7"), 7)
+
+    def test_the_tests_go_on_when_nothing_reads_their_output(self):
+        for ending, status in (("exit 7", 7), ("exit 0", -signal.SIGPIPE)):
+            process = self.start("-o", "report.jsonl", "--exec", "sh", "-c", f'seq 99999; printf "$0"; {ending}',
+                                 PASSING)
+            process.stdout.close()
+            self.assertEqual((process.wait(PATIENCE), len(self.report()[1])), (status, 1))
+
+    def test_a_stalled_reader_does_not_hold_up_the_timeout(self):
+        process = self.start("-s", "-o", "report.jsonl", "--timeout", "0.1", "--exec", "sh", "-c",
+                             "seq 99999; sleep 600", stderr=subprocess.STDOUT)
+        self.assertEqual(process.wait(PATIENCE), 130)
+        self.assertIn("timed out after 0.1s", self.reasons())
+
+    def test_a_command_that_timed_out_never_passes(self):
+        script = "trap 'exit 0' INT; while :; do sleep 0.1; done"
+        self.assertEqual(self.report_on("sh", "-c", script, before=["--timeout", "1"]), 124)
+
+    def test_a_command_that_ignores_sigterm_is_killed(self):
+        process = self.start("-o", "report.jsonl", "--exec", "sh", "-c",
+                             "trap '' INT TERM; sleep 600 & echo $! >waiting; wait")
+        grandchild = self.waiting_process()
+        process.send_signal(signal.SIGINT)
+        process.terminate()
+        self.assertEqual(process.wait(PATIENCE), 137)
+        self.assertIn("killed by SIGTERM", self.reasons())
+        wait_until(lambda: state_of(grandchild) == "Z")
+
+    def test_the_command_does_not_outlive_a_sigkill(self):
+        process = self.start("--exec", "sh", "-c", "echo $$ >waiting; exec sleep 600")
+        command = self.waiting_process()
+        process.kill()
+        wait_until(lambda: state_of(command) == "Z")
+
+
+class Runners(ExecCase):
+    def time_out(self, *command):
+        """The clock must not decide whether the runner gets as far as the test that hangs. So testglean is held until
+        it has, by when its time is up."""
+        process = self.start("-o", "report.jsonl", "--timeout", "0.5", "--exec", "sh", "-c",
+                             'kill -STOP $PPID; "$@"', "sh", *command)
+        hung = self.waiting_process()
+        process.send_signal(signal.SIGCONT)
+        self.shown, self.warnings = process.communicate(timeout=PATIENCE)
+        wait_until(lambda: state_of(hung) == "Z")
+        self.assertNotEqual(process.returncode, 0)
+        self.assertIn("error: timed out after 0.5s", self.warnings)
+        self.assert_blames_the_second_test()
+
+    def assert_blames_the_second_test(self):
+        self.assertEqual([(test["name"], test["status"]) for test in self.red_tests()], [("test_b", "error")],
+                         self.shown)
+        self.assertRegex(self.red_tests()[0]["details"], rf'test_x\.py", line {HUNG_LINE},? in test_b')
+
+    def test_a_pass_and_a_failure(self):
+        for runner in (PYTEST, UNITTEST):
+            for action, status, statuses in (("time.sleep(0.2)", 0, ["passed", "passed"]),
+                                             ("assert 0", 1, ["passed", "failed"])):
+                with self.subTest(runner, action=action):
+                    self.write_suite(action)
+                    self.assertEqual(self.report_on(*runner, "-v"), status)
+                    runs, tests = self.report()
+                    self.assertEqual([(run["state"], run["failure"]) for run in runs], [("verified", None)])
+                    self.assertEqual([test["status"] for test in tests], statuses)
+                    if not status:
+                        self.assertEqual(tests[1]["duration_source"], "clock")
+
+    def test_a_usage_error(self):
+        for command, status in ((PYTEST + ["tset/"], 4), (UNITTEST + ["--nope"], 2)):
+            with self.subTest(command):
+                self.assertEqual(self.report_on(*command), status)
+                self.assertEqual([run["failure"]["status"] for run in self.report()[0]], ["error"])
+
+    def test_a_segfault(self):
+        self.write_suite("ctypes.string_at(0)")
+        for runner in (PYTEST, UNITTEST):
+            with self.subTest(runner):
+                self.assertEqual(self.report_on(*runner), 139)
+                self.assert_blames_the_second_test()
+
+    def test_a_hang(self):
+        self.write_suite(HANG)
+        for command in (PYTEST, PYTEST + ["-v"], UNITTEST, UNITTEST + ["-v"]):
+            with self.subTest(command):
+                self.time_out(*command)
+
+    def test_a_hang_in_a_subprocess_of_the_test(self):
+        self.write_suite(f"subprocess.run([{sys.executable!r}, '-c', 'import time; {HANG}'])")
+        self.time_out(*UNITTEST)
+
+    def test_a_hang_without_faulthandler(self):
+        self.write_suite(HANG)
+        self.environment["PYTHONFAULTHANDLER"] = ""
+        self.time_out(*UNITTEST, "-v")
+
+    def test_a_hang_behind_tee(self):
+        self.write_suite(HANG)
+        self.time_out("sh", "-c", '"$@" 2>&1 | tee tests.log', "sh", *UNITTEST)
+
+    def test_a_hang_under_xdist(self):
+        self.write_suite(HANG)
+        self.time_out(*PYTEST, "-p", "xdist.plugin", "-n", "2")
+
+    def test_tox(self):
+        self.write("tox.ini", TOX)
+        self.environment["VIRTUALENV_NO_SEED"] = "1"
+        tox = [sys.executable, "-m", "tox", "--"]
+        for action, argument, status, red in (("pass", "-v", 0, 0), ("assert 0", "-v", 1, 1), ("pass", "tset/", 1, 1)):
+            with self.subTest(action, argument=argument):
+                self.write_suite(action)
+                self.assertEqual(self.report_on(*tox, argument), status, self.shown)
+                runs = self.report()[0]
+                self.assertEqual({run["env"] for run in runs}, {"py"})
+                self.assertEqual(len(self.red_tests()) + sum(bool(run["failure"]) for run in runs), red)
+        self.write_suite(HANG)
+        self.time_out(*tox)
+
+    def test_a_signal_reaches_the_runner_under_a_shell(self):
+        self.write_suite(HANG)
+        for runner, number, reason in ((PYTEST, signal.SIGINT, "KeyboardInterrupt"),
+                                       (UNITTEST, signal.SIGINT, "KeyboardInterrupt"),
+                                       (PYTEST, signal.SIGTERM, "SIGTERM"), (UNITTEST, signal.SIGHUP, "SIGHUP")):
+            with self.subTest(runner, number=number):
+                process = self.start("-o", "report.jsonl", "--exec", "sh", "-c", '"$@"; echo done', "sh", *runner, "-v")
+                self.waiting_process()
+                process.send_signal(number)
+                shown = process.communicate(timeout=PATIENCE)[0]
+                self.assertEqual(process.returncode, 128 + number)
+                self.assertEqual([test["name"] for test in self.red_tests()], ["test_b"])
+                self.assertIn(reason, shown if number == signal.SIGINT else self.reasons())
+
+
+class Terminal(ExecCase):
+    """An interactive shell on a terminal of its own."""
+
+    def setUp(self):
+        super().setUp()
+        shell, self.terminal = pty.fork()
+        if not shell:
+            hear_signals()
+            os.chdir(self.folder)
+            os.execvpe("bash", ["bash", "--norc", "--noediting", "+o", "history"],
+                       {**self.environment, "T": str(BINARY), "PYTHON": sys.executable})
+        self.addCleanup(os.waitpid, shell, 0)
+        self.addCleanup(os.close, self.terminal)
+        self.screen = b""
+
+    def type(self, keys, until=None):
+        os.write(self.terminal, keys.encode())
+        while until and until.encode() not in self.screen:
+            self.assertTrue(select.select([self.terminal], [], [], PATIENCE)[0], self.screen)
+            self.screen += os.read(self.terminal, 65536)
+        if until:
+            self.screen = self.screen.partition(until.encode())[2]
+
+    def test_ctrl_c_reaches_the_runner_once(self):
+        self.write_suite(HANG)
+        self.type("$T -o report.jsonl --exec $PYTHON -m pytest -v; echo status $?\n")
+        self.waiting_process()
+        self.type("\x03", until="1 passed")
+        self.type("", until="status 2")
+        self.assertEqual([test["name"] for test in self.red_tests()], ["test_b"])
+
+    def test_a_debugger_gets_the_terminal_and_the_script_gets_it_back(self):
+        self.write_suite("breakpoint(); pass")
+        self.write("script", '"$T" -o report.jsonl --exec "$PYTHON" -m unittest -v; echo "status $?"\n'
+                             'read -r word; echo "got $word"')
+        self.type("stty tostop; sh script\n", until="(Pdb)")
+        self.type("6 * 7\n", until="42")
+        self.type("c\n", until="status 0")
+        self.type("more\n", until="got more")
+
+    def test_ctrl_z_and_fg_before_and_after_it_has_the_terminal(self):
+        self.write("script", 'echo $$ >waiting; until [ -e go ]; do :; done\n'
+                             'while read -r word; do echo "got $word"; done; exit 7')
+        self.type("$T -o report.jsonl --exec sh script\n")
+        command = self.waiting_process()
+        for word in ("one", "two"):
+            self.type("\x1a", until="Stopped")
+            self.assertEqual(state_of(command), "T")
+            self.write("go", "")
+            self.type(f"fg; echo status $?\n{word}\n", until=f"got {word}")
+        self.type("\x04", until="status 7")
+
+    def test_in_the_background_it_stops_to_read(self):
+        self.type("set -b; $T -o report.jsonl --exec sh -c 'read -r word; echo got $word' &\n", until="Stopped")
+        self.type("fg\none\n", until="got one")
