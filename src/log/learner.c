@@ -73,6 +73,8 @@ static bool learn(struct learner *learner, struct prefix *prefix, const struct s
     /* A log may be full of lines that only end like anchors; then it is enough to try one in many. */
     if (learner->is_amid_dots || (learner->refusals++ > PATIENCE && learner->refusals % PATIENCE))
         return false;
+    if (learner->router->context->find_anchor(before) == 0) /* a run's dots, before what its test printed */
+        return false;
     struct sample sample = {0};
     take_sample(learner, stream, &sample);
     if (!prefix_learn(prefix, before, sample.lines, sample.count))

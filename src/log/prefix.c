@@ -291,6 +291,7 @@ bool prefix_learn(struct prefix *prefix, struct span before, const struct sample
     size_t matches = 0;
     size_t anchors = 0;
     bool has_bare_anchor = false;
+    bool has_worded_anchor = false; /* anyone may print a plain rule */
     for (size_t l = 0; l < count; l++) {
         struct span values[MOST_TOKENS];
         struct span rest = lines[l].text;
@@ -299,6 +300,8 @@ bool prefix_learn(struct prefix *prefix, struct span before, const struct sample
             continue;
         matches++;
         anchors += lines[l].anchor != NOT_FOUND;
+        const struct span anchor = span_from(lines[l].text, lines[l].anchor);
+        has_worded_anchor |= span_count_leading(anchor, "=- ") < anchor.length;
         for (size_t i = 0; i < prefix->count; i++) {
             const bool is_same = span_equal(values[i], example_of(prefix, &prefix->tokens[i]));
             behaviours[i].returns |= is_same && behaviours[i].has_left;
@@ -306,7 +309,7 @@ bool prefix_learn(struct prefix *prefix, struct span before, const struct sample
             behaviours[i].same += is_same;
         }
     }
-    if (!matches || (matches < LINES_FOR_A_PREFIX && 2 * matches < count))
+    if (!has_worded_anchor || (matches < LINES_FOR_A_PREFIX && 2 * matches < count))
         return false;
     /* What stands before anchors only is part of a sentence, as in "checking a.test_b ... ok", or of the report of a
      * runner whose other lines have no prefix. */

@@ -120,6 +120,11 @@ class Samples(FolderCase):
             with self.subTest(form):
                 self.assertEqual(essentials(each_line(form)(text)), tuple(part * 2 for part in essentials(text)))
 
+    def test_a_plain_rule_teaches_no_prefix(self):
+        rules = each_line("[a] {}")(("-" * 70 + "\ntext\n") * 3)
+        self.assertNotIn("learned", testglean("--explain", stdin=rules).stdout)
+        self.assertIn("learned", testglean("--explain", stdin=rules + "[a] Ran 1 test in 0.1s\n").stdout)
+
     def test_powershell_wraps_stderr_only(self):
         for name in ("unittest", "unittest-3.10", "unittest-dots"):
             text = (SAMPLES / f"{name}.log").read_text()

@@ -404,6 +404,7 @@ START_TEST(learns_nothing_from_what_a_test_prints)
     expect_lines("begin\n[a] result\n[a] result\n[a] b\n", "1:begin|1:[a] result|1:[a] result|1:[a] b|");
     expect_lines("..[a] b\n[a] result\n[a] result\n[a] b\n", "1:..[a] b|1:[a] result|1:[a] result|1:[a] b|");
     expect_lines("1s result\n2s result\n3s result\nresult\n", "1:1s result|1:2s result|1:3s result|1:result|");
+    expect_lines(".result\n.a\n.b\n", "1:.result|1:.a|1:.b|");
     expect_lines("a\nb\nonce: result\nc\n", "1:a|1:b|1:once: result|1:c|");
     expect_lines("the result\nthe result\nthe result\n", "1:the result|1:the result|1:the result|");
 }
