@@ -96,7 +96,8 @@ static bool may_start(struct span text)
     default:
         if (!is_digit(span_at(text, 0)))
             return false;
-        text = span_from(text, span_count_leading(text, "0123456789"));
+        while (is_digit(span_at(text, 0)))
+            text = span_from(text, 1);
         return span_starts(text, " test") || span_starts(text, " feature");
     }
 }
@@ -142,14 +143,15 @@ static void close_run(struct closing_only *parser, struct event_sink *sink, cons
         EMIT(sink, EVENT_REPORT, .line = parser->counts.line);
         /* A total can count an error that no layer did, as in a layer's teardown. */
         if (row->roles & FAILS || (row->roles & REPEATS && parser->earlier)) {
-            EMIT(sink, EVENT_RUN_FAILURE, .traits = row->roles & NEVER_STARTED ? TRAIT_NEVER_STARTED : 0, .text = text);
+            EMIT(sink, EVENT_RUN_FAILURE, .traits = (row->roles & NEVER_STARTED) ? TRAIT_NEVER_STARTED : 0,
+                 .text = text);
             parser->counts = counts_new(parser->counts.line);
             parser->counts.failed = true;
         }
         EMIT(sink, EVENT_COUNTS, CONFIDENCE_ALONE, .rule = row->rule, .counts = &parser->counts);
     }
     if (row->roles & NO_PASSES)
-        parser->earlier = row->roles & REPEATS                              ? EARLIER_NONE
+        parser->earlier = (row->roles & REPEATS)                            ? EARLIER_NONE
                           : has_failed || parser->earlier == EARLIER_FAILED ? EARLIER_FAILED
                                                                             : EARLIER_PASSED;
     parser->is_closing = false;
@@ -159,7 +161,7 @@ static void close_run(struct closing_only *parser, struct event_sink *sink, cons
 static bool applies(const struct closing_only *parser, const struct event_sink *sink, const struct row *row)
 {
     const bool is_same = parser->runner && strcmp(parser->runner, row->runner) == 0;
-    return row->roles & (STARTS | HEADER) ? is_same || !sink->view.is_open : is_same && parser->is_closing;
+    return (row->roles & (STARTS | HEADER)) ? is_same || !sink->view.is_open : is_same && parser->is_closing;
 }
 
 static bool read_line(void *state, struct event_sink *sink, const struct line *line)

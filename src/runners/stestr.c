@@ -32,7 +32,8 @@ static bool may_be_result(struct span text)
 
 static bool may_start(struct span text)
 {
-    return may_be_result(text) || span_starts(text, "Ran: ") || span_starts(text, "Failed ");
+    return may_be_result(text) || span_ends(span_trim_end(text), " sec.") ||
+           span_ends(span_trim_end(text), " output below:");
 }
 
 static void start_section(struct stestr *parser, struct event_sink *sink, struct span id, size_t line, const char *rule)
@@ -46,7 +47,7 @@ static void start_section(struct stestr *parser, struct event_sink *sink, struct
 static bool read_result(struct stestr *parser, struct event_sink *sink, struct span text)
 {
     const struct pattern *match = may_be_result(text) ? patterns_match(sink->patterns, result_pattern, text) : NULL;
-    if (!match)
+    if (!match || (!sink->view.is_open && span_contains(span_head(text, span_find_byte(text, '{')), " ... ")))
         return false;
     const struct span id = pattern_group(match, "id");
     const struct test_name test = test_name_of_id(id);
@@ -185,12 +186,12 @@ static bool read_totals(struct stestr *parser, struct event_sink *sink, const st
     struct counts *counts = &parser->counts;
     struct span text = span_trim(line->text);
     const struct pattern *match =
-        span_starts(line->text, "Ran: ") ? patterns_match(sink->patterns, total_pattern, text) : NULL;
+        span_starts(text, "Ran: ") ? patterns_match(sink->patterns, total_pattern, text) : NULL;
     if (match) {
         release_id(parser, sink);
         *counts = counts_new(line->number);
         counts_read_list(counts, pattern_group(match, "tests"));
-        counts->tests = NOT_FOUND; /* it counts results, as the statuses do */
+
         counts->duration = seconds_in(match, "seconds");
         parser->phase = PHASE_TOTALS;
         parser->is_echo = parser->is_in_section = false;
@@ -201,9 +202,13 @@ static bool read_totals(struct stestr *parser, struct event_sink *sink, const st
     if (parser->phase != PHASE_TOTALS || !span_skip(&text, "- "))
         return false;
     counts_read_list(counts, text);
-    counts->failed = counts->statuses[TG_FAILED] || counts->statuses[TG_XPASSED];
+
     if (!span_starts(text, "Failed: "))
         return EMIT(sink, EVENT_DECORATION, .rule = RULE("stestr.totals"));
+    /* The total counts results and not tests, and also the tests whose worker died, which have no status. */
+    counts->failed =
+        counts->tests > counts->statuses[TG_PASSED] + counts->statuses[TG_SKIPPED] + counts->statuses[TG_XFAILED];
+    counts->tests = NOT_FOUND;
     EMIT(sink, EVENT_COUNTS, CONFIDENCE_ALONE, .rule = RULE("stestr.totals"), .counts = counts);
     leave_run(parser);
     return true;
@@ -212,7 +217,7 @@ static bool read_totals(struct stestr *parser, struct event_sink *sink, const st
 static bool read_line(void *state, struct event_sink *sink, const struct line *line)
 {
     struct stestr *parser = state;
-    const struct span text = span_trim_end(line->text);
+    const struct span text = sink->view.is_open ? span_trim_end(line->text) : span_trim(line->text);
     /* What is indented within an attachment is quoted, even if it is another run. */
     const bool is_quoted = span_starts(text, "    ") && sink->view.is_open;
     if (!is_quoted &&

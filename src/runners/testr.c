@@ -19,6 +19,7 @@ static const char outcome_pattern[] = "^(?:PASSED|(?<failed>FAILED)) \\(id=\\d++
 
 static bool may_start(struct span text)
 {
+    text = span_trim_start(text);
     return span_starts(text, "running=") || span_starts(text, "Ran ") || span_starts(text, "FAILED (id=");
 }
 
@@ -30,7 +31,7 @@ static void end_run(void *state, struct event_sink *sink)
 
 static bool read_total(struct testr *parser, struct event_sink *sink, const struct line *line)
 {
-    const struct span text = span_trim_end(line->text);
+    const struct span text = span_trim(line->text);
     const struct pattern *match =
         span_starts(text, "Ran ") ? patterns_match(sink->patterns, total_pattern, text) : NULL;
     if (!match)
@@ -40,6 +41,9 @@ static bool read_total(struct testr *parser, struct event_sink *sink, const stru
     parser->counts.duration = seconds_in(match, "seconds");
     span_take_count(&tests, &parser->counts.tests);
     counts_add_word(&parser->counts, span_of("tests"), parser->counts.tests);
+    /* Otherwise it may be unittest's, until the next line. */
+    if (parser->is_running || span_contains(text, "("))
+        EMIT(sink, EVENT_DECORATION, CONFIDENCE_ALONE, .rule = RULE("testr.total"));
     parser->previous = AFTER_TOTAL;
     parser->is_running = false;
     return true;
@@ -47,7 +51,7 @@ static bool read_total(struct testr *parser, struct event_sink *sink, const stru
 
 static bool read_outcome(struct testr *parser, struct event_sink *sink, const struct line *line, bool has_total)
 {
-    const struct span text = span_trim_end(line->text);
+    const struct span text = span_trim(line->text);
     const struct pattern *match =
         span_contains(text, "ED (id=") ? patterns_match(sink->patterns, outcome_pattern, text) : NULL;
     if (!match)
@@ -64,7 +68,7 @@ static bool read_outcome(struct testr *parser, struct event_sink *sink, const st
 static bool read_line(void *state, struct event_sink *sink, const struct line *line)
 {
     struct testr *parser = state;
-    struct span text = span_trim_end(line->text);
+    struct span text = span_trim(line->text);
     const bool is_open = sink->view.is_open;
     const unsigned previous = parser->previous;
     parser->previous = AFTER_TEXT;

@@ -82,7 +82,6 @@ static void read_heading(struct sympy *parser, struct event_sink *sink, struct s
         heading.status = title.length ? TG_FAILED : TG_ERRORED;
     }
     sink->take(sink, &heading);
-    parser->phase = SYMPY_SECTION;
     parser->chain = heading.status == TG_FAILED ? CHAIN_IN_MESSAGE : CHAIN_BEFORE_FRAMES;
     parser->has_frame = heading.status == TG_FAILED || heading.traits;
 }
@@ -108,10 +107,13 @@ static void read_slow(const struct sympy *parser, struct event_sink *sink, struc
     const struct pattern *match = patterns_match(sink->patterns, slow_pattern, text);
     const struct span name = match ? pattern_group(match, "name") : NO_SPAN;
     const bool has_file = span_contains(name, "::");
-    if (has_file || (match && parser->file_count == 1))
-        EMIT(sink, EVENT_DURATION, .rule = RULE("sympy.duration"),
-             .test = has_file ? (struct test_name){.name = name} : test_in(sink, buffer_span(&parser->file), name),
-             .duration = seconds_in(match, "seconds"), .has_duration = true);
+    if (!has_file && (!match || parser->file_count != 1))
+        return;
+    struct test_name test = {.name = name};
+    if (!has_file)
+        test = test_in(sink, buffer_span(&parser->file), name);
+    EMIT(sink, EVENT_DURATION, .rule = RULE("sympy.duration"), .test = test, .duration = seconds_in(match, "seconds"),
+         .has_duration = true);
 }
 
 static void read_xpassed(struct event_sink *sink, struct span text)
@@ -138,7 +140,12 @@ bool sympy_report_read(struct sympy *parser, struct event_sink *sink, struct spa
     const struct span trimmed = span_trim_end(text);
     const struct span title = span_starts(text, "__") ? title_of(trimmed) : NO_SPAN;
     if (parser->phase == SYMPY_HEADING) {
-        read_heading(parser, sink, title_of(trimmed));
+        const struct span heading = title_of(trimmed);
+        parser->phase = SYMPY_SECTION;
+        if (span_contains(heading, " ") && !span_ends(heading, ".py"))
+            read_section(parser, sink, text);
+        else
+            read_heading(parser, sink, heading);
     } else if (trimmed.length >= SHORTEST_RULE && is_rule(trimmed, '_', trimmed.length) &&
                (parser->phase != SYMPY_SECTION || trimmed.length == parser->rule_length)) {
         parser->phase = SYMPY_HEADING;

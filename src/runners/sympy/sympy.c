@@ -51,8 +51,10 @@ static bool read_header(struct sympy *parser, struct event_sink *sink, struct sp
     const struct pattern *match = may_start(text) ? patterns_match(sink->patterns, header_pattern, text) : NULL;
     if (!match)
         return false;
+    /* After " ... " it is the output of another runner's test, which that runner's parser passes on. */
     if (!sink->view.is_open)
-        return EMIT(sink, EVENT_RUN_START, CONFIDENCE_ALONE, .traits = TRAIT_HEADER, .rule = RULE("sympy.header"));
+        return !span_contains(text, " ... ") &&
+               EMIT(sink, EVENT_RUN_START, CONFIDENCE_ALONE, .traits = TRAIT_HEADER, .rule = RULE("sympy.header"));
     const struct span header = pattern_group(match, "header");
     if (header.start > text.start && parser->phase <= SYMPY_VERBOSE)
         sympy_progress_read(parser, sink, span_head(text, (size_t)(header.start - text.start)));

@@ -36,7 +36,6 @@ static size_t name_length(struct span text)
 
 bool trial_progress_may_start(struct span text)
 {
-    text = span_trim_start(text);
     const size_t length = name_length(text);
     return length && (length == text.length || span_starts(span_from(text, length), " ..."));
 }
@@ -54,12 +53,14 @@ static bool hold_owner(struct trial_progress *progress, struct span text)
     return true;
 }
 
-/* Whether a module and a class stand over a test with that indent, each `step` further in than the one above. */
-static bool has_both_owners(const struct trial_progress *progress, size_t indent, size_t step)
+/* Whether a module and a class stand over a test with that indent: by their own, or by a dot in the first alone. */
+static bool has_both_owners(const struct trial_progress *progress, size_t indent)
 {
     const struct owner_line *lines = progress->owner_lines;
-    return progress->owner_line_count > 1 && lines[0].indent + step == lines[1].indent &&
-           lines[1].indent + step == indent && !span_contains(buffer_span(&lines[1].name), ".");
+    if (progress->owner_line_count < 2 || span_contains(buffer_span(&lines[1].name), "."))
+        return false;
+    return (lines[0].indent + STEP == lines[1].indent && lines[1].indent + STEP == indent) ||
+           span_contains(buffer_span(&lines[0].name), ".");
 }
 
 /* A module or a class is printed only where it changes. The indentation may have been lost, or a margin taken off it,
@@ -68,7 +69,7 @@ static struct span owner_of(struct trial_progress *progress, struct buffer *owne
 {
     const struct owner_line *last = &progress->owner_lines[1];
     const struct span name = buffer_span(&last->name);
-    if (has_both_owners(progress, indent, STEP) || has_both_owners(progress, indent, 0)) {
+    if (has_both_owners(progress, indent) || (progress->owner_line_count > 1 && !indent && !span_contains(name, "."))) {
         buffer_set(&progress->module, buffer_span(&progress->owner_lines[0].name));
         buffer_set(&progress->class, name);
     } else if (progress->owner_line_count) {
@@ -115,7 +116,7 @@ static bool starts_run(const struct trial_progress *progress, struct span text, 
     enum tg_status status;
     struct span before = rest;
     if (!trial_chop_result(&before, &status))
-        return has_both_owners(progress, indent, STEP) && span_starts(name, "test") && !span_starts(rest, "ok");
+        return has_both_owners(progress, indent) && span_starts(name, "test") && !span_starts(rest, "ok");
     if (span_contains(name, "."))
         return span_contains(name, ".test");
     if (span_starts(name, "test"))

@@ -73,7 +73,9 @@ void trial_report_end(struct trial_report *report, struct event_sink *sink)
 
 static char rule_of(struct span text)
 {
-    return is_rule(text, '=', TRIAL_WIDTH) ? '=' : is_rule(text, '-', TRIAL_WIDTH) ? '-' : '\0';
+    if (span_starts_among(text, "=-") && is_rule(text, text.start[0], TRIAL_WIDTH))
+        return text.start[0];
+    return '\0';
 }
 
 static void read_section(struct trial_report *report, struct event_sink *sink, const struct line *line)
@@ -120,7 +122,7 @@ static bool read_status(struct trial_report *report, struct event_sink *sink, st
 
 static bool read_total(struct trial_report *report, struct event_sink *sink, const struct line *line)
 {
-    const struct pattern *match = patterns_match(sink->patterns, total_pattern, span_trim_end(line->text));
+    const struct pattern *match = patterns_match(sink->patterns, total_pattern, span_trim(line->text));
     if (!match)
         return false;
     report->counts = counts_new(line->number);
@@ -132,7 +134,7 @@ static bool read_total(struct trial_report *report, struct event_sink *sink, con
 bool trial_report_read(struct trial *parser, struct event_sink *sink, const struct line *line)
 {
     struct trial_report *report = &parser->report;
-    const struct span text = span_trim_end(line->text);
+    const struct span text = span_trim(line->text);
     if (report->place) {
         read_section(report, sink, line);
         return true;
@@ -142,7 +144,9 @@ bool trial_report_read(struct trial *parser, struct event_sink *sink, const stru
     const char rule = report->rule;
     report->rule = rule_of(text);
     const struct pattern *outcome = report->counts.line ? patterns_match(sink->patterns, outcome_pattern, text) : NULL;
-    if (outcome) {
+    /* Without the rule over the total, only words that unittest lacks show whose outcome it is. */
+    if (outcome && (report->is_ruled || span_contains(text, "PASSED (") || span_contains(text, "successes=")) &&
+        !span_contains(text, "(id=")) {
         report->counts.failed = pattern_group(outcome, "failed").length;
         counts_read_list(&report->counts, pattern_group(outcome, "counts"));
         EMIT(sink, EVENT_COUNTS, CONFIDENCE_ALONE, .rule = RULE("trial.outcome"), .counts = &report->counts);
@@ -152,7 +156,10 @@ bool trial_report_read(struct trial *parser, struct event_sink *sink, const stru
     report->counts.line = 0;
     if (rule == '=' && read_status(report, sink, text))
         parser->is_in_report = true;
-    else if ((rule == '-' && read_total(report, sink, line)) || report->rule)
-        return EMIT(sink, EVENT_DECORATION, .rule = sink->view.is_open ? RULE("trial.rule") : NULL);
+    else if (span_starts(text, "Ran ") && read_total(report, sink, line))
+        report->is_ruled = rule == '-' || sink->view.is_open;
+    if (report->counts.line ? report->is_ruled : report->rule && sink->view.is_open)
+        return EMIT(sink, EVENT_DECORATION, CONFIDENCE_ALONE,
+                    .rule = report->rule ? RULE("trial.rule") : RULE("trial.total"));
     return parser->is_in_report;
 }

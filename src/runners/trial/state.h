@@ -27,6 +27,7 @@ struct trial_report {
     struct buffer ids; /* the latest lines, which are its tests if a rule follows */
     size_t ids_line;
     struct counts counts; /* their line is 0 until "Ran N tests" */
+    bool is_ruled;        /* that stood under trial's rule, or within its run */
 };
 
 struct trial {
@@ -39,7 +40,7 @@ struct trial {
 /* Takes "[OK]" or another result off the end of *text. */
 bool trial_chop_result(struct span *text, enum tg_status *status);
 
-/* Whether the line could name a module, a class or a test. */
+/* Whether a line without its indentation could name a module, a class or a test. */
 bool trial_progress_may_start(struct span text);
 void trial_progress_read(struct trial_progress *progress, struct event_sink *sink, struct span text);
 

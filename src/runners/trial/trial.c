@@ -4,7 +4,10 @@
 
 static bool may_start(struct span text)
 {
-    return trial_progress_may_start(text) || is_rule(text, '=', TRIAL_WIDTH) || is_rule(text, '-', TRIAL_WIDTH);
+    text = span_trim_start(text);
+    const char first = span_at(text, 0);
+    return first == '=' || first == '-' ? is_rule(text, first, TRIAL_WIDTH)
+                                        : trial_progress_may_start(text) || span_starts(text, "Ran ");
 }
 
 static void end_run(void *state, struct event_sink *sink)
