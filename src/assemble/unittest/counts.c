@@ -79,7 +79,8 @@ static void decide_status(struct open_run *run, struct execution *execution, boo
 
 void unittest_decide_statuses(struct open_run *run)
 {
-    const bool sections_decide = has_outcome(run) && sections_bad_count(run) == counts_bad(&run->closing->counts);
+    const bool sections_decide =
+        has_outcome(run) && unittest_sections_counted(run, &run->closing->counts) == counts_bad(&run->closing->counts);
     weigh_later_oks(run);
     for (size_t i = 0; i < run->execution_count; i++) {
         struct execution *execution = &run->executions[i];
@@ -212,8 +213,14 @@ bool unittest_compare(struct open_run *run, struct tg_run *result, struct verifi
         result->unnamed = counts->tests ? counts->tests - tally.only_in_sections + run->progress.leading_skips
                                         : counts->statuses[TG_SKIPPED];
     }
-    verify_count(verification, "failures", counts->statuses[TG_FAILED], tally.statuses[TG_FAILED]);
-    verify_count(verification, "errors", counts->statuses[TG_ERRORED], tally.statuses[TG_ERRORED]);
+    if (counts->joins_failures && run->section_count) {
+        verify_count(verification, "failures", counts_bad(counts), unittest_sections_counted(run, counts));
+    } else {
+        verify_count(verification, "failures", counts->statuses[TG_FAILED], tally.statuses[TG_FAILED]);
+        verify_count(verification, "errors", counts->statuses[TG_ERRORED], tally.statuses[TG_ERRORED]);
+    }
     pass_undecided(run, verification);
+    if (run->from_progress && !verification->count)
+        unittest_compare_sections(run, verification);
     return true;
 }

@@ -11,6 +11,16 @@ bool are_of_one_class(const struct execution *a, const struct execution *b)
     return span_equal(test_owner(a->test), test_owner(b->test));
 }
 
+size_t unittest_sections_counted(const struct open_run *run, const struct counts *counts)
+{
+    size_t count = sections_bad_count(run);
+    /* Unexpected successes are listed last. */
+    for (size_t i = run->section_count;
+         counts->joins_failures && count < counts_bad(counts) && i-- > 0 && run->sections[i].status == TG_XPASSED;)
+        count++;
+    return count;
+}
+
 static bool is_running(const struct open_run *run)
 {
     return run->phase != RUN_NOT_OPEN && open_run_current(run) && !has_result(open_run_current(run));
@@ -21,8 +31,8 @@ static bool could_close(const struct open_run *run, const struct counts *counts,
 {
     if (!counts->has_outcome)
         return !has_refused_some;
-    return sections_bad_count(run) == counts_bad(counts) ||
-           (sections_bad_count(run) < counts_bad(counts) && !has_refused_some);
+    const size_t sections = unittest_sections_counted(run, counts);
+    return sections == counts_bad(counts) || (sections < counts_bad(counts) && !has_refused_some);
 }
 
 /* Before 3.11 a test whose subtests fail prints no result at all. */

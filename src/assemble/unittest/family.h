@@ -27,6 +27,9 @@ static inline bool is_counted(const struct execution *execution)
     return execution->kind == EXECUTION_TEST || execution->kind == EXECUTION_AFTER_OUTPUT;
 }
 
+/* How many of the sections those counts include among their failures and errors. */
+size_t unittest_sections_counted(const struct open_run *run, const struct counts *counts);
+
 bool are_of_one_class(const struct execution *a, const struct execution *b);
 
 /* progress.c: the events of the progress lines. */
@@ -48,6 +51,14 @@ size_t unittest_printed_names_after(const struct open_run *run, size_t index, si
 
 /* later_run.c */
 size_t unittest_later_run_start(struct open_run *run, const struct counts *counts);
+
+/* headings.c: what the sections of the report say of the executions. */
+/* Whether the section is a traceback through the test's own function, of which one execution has at most one. */
+bool unittest_section_is_of_body(struct open_run *run, const struct section *section);
+/* For a run that names no test but in its report: tests that share an id become one execution each. */
+void unittest_separate_namesakes(struct open_run *run);
+/* For a verbose run: the progress lines must show a result for each section. */
+void unittest_compare_sections(const struct open_run *run, struct verification *verification);
 
 /* counts.c */
 void unittest_decide_statuses(struct open_run *run);

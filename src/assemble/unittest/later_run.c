@@ -23,9 +23,8 @@ static bool may_be_printing(const struct open_run *run, size_t index)
 static bool is_in_copy(const struct open_run *run, const struct counts *counts)
 {
     const struct execution *execution = run->progress.copy_end ? &run->executions[run->progress.copy_end - 1] : NULL;
-    return execution && !sections_have_output(run) &&
-           (run->progress.tests > counts->tests ||
-            (execution->good_confidence != CONFIDENCE_ALONE && !has_section(run, execution)));
+    return execution && !sections_have_output(run) && !has_section(run, execution) &&
+           (run->progress.tests > counts->tests || execution->good_confidence != CONFIDENCE_ALONE);
 }
 
 static bool follows_its_dots(const struct open_run *run, const struct counts *counts)

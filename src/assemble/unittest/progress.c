@@ -178,6 +178,10 @@ static bool add_result(struct open_run *run, const struct event *result, const s
         progress->last_line = moment->line->number;
         return true;
     }
+    if (status_is_bad(result->status) && execution)
+        execution_edit(current_arena(run), execution)->bad_words++;
+    else if (status_is_bad(result->status))
+        progress->leading_bad_words++;
     if (execution && result->confidence == CONFIDENCE_WITHIN && !has_result(execution))
         execution_edit(current_arena(run), execution)->has_ok_within = true;
     if (!execution || result->confidence == CONFIDENCE_WITHIN || is_output_after_all(run, execution, result))

@@ -1,6 +1,7 @@
 /* Deciding which executions are tests, with the help of the closing lines' total. */
 #include "assemble/counts.h"
 #include "assemble/names.h"
+#include "assemble/sections.h"
 #include "assemble/unittest/family.h"
 
 enum { MOST_PRINTED_NAMES = 16 };
@@ -89,6 +90,24 @@ static void drop_copied_names(struct open_run *run)
     }
 }
 
+/* A fixture's section does not repeat its output. But a failure in that output has no section in a whole report. */
+static void drop_copied_failures(struct open_run *run)
+{
+    if (!run->progress.copy_end || !run->closing || sections_bad_count(run) != counts_bad(&run->closing->counts))
+        return;
+    struct table headed = {0};
+    for (size_t i = 0; i < run->section_count; i++)
+        table_put(&headed, span_of(run->sections[i].key), i);
+    for (size_t i = 1; i < run->execution_count; i++) {
+        struct execution *execution = &run->executions[i];
+        if (execution->kind == EXECUTION_TEST && execution_extra(execution - 1)->has_output_copy &&
+            execution->bad_confidence == CONFIDENCE_ALONE && !execution->good_confidence &&
+            !are_of_one_class(execution - 1, execution) && !table_has(&headed, span_of(execution->test->id)))
+            set_kind(run, execution, EXECUTION_DROPPED, RULE("unittest.failure-in-copied-output"));
+    }
+    table_free(&headed);
+}
+
 static void merge_repeat(struct arena *arena, struct execution *execution, const struct execution *repeat)
 {
     struct execution_extra *extra = execution_edit(arena, execution);
@@ -131,9 +150,16 @@ static void keep_only_tests(struct open_run *run)
         struct execution *previous = kept ? &run->executions[kept - 1] : NULL;
         const bool repeats_fixture =
             previous && execution->kind == EXECUTION_FIXTURE && !strcmp(previous->test->id, execution->test->id);
+        const uint32_t bad_words = execution_extra(execution)->bad_words;
+        const bool is_kept =
+            !repeats_fixture && (execution->kind == EXECUTION_TEST || execution->kind == EXECUTION_FIXTURE);
+        if (bad_words && !is_kept && previous)
+            execution_edit(arena, previous)->bad_words += bad_words;
+        else if (!is_kept)
+            run->progress.leading_bad_words += bad_words;
         if (previous && (execution->kind == EXECUTION_REPEAT || repeats_fixture))
             merge_repeat(arena, previous, execution);
-        else if (execution->kind == EXECUTION_TEST || execution->kind == EXECUTION_FIXTURE)
+        else if (is_kept)
             run->executions[kept++] = *execution;
         else if (previous && (execution->kind != EXECUTION_DROPPED || execution_extra(execution)->later_skips))
             return_results(arena, previous, execution);
@@ -152,13 +178,8 @@ static size_t promote_repeats(struct open_run *run, size_t wanted)
     struct table in_test = {0};
     for (size_t i = 0; wanted && i < run->section_count; i++) {
         const struct section *section = &run->sections[i];
-        size_t *count = section->test && !section->is_quoted && !(section->traits & TRAIT_SUBTEST) &&
-                                run->parser
-                                    ->explain(&run->assembly->patterns, buffer_span(&section->details), NO_SPAN,
-                                              span_of(section->test->name))
-                                    .is_in_test
-                            ? table_at(&in_test, span_of(section->test->id))
-                            : NULL;
+        size_t *count =
+            unittest_section_is_of_body(run, section) ? table_at(&in_test, span_of(section->test->id)) : NULL;
         if (count)
             ++*count; /* from NOT_FOUND, so the first is not counted */
     }
@@ -241,6 +262,7 @@ void unittest_choose_tests(struct open_run *run)
 {
     const size_t total = run->closing ? run->closing->counts.tests : NOT_FOUND;
     drop_copied_names(run);
+    drop_copied_failures(run);
     const size_t named = count_kind(run, EXECUTION_TEST) + count_kind(run, EXECUTION_AFTER_OUTPUT);
     if (total == NOT_FOUND || named > total)
         drop_printed_names(run, total == NOT_FOUND ? SIZE_MAX : named - total, total != NOT_FOUND);
@@ -270,5 +292,6 @@ void unittest_choose_tests(struct open_run *run)
         run->line = run->executions[0].test->line;
     } else if (run->report_line || run->closing) {
         run->line = run->report_line ? run->report_line : run->closing->counts.line;
+        unittest_separate_namesakes(run);
     }
 }

@@ -2,7 +2,11 @@
 
 #include "base/memory.h"
 
-static const struct dialect *const dialects[] = {&regrtest_dialect, &absltest_dialect, &pytorch_dialect, &nose_dialect,
+extern const struct dialect absltest_dialect, nose_dialect, pynose_dialect, pytorch_dialect, regrtest_dialect,
+    testtools_dialect, xmlrunner_dialect;
+
+static const struct dialect *const dialects[] = {&regrtest_dialect, &absltest_dialect, &pytorch_dialect,
+                                                 &nose_dialect,     &pynose_dialect,   &testtools_dialect,
                                                  &xmlrunner_dialect};
 
 _Static_assert(COUNT_OF(dialects) <= MOST_DIALECTS, "the parser has a word of state for each");
@@ -20,6 +24,8 @@ bool dialects_may_start(char first_byte)
 
 bool dialects_read_progress(struct unittest *parser, struct event_sink *sink, const struct line *line)
 {
+    if (!sink->view.is_open && !dialects_may_start(span_at(line->text, 0)))
+        return false;
     for (size_t i = 0; i < COUNT_OF(dialects); i++)
         if (dialects[i]->read_progress && dialects[i]->read_progress(parser, &parser->dialects[i], sink, line))
             return true;
@@ -39,6 +45,51 @@ void dialects_correct_name(struct name *name)
     for (size_t i = 0; i < COUNT_OF(dialects); i++)
         if (dialects[i]->correct_name && dialects[i]->correct_name(name))
             return;
+}
+
+void dialects_correct_heading(const struct unittest *parser, struct span text, struct name *name)
+{
+    for (size_t i = 0; i < COUNT_OF(dialects); i++)
+        if (dialects[i]->correct_heading)
+            dialects[i]->correct_heading(parser->dialects[i], text, name);
+}
+
+bool dialects_lack_closing_rule(const struct unittest *parser)
+{
+    for (size_t i = 0; i < COUNT_OF(dialects); i++)
+        if (dialects[i]->lacks_closing_rule && dialects[i]->lacks_closing_rule(parser->dialects[i]))
+            return true;
+    return false;
+}
+
+void dialects_end_run(struct unittest *parser)
+{
+    for (size_t i = 0; i < COUNT_OF(dialects); i++)
+        if (dialects[i]->forgets_each_run)
+            parser->dialects[i] = 0;
+}
+
+void dialects_explain(struct patterns *patterns, struct span text, struct span name, struct failure *failure)
+{
+    for (size_t i = 0; i < COUNT_OF(dialects); i++)
+        if (dialects[i]->explain)
+            dialects[i]->explain(patterns, text, name, failure);
+}
+
+const char *dialects_correct_counts(const struct unittest *parser, struct counts *counts)
+{
+    const char *rule = NULL;
+    for (size_t i = 0; !rule && i < COUNT_OF(dialects); i++)
+        rule = dialects[i]->correct_counts ? dialects[i]->correct_counts(parser->dialects[i], counts) : NULL;
+    return rule;
+}
+
+const char *dialects_find_short_rule(struct span text)
+{
+    const char *rule = NULL;
+    for (size_t i = 0; !rule && i < COUNT_OF(dialects); i++)
+        rule = dialects[i]->is_short_rule ? dialects[i]->is_short_rule(text) : NULL;
+    return rule;
 }
 
 const char *dialects_heading_names_no_test(struct span name)

@@ -135,7 +135,11 @@ struct name name_of(struct span text)
     struct name name;
     const bool has_owner = name_find(text, &name) && !name.before.length &&
                            (name_has_owner(&name) || name.is_fixture || span_starts(name.after, " ["));
-    return has_owner ? name : name_of_bare(text);
+    const struct name bare = name_of_bare(text);
+    /* The brackets may be within the arguments of "m.test_a('b (c.d) e')". */
+    const bool is_in_arguments = has_owner && name_is_dotted_test(&bare) && name.after.length &&
+                                 !span_starts(name.after, " [") && !span_starts(name.after, " (");
+    return has_owner && !is_in_arguments ? name : bare;
 }
 
 struct name name_of_doctest(struct span first_line, struct span doctest_name)

@@ -3,6 +3,8 @@
 #include "runners/unittest/copy.h"
 #include "runners/unittest/dialects.h"
 
+#include <limits.h>
+
 enum { RULE_LENGTH = 70, LONGEST_HEADING = 8 };
 
 static const char heading_pattern[] = "^(?:(?<failed>FAIL)|(?<errored>ERROR)|UNEXPECTED SUCCESS)"
@@ -32,7 +34,8 @@ static bool read_heading(struct unittest *parser, struct event_sink *sink, struc
     const struct pattern *match = patterns_match(sink->patterns, heading_pattern, text);
     if (!match)
         return false;
-    const struct name name = name_of(pattern_group(match, "name"));
+    struct name name = name_of(pattern_group(match, "name"));
+    dialects_correct_heading(parser, pattern_group(match, "name"), &name);
     const char *const nameless = dialects_heading_names_no_test(name.test.name);
     struct event event = {nameless ? EVENT_REPORT : EVENT_FAILURE_HEADING,
                           CONFIDENCE_ALONE,
@@ -48,6 +51,8 @@ static bool read_heading(struct unittest *parser, struct event_sink *sink, struc
     struct span seconds = pattern_group(match, "seconds");
     event.has_duration = span_take_decimal(&seconds, &event.duration);
     buffer_set(&parser->held.text, pattern_group(match, "name"));
+    if (event.status != TG_XPASSED)
+        parser->follow_captured = parser->follow_captured << 1U | (parser->phase == PHASE_CAPTURED);
     parser->phase = nameless || event.status == TG_XPASSED ? PHASE_SUCCESSES : PHASE_HEADING;
     parser->held_rule = '\0';
     parser->held.line = parser->heading_lines = 0;
@@ -91,14 +96,38 @@ void unittest_report_add_text(struct unittest *parser, struct event_sink *sink, 
         EMIT(sink, parser->phase == PHASE_TRACEBACK ? EVENT_TRACEBACK : EVENT_OUTPUT, .line = line, .text = text);
 }
 
+void unittest_report_leave_quoted_run(struct unittest *parser, size_t headings)
+{
+    if (!headings || headings >= sizeof parser->follow_captured * CHAR_BIT)
+        return;
+    if (parser->follow_captured >> (headings - 1) & 1U)
+        parser->phase = PHASE_CAPTURED;
+    parser->follow_captured >>= headings;
+}
+
 /* No heading or count followed the rule, so it was text. */
 static void release_rule(struct unittest *parser, struct event_sink *sink)
 {
     char rule[RULE_LENGTH];
-    if (parser->held_rule && is_in_section(parser))
-        unittest_report_add_text(parser, sink, (struct span){memset(rule, parser->held_rule, sizeof rule), sizeof rule},
-                                 0);
+    const size_t length = parser->held_rule_length;
+    if (parser->held_rule && (is_in_section(parser) || length < RULE_LENGTH))
+        unittest_report_add_text(parser, sink, (struct span){memset(rule, parser->held_rule, length), length}, 0);
     parser->held_rule = '\0';
+}
+
+static bool hold_short_rule(struct unittest *parser, struct event_sink *sink, struct span text)
+{
+    text = span_trim_end(text);
+    const char *const rule = span_last(text) == '-' && text.length < RULE_LENGTH && parser->phase != PHASE_HEADING
+                                 ? dialects_find_short_rule(text)
+                                 : NULL;
+    if (!rule)
+        return false;
+    parser->held_rule = '-';
+    parser->held_rule_length = text.length;
+    if (sink->view.is_open)
+        EMIT(sink, EVENT_DECORATION, .rule = rule);
+    return true;
 }
 
 bool unittest_report_read(struct unittest *parser, struct event_sink *sink, const struct line *line)
@@ -110,6 +139,8 @@ bool unittest_report_read(struct unittest *parser, struct event_sink *sink, cons
         read_heading(parser, sink, span_trim_end(text)))
         return true;
     release_rule(parser, sink);
+    if (hold_short_rule(parser, sink, text))
+        return true;
 
     const char rule = rule_of(text);
     if (rule == '-' && parser->phase == PHASE_HEADING) {
@@ -120,6 +151,7 @@ bool unittest_report_read(struct unittest *parser, struct event_sink *sink, cons
         if (before.length && is_in_section(parser))
             unittest_report_add_text(parser, sink, before, 0);
         parser->held_rule = rule;
+        parser->held_rule_length = RULE_LENGTH;
         if (!span_trim(before).length && sink->view.is_open)
             EMIT(sink, EVENT_DECORATION, .rule = RULE("unittest.rule"));
         return !span_trim(before).length || parser->phase != PHASE_PROGRESS;

@@ -10,4 +10,7 @@ bool unittest_report_read(struct unittest *parser, struct event_sink *sink, cons
 /* Emits a line as the text of the open section, or as output if there is none. */
 void unittest_report_add_text(struct unittest *parser, struct event_sink *sink, struct span text, size_t line);
 
+/* The latest `headings` were those of a run that a section quotes, and that section now goes on. */
+void unittest_report_leave_quoted_run(struct unittest *parser, size_t headings);
+
 #endif

@@ -56,6 +56,17 @@ static const struct word *word_at_end(struct span text)
     return NULL;
 }
 
+/* Another thread can write between "ok" and its line break. But "token" is no sign of that. */
+static bool has_ok_within(struct span text)
+{
+    for (size_t at = 1; (at = span_find(text, at, "ok")) != NOT_FOUND; at++) {
+        const char next = span_at(text, at + 2);
+        if (!is_word(text.start[at - 1]) || !(next == '_' || (next >= 'a' && next <= 'z')))
+            return true;
+    }
+    return false;
+}
+
 struct result result_read(struct span text)
 {
     struct result result = {
@@ -76,9 +87,9 @@ struct result result_read(struct span text)
     } else {
         result.status = TG_PASSED;
         result.rule = RULE("unittest.ok-amid-output");
-        result.confidence = span_starts(text, "ok")     ? CONFIDENCE_AT_START
-                            : span_contains(text, "ok") ? CONFIDENCE_WITHIN
-                                                        : CONFIDENCE_NONE;
+        result.confidence = span_starts(text, "ok") ? CONFIDENCE_AT_START
+                            : has_ok_within(text)   ? CONFIDENCE_WITHIN
+                                                    : CONFIDENCE_NONE;
         return result;
     }
     result.confidence = result.before.length ? CONFIDENCE_AT_END : CONFIDENCE_ALONE;

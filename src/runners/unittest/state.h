@@ -24,10 +24,14 @@ struct unittest {
         double begun;
         bool is_convincing;
     } held;
+    struct held_name interrupted; /* one that buffered output has parted from its docstring */
+    size_t copy_line;             /* of the latest "Stdout:" or "Stderr:" in a run's progress */
     bool last_skip_lacks_duration;
 
     char held_rule; /* '=' or '-' after a rule, whose meaning the next line shows */
+    size_t held_rule_length;
     size_t heading_lines;
+    uint64_t follow_captured; /* a bit for each heading, the latest lowest: captured output stood above it */
 
     /* "Ran 3 tests in 0.010s" waits for "OK" or "FAILED". */
     struct held_total {
@@ -41,7 +45,7 @@ struct unittest {
         enum { COPY_NONE, COPY_RECORDING, COPY_AWAITED, COPY_UNDER_WAY } phase;
     } copy;
 
-    unsigned dialects[MOST_DIALECTS]; /* a word of state for each, which lasts from one run to the next */
+    unsigned dialects[MOST_DIALECTS]; /* a word of state for each */
 };
 
 #endif

@@ -11,7 +11,8 @@
 /* Buffered stdout can come between "Ran N" and the outcome. */
 enum { MOST_LINES_BEFORE_OUTCOME = 200 };
 
-/* The lines that matter hold " ...", or start like "Ran", "Stdout:" or dots, or end like a rule, a name or a reason. */
+/* The lines that matter hold " ...", or start like "Ran", "Stdout:" or dots, or end like a rule, a name, a reason or
+ * a result on a line of its own. */
 static bool may_start(struct span text)
 {
     static const bool starts[256] = {['R'] = true, ['S'] = true, ['.'] = true, ['F'] = true, ['E'] = true};
@@ -19,15 +20,17 @@ static bool may_start(struct span text)
         ['='] = true, ['-'] = true, [')'] = true, ['\''] = true, ['"'] = true, [' '] = true, ['.'] = true};
     const char first = span_at(text, 0);
     return starts[(unsigned char)first] || endings[(unsigned char)span_last(text)] || dialects_may_start(first) ||
-           span_contains(text, " ...") || may_be_bare_name(text);
+           span_ends(text, "ERROR") || span_is(text, "ok") || span_contains(text, " ...") || may_be_bare_name(text);
 }
 
 static void leave_run(struct unittest *parser)
 {
     parser->phase = PHASE_PROGRESS;
     parser->held_rule = '\0';
-    parser->held.line = parser->total.line = 0;
+    parser->held.line = parser->interrupted.line = parser->total.line = 0;
     parser->last_skip_lacks_duration = false;
+    parser->follow_captured = 0;
+    dialects_end_run(parser);
 }
 
 static struct counts held_counts(const struct unittest *parser, struct event_sink *sink, size_t line)
@@ -55,12 +58,16 @@ static bool read_outcome(struct unittest *parser, struct event_sink *sink, const
     if (!closing_read_outcome(sink->patterns, line->text, &counts))
         return false;
     const size_t total_line = parser->total.line;
+    const char *const rule = dialects_correct_counts(parser, &counts);
     if (EMIT(sink, EVENT_COUNTS, CONFIDENCE_ALONE, .counts = &counts,
-             .rule = total_line ? RULE("unittest.outcome") : RULE("unittest.outcome-alone"))) {
+             .rule = rule         ? rule
+                     : total_line ? RULE("unittest.outcome")
+                                  : RULE("unittest.outcome-alone"))) {
         leave_run(parser);
         copy_await(&parser->copy);
         return true;
     }
+    unittest_report_leave_quoted_run(parser, counts.statuses[TG_FAILED] + counts.statuses[TG_ERRORED]);
     if (total_line)
         unittest_report_add_text(parser, sink, buffer_span(&parser->total.text), total_line);
     unittest_report_add_text(parser, sink, line->text, 0);
@@ -85,7 +92,8 @@ static bool read_closing(struct unittest *parser, struct event_sink *sink, const
     const bool follows_rule = parser->held_rule == '-';
     if (follows_rule && sink->view.is_open && span_starts(line->text, "FAILED (") && read_outcome(parser, sink, line))
         return true;
-    if ((!follows_rule && sink->view.is_open) || !span_starts(line->text, "Ran ") ||
+    if (!span_starts(line->text, "Ran ") ||
+        (!follows_rule && sink->view.is_open && !dialects_lack_closing_rule(parser)) ||
         !closing_read_total(sink->patterns, line->text, &(struct counts){0}))
         return false;
     buffer_set(&parser->total.text, line->text);
@@ -122,6 +130,7 @@ static void free_state(void *state)
 {
     struct unittest *parser = state;
     buffer_free(&parser->held.text);
+    buffer_free(&parser->interrupted.text);
     buffer_free(&parser->total.text);
     copy_free(&parser->copy);
 }
@@ -136,10 +145,16 @@ static void id_of(struct buffer *id, struct span file, struct span function)
     buffer_add(id, function);
 }
 
+static struct failure explain(struct patterns *patterns, struct span text, struct span file, struct span name)
+{
+    struct failure failure = traceback_explain(patterns, text, file, name);
+    dialects_explain(patterns, text, name, &failure);
+    return failure;
+}
+
 static const char *const harness[] = {"/unittest/case.py", "/unittest/suite.py", "/unittest/async_case.py",
                                       "/nose/case.py", NULL};
 
-const struct parser unittest_parser = {
-    "unittest",        FAMILY_UNITTEST, ACTIVITY_BUSY, sizeof(struct unittest),      may_start,
-    read_line,         end_run,         free_state,    .explain = traceback_explain, .id_of = id_of,
-    .harness = harness};
+const struct parser unittest_parser = {"unittest",         FAMILY_UNITTEST, ACTIVITY_BUSY,     sizeof(struct unittest),
+                                       may_start,          read_line,       end_run,           free_state,
+                                       .explain = explain, .id_of = id_of,  .harness = harness};

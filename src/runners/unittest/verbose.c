@@ -39,8 +39,9 @@ static void emit_result(const struct verbose *verbose, struct span text, const s
     const bool is_taken = result->confidence && !(sink->view.traits & TRAIT_COARSE_RESULTS) && sink->take(sink, result);
     if (is_taken)
         verbose->parser->last_skip_lacks_duration = result->status == TG_SKIPPED && !result->has_duration;
-    else if (starts_captured_output(text))
-        EMIT(sink, EVENT_COPY_START, .rule = RULE("unittest.output-copy"));
+    else if (starts_captured_output(text) && EMIT(sink, EVENT_COPY_START, .rule = RULE("unittest.output-copy")) &&
+             sink->view.is_open)
+        verbose->parser->copy_line = verbose->line->number;
     /* A doubtful result stays in the output, in case a better one follows. */
     if (is_taken ? result->confidence < CONFIDENCE_ALONE && !result->has_duration
                  : span_trim(text).length || text.start == verbose->line->text.start)
@@ -67,10 +68,24 @@ static struct span after_separator(struct span text, size_t at)
     return span_from(span_from(text, at), strlen(" ... "));
 }
 
-static bool starts_with_test(struct span text)
+/* Whether a test's name comes next, perhaps after output that lacked a line break. */
+static bool leads_to_test(struct span text)
 {
     struct name name;
-    return name_find(text, &name) && !name.before.length && name_is_convincing(&name);
+    return name_find(text, &name) && name_is_convincing(&name) &&
+           (!name.before.length || (span_starts(name.after, " ...") && !span_contains(name.before, " ... ")));
+}
+
+/* Whether the line below a name starts another test. A docstring may look like that, but one run has one layout. */
+static bool is_next_test(struct span first_line, struct span text)
+{
+    struct name first;
+    struct name next;
+    if (!name_find(text, &next) || next.before.length || !name_is_convincing(&next))
+        return false;
+    if (name_find(first_line, &first) && first.is_repeated && !next.is_repeated && !next.is_fixture)
+        return false;
+    return span_starts(next.after, " ...") || span_starts(next.after, " [") || span_starts(next.after, " (");
 }
 
 /* The separator that ends a docstring or a subtest's parameters, which may hold " ... " themselves. */
@@ -80,7 +95,7 @@ static size_t end_of_free_text(struct span text)
     size_t at = first;
     for (int tries = 0; tries < MOST_SEPARATORS_TRIED && at != NOT_FOUND; tries++, at = find_separator(text, at + 1)) {
         const struct span rest = after_separator(text, at);
-        if (!rest.length || result_read(rest).confidence == CONFIDENCE_ALONE || starts_with_test(rest))
+        if (!rest.length || result_read(rest).confidence == CONFIDENCE_ALONE || leads_to_test(rest))
             return at;
     }
     return first;
@@ -127,6 +142,13 @@ static struct span emit_start(struct verbose *verbose, struct event *start, stru
     struct event event = event_of(verbose, EVENT_RESULT, &result);
     start->result = &event;
     verbose->parser->last_skip_lacks_duration = false;
+    verbose->parser->interrupted.line = 0;
+    /* Only output that is not empty gets a heading. */
+    if (verbose->parser->copy_line && verbose->parser->copy_line + 1 == verbose->line->number &&
+        !verbose->sink->view.is_running) {
+        start->confidence = CONFIDENCE_FIRST_WORD;
+        start->rule = RULE("unittest.name-starts-copy");
+    }
     if (!verbose->sink->take(verbose->sink, start))
         return LINE_DONE;
     start->result = NULL;
@@ -202,7 +224,7 @@ static bool read_docstring(struct verbose *verbose, struct held_name held)
     const struct span first_line = buffer_span(&held.text);
     const struct span text = verbose->line->text;
     struct span doctest = span_head(text, find_separator(text, 0));
-    if (doctest.length == text.length || starts_with_test(text))
+    if (doctest.length == text.length || is_next_test(first_line, text))
         return false;
     struct name name;
     const bool has_owner = name_find(first_line, &name);
@@ -223,6 +245,10 @@ static bool read_docstring(struct verbose *verbose, struct held_name held)
                                .rule = RULE("unittest.doctest"), .test = name.test};
     } else if (start.confidence == CONFIDENCE_FIRST_WORD && !name_has_owner(&name) && !name_is_dotted_test(&name)) {
         return false;
+    }
+    if (held.line == verbose->parser->interrupted.line) {
+        start.confidence = CONFIDENCE_AT_END;
+        start.rule = RULE("unittest.docstring-after-output");
     }
     const size_t end = end_of_free_text(text);
     start.line = held.line;
@@ -267,6 +293,16 @@ void unittest_verbose_read(struct unittest *parser, struct event_sink *sink, con
         if (read_docstring(&verbose, held))
             return;
         read_unnamed(&verbose, buffer_span(&held.text));
+        /* No test was there to print it. Writing its line break may have let buffered output through. */
+        if (held.is_convincing && sink->view.is_open && !sink->view.is_running) {
+            parser->held.text = parser->interrupted.text;
+            parser->interrupted = held;
+        }
+    } else if (parser->interrupted.line && span_contains(line->text, " ... ")) {
+        const bool is_docstring = read_docstring(&verbose, parser->interrupted);
+        parser->interrupted.line = 0;
+        if (is_docstring)
+            return;
     }
     if (dialects_read_progress(parser, sink, line))
         return;

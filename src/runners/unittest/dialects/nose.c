@@ -37,5 +37,15 @@ static const char *starts_captured_output(struct span text)
     return span_starts(text, "-----") && span_contains(text, ">> begin captured ") ? RULE("nose.captured") : NULL;
 }
 
-const struct dialect nose_dialect = {
-    .read_result = read_result, .correct_name = correct_name, .starts_captured_output = starts_captured_output};
+/* A generated test, or one known by its docstring, is not named after its function. */
+static void explain(struct patterns *patterns, struct span text, struct span name, struct failure *failure)
+{
+    (void)patterns;
+    if (span_contains(name, " ") || span_contains(name, "(") || span_contains(text, "self.test(*self.arg)"))
+        failure->is_in_test |= span_contains(text, ", in runTest") || span_contains(text, ", in test");
+}
+
+const struct dialect nose_dialect = {.explain = explain,
+                                     .read_result = read_result,
+                                     .correct_name = correct_name,
+                                     .starts_captured_output = starts_captured_output};

@@ -46,7 +46,7 @@ static bool read_progress(const struct unittest *parser, unsigned *state, struct
     /* The runner goes on to print the result that the attempt is counted under. */
     if (*state == AFTER_RETRY && (span_is(text, "expected failure") || span_is(text, "unexpected success")))
         return EMIT(sink, EVENT_DECORATION, .rule = RULE("pytorch.counted-as"));
-    *state = *state && !span_contains(text, " ... ") && sink->view.is_open;
+    *state = *state && !span_contains(text, " ... ");
     double duration = 0;
     if (parser->last_skip_lacks_duration && !span_contains(text, " ... ") && result_chop_duration(&text, &duration))
         return EMIT(sink, EVENT_DURATION, .rule = RULE("pytorch.end-of-reason"), .duration = duration,
@@ -54,4 +54,4 @@ static bool read_progress(const struct unittest *parser, unsigned *state, struct
     return read_module(sink, text);
 }
 
-const struct dialect pytorch_dialect = {.first_bytes = "FPT", .read_progress = read_progress};
+const struct dialect pytorch_dialect = {.first_bytes = "FPT", .read_progress = read_progress, .forgets_each_run = true};

@@ -1,0 +1,80 @@
+/* What the sections of the report say of the executions, beyond their statuses. */
+#include "assemble/failures.h"
+#include "assemble/unittest/family.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+bool unittest_section_is_of_body(struct open_run *run, const struct section *section)
+{
+    if (!section->test || section->is_quoted || section->traits & (TRAIT_SUBTEST | TRAIT_FIXTURE))
+        return false;
+    const struct span text = buffer_span(&section->details);
+    return run->parser->explain(&run->assembly->patterns, text, NO_SPAN, span_of(section->test->name)).is_in_test;
+}
+
+void unittest_separate_namesakes(struct open_run *run)
+{
+    struct table further = {0};
+    for (size_t i = 0; i < run->section_count; i++) {
+        size_t *count = table_at(&further, span_of(run->sections[i].key));
+        if (count)
+            ++*count; /* from NOT_FOUND, so the first is not counted */
+    }
+    for (size_t i = 0; i < run->section_count; i++) {
+        struct section *section = &run->sections[i];
+        if (!table_get(&further, span_of(section->key)) || !unittest_section_is_of_body(run, section))
+            continue;
+        struct execution *execution = open_run_add_test(run, section->test);
+        if (execution)
+            failures_give(run, section, execution);
+        open_run_decide(run, section->line, RULE("unittest.traceback-is-an-execution"));
+    }
+    table_free(&further);
+}
+
+/* Whether the runner printed a bad result when it recorded the section. `so_far` are due to that execution already. */
+static bool is_due_a_word(const struct open_run *run, const struct section *section, size_t so_far)
+{
+    const struct execution *execution = &run->executions[section->execution];
+    if (run->progress.is_timed || run->traits & TRAIT_COARSE_RESULTS)
+        return !so_far && execution->kind != EXECUTION_FIXTURE && !(section->traits & TRAIT_SUBTEST);
+    return execution->names_each_result || !(section->traits & TRAIT_SUBTEST);
+}
+
+/* The tracebacks agree with the closing counts whatever became of the progress lines, so they are no proof that those
+ * are whole. A fixture's result may lack a name, and then stands among those of some test. */
+void unittest_compare_sections(const struct open_run *run, struct verification *verification)
+{
+    size_t *due = run->section_count ? memory_new(run->execution_count, sizeof *due) : NULL;
+    if (!due)
+        return;
+    size_t total = 0;
+    size_t missing = 0;
+    for (size_t i = 0; i < run->section_count; i++) {
+        const struct section *section = &run->sections[i];
+        if (section->execution == NOT_FOUND)
+            continue;
+        total++;
+        if (status_is_bad(section->status))
+            due[section->execution] += is_due_a_word(run, section, due[section->execution]);
+        else if (!(run->traits & TRAIT_COARSE_RESULTS))
+            missing += run->executions[section->execution].good != section->status;
+    }
+    size_t spare = run->progress.leading_bad_words;
+    size_t nameless = 0;
+    for (size_t i = 0; i < run->execution_count; i++) {
+        const size_t shown = execution_extra(&run->executions[i])->bad_words;
+        if (shown >= due[i])
+            spare += shown - due[i];
+        else if (run->executions[i].kind == EXECUTION_FIXTURE || i >= run->from_progress)
+            nameless += due[i] - shown;
+        else
+            missing += due[i] - shown;
+    }
+    /* Those before the first test are lost if the output that was copied there holds a run. */
+    if (nameless > spare && !run->progress.starts_in_copy)
+        missing += nameless - spare;
+    free(due);
+    verify_count(verification, "failing results", total, total - missing);
+}
