@@ -157,6 +157,8 @@ static void follow_state(struct child *child)
     int status = 0;
     if (child->has_ended || waitpid(child->id, &status, WNOHANG | WUNTRACED) <= 0)
         return;
+    if (WIFSTOPPED(status) && child->timed_out)
+        return;
     if (WIFSTOPPED(status)) {
         const bool was_ours = is_suspending;
         const double start = monotonic_time();

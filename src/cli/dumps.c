@@ -1,6 +1,7 @@
 #include "cli/dumps.h"
 
 #include "cli/console.h"
+#include "cli/files.h"
 
 #include <dirent.h>
 #include <signal.h>
@@ -10,10 +11,11 @@
 enum { TURN_SECONDS = 2 };
 
 /* Their numbers in proc(5), for /proc/PID/stat. */
-enum { FIELD_STATE = 3, FIELD_GROUP = 5, FIELD_START = 22, FIELD_CAUGHT = 34 };
+enum { FIELD_STATE = 3, FIELD_PARENT = 4, FIELD_GROUP = 5, FIELD_START = 22, FIELD_CAUGHT = 34 };
 
 struct process {
     pid_t id;
+    pid_t parent;
     pid_t group;
     unsigned long long start;
     bool catches_abort;
@@ -44,6 +46,8 @@ static bool look_at(pid_t id, struct process *process)
         const unsigned long long value = strtoull(++field, NULL, 10);
         if (number == FIELD_STATE && *field == 'Z')
             return false;
+        if (number == FIELD_PARENT)
+            process->parent = (pid_t)value;
         if (number == FIELD_GROUP)
             process->group = (pid_t)value;
         if (number == FIELD_START)
@@ -67,8 +71,7 @@ static bool is_orchestrator(pid_t id)
         word += strlen(word) + 1;
     if (word >= words + length)
         return false;
-    const char *const slash = strrchr(word, '/');
-    const char *const name = slash ? slash + 1 : word;
+    const char *const name = base_name(word);
     return strcmp(name, "tox") == 0 || strcmp(name, "nox") == 0;
 }
 
@@ -109,6 +112,20 @@ static bool is_alive(const struct process *process)
     return look_at(process->id, &present) && present.start == process->start;
 }
 
+/* A shell would go on with its script, and print "Aborted" into the middle of a dump that is passing through tee. */
+static void hold_shell_of(const struct process *process)
+{
+    static const char *const shells[] = {"sh", "ash", "bash", "dash", "zsh"};
+    struct process parent;
+    char program[4096];
+    if (!look_at(process->parent, &parent) || parent.group != process->group)
+        return;
+    read_about(parent.id, "cmdline", program, sizeof program);
+    for (size_t i = 0; i < sizeof shells / sizeof *shells; i++)
+        if (strcmp(base_name(program), shells[i]) == 0)
+            kill(parent.id, SIGSTOP);
+}
+
 bool dumps_continue(struct dumps *dumps)
 {
     if (dumps->asked && monotonic_time() < dumps->turn_end && is_alive(&dumps->processes[dumps->asked - 1]))
@@ -116,6 +133,7 @@ bool dumps_continue(struct dumps *dumps)
     while (dumps->asked < dumps->count) {
         const struct process *process = &dumps->processes[dumps->asked++];
         if (is_alive(process)) {
+            hold_shell_of(process);
             kill(process->id, SIGABRT);
             kill(process->id, SIGCONT);
             dumps->turn_end = monotonic_time() + TURN_SECONDS;

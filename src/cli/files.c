@@ -6,6 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
+const char *base_name(const char *path)
+{
+    const char *const slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 char *path_beside(const char *path, const char *name)
 {
     const char *const slash = name[0] == '/' ? NULL : strrchr(path, '/');

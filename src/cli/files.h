@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 
+const char *base_name(const char *path);
+
 /* `name` in the folder of `path`. The caller frees it. NULL when memory runs out. */
 char *path_beside(const char *path, const char *name);
 

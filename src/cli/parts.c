@@ -12,12 +12,6 @@
 
 enum { LONGEST_NUMBER = 20 };
 
-static const char *base_name(const char *path)
-{
-    const char *const slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static const char *extension_of(const char *path)
 {
     const char *const name = base_name(path);
