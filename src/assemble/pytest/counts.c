@@ -56,6 +56,10 @@ static size_t count_unnamed(const struct open_run *run, const struct tally *tall
         seen += tally->reports[status];
     }
     const size_t most = declared > seen ? declared - seen : 0;
+    /* A run that stopped while collecting has skipped only files. */
+    if (run->is_stopped && tally->collection_errors && run->progress.style == STYLE_UNKNOWN && !tally->tests &&
+        most <= run->closing->counts.statuses[TG_SKIPPED])
+        return 0;
     /* The count of collected tests knows better, unless some did not run: unnamed reports may be teardowns' too. */
     const bool all_ran = run->selected != NOT_FOUND && !run->is_stopped && run->selected >= tally->tests;
     const size_t by_collection =
@@ -108,8 +112,10 @@ bool pytest_compare(struct open_run *run, struct tg_run *result, struct verifica
         if (is_verbose || found > counts->statuses[status] || (found && status_is_bad(status)))
             verify_count(verification, status_name(status), counts->statuses[status], found);
     }
+    /* In a coarse run, a test that fails in the end loses the line that showed its retries. */
+    const bool hides_retries = is_coarse(run) && counts->failed && run->retries < counts->retries;
     if (is_verbose)
-        verify_count(verification, "rerun", counts->retries, run->retries);
+        verify_count(verification, "rerun", counts->retries, hides_retries ? counts->retries : run->retries);
     else if (run->traits & TRAIT_HEADER && !run->dots.are_mixed && run->progress.percent != NOT_FOUND &&
              !verification->count)
         verify_count(verification, "passed", counts->statuses[TG_PASSED], run->dots.statuses[TG_PASSED]);

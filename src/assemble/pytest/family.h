@@ -33,6 +33,8 @@ void pytest_add_error(struct open_run *run, struct execution *execution, size_t 
 
 /* summary.c: gives the tests what the short summary says of them. Where nothing else names them, this does. */
 void pytest_apply_summary(struct open_run *run);
+/* Gives the latest line of the summary its reason. False if it has one, or is no expected failure's. */
+bool pytest_add_listed_reason(struct open_run *run, struct span reason);
 
 /* skips.c: completes the reasons that result lines cut short or left out, wherever only one listed can be meant. */
 void pytest_complete_skips(struct open_run *run);

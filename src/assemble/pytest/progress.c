@@ -225,6 +225,8 @@ bool pytest_take(struct open_run *run, const struct event *event, const struct m
     case EVENT_RETRY:
         return add_result(run, event, moment);
     case EVENT_REASON:
+        if (run->phase == RUN_IN_REPORT)
+            return pytest_add_listed_reason(run, event->text);
         if (run->progress.takes_reason)
             keep_reason(run, open_run_current(run), event->text);
         return true;

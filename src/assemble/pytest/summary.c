@@ -103,6 +103,15 @@ static void correct_results(struct open_run *run)
     }
 }
 
+bool pytest_add_listed_reason(struct open_run *run, struct span reason)
+{
+    struct summary_line *line = run->summary_count ? &run->summary[run->summary_count - 1] : NULL;
+    if (!line || line->status != TG_XFAILED || line->text)
+        return false;
+    line->text = line->message = assembly_keep_line(run->assembly, reason);
+    return true;
+}
+
 void pytest_apply_summary(struct open_run *run)
 {
     run->from_progress = run->execution_count;

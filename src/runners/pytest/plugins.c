@@ -12,7 +12,7 @@ static const struct plugin *const plugins[] = {
     &xdist_plugin,    &cov_plugin,     &flaky_plugin,       &retry_plugin,     &rerunfailures_plugin,
     &subtests_plugin, &pytorch_plugin, &old_versions_plugin};
 
-_Static_assert(COUNT_OF(plugins) <= MOST_PLUGINS, "the parser has a word of state for each");
+_Static_assert(COUNT_OF(plugins) <= MOST_PLUGINS, "the parser has a state for each");
 
 bool plugins_have_header(struct span text)
 {
@@ -43,6 +43,14 @@ void plugins_end(struct pytest *parser, struct event_sink *sink)
     for (size_t i = 0; i < COUNT_OF(plugins); i++)
         if (plugins[i]->end)
             plugins[i]->end(parser, &parser->plugins[i], sink);
+}
+
+bool plugins_explain(struct span text, struct failure *failure)
+{
+    for (size_t i = 0; i < COUNT_OF(plugins); i++)
+        if (plugins[i]->explain && plugins[i]->explain(text, failure))
+            return true;
+    return false;
 }
 
 bool plugins_count_retries_as(struct span word)

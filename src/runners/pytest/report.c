@@ -71,7 +71,8 @@ void pytest_report_start_section(struct pytest *parser, struct event_sink *sink,
     event.output = event.test.name = title;
     /* A subtest's description follows its test's title. */
     if (!span_skip(&event.test.name, "[doctest] ") && !(event.traits & TRAIT_COLLECTION) &&
-        span_at(title, node_length(title)) == ' ') {
+        span_at(title, node_length(title)) == ' ' &&
+        span_starts_among(span_from(title, node_length(title) + 1), "[(")) {
         event.output.length = node_length(title);
         event.traits |= TRAIT_SUBTEST;
     }

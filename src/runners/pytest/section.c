@@ -1,5 +1,6 @@
 #include "runners/pytest/section.h"
 
+#include "runners/pytest/plugins.h"
 #include "runners/traceback.h"
 
 /* "a.py:14: KeyError" ends a frame in the long style; "a.py:14: in test_a" starts one in the short. */
@@ -80,8 +81,10 @@ static struct section_text read_section(struct patterns *patterns, struct span f
 
 struct failure section_explain(struct patterns *patterns, struct span text, struct span file, struct span name)
 {
-    struct section_text found = read_section(patterns, file, text);
     struct failure failure = {0};
+    if (plugins_explain(text, &failure))
+        return failure;
+    struct section_text found = read_section(patterns, file, text);
     /* --tb=native, and exception groups in any style. Its paths are absolute, where the id's is not. */
     if (!found.has_error_lines && !span_is(found.last_location_text, "DocTestFailure") &&
         traceback_read(patterns, text, name, &failure)) {

@@ -18,6 +18,11 @@ enum part {
     PART_OTHER,
 };
 
+/* What one plugin remembers from line to line. It is 0 when a session starts. */
+struct plugin_state {
+    unsigned value;
+};
+
 struct pytest {
     enum { PROGRESS_NOT_BEGUN, PROGRESS_DOTS, PROGRESS_VERBOSE } progress;
     enum part part;
@@ -45,10 +50,10 @@ struct pytest {
     size_t stop_line;
     size_t interrupt_line; /* of such a rule in the captured output of the open section, or 0 */
 
-    unsigned plugins[MOST_PLUGINS]; /* a word of state for each */
-    struct buffer held;             /* for a plugin that needs several lines to say one thing */
-    size_t held_line;               /* the latest of those */
-    size_t closing_line;            /* the first of them, while they are closing lines; else 0 */
+    struct plugin_state plugins[MOST_PLUGINS];
+    struct buffer held;  /* for a plugin that needs several lines to say one thing */
+    size_t held_line;    /* the latest of those */
+    size_t closing_line; /* the first of them, while they are closing lines; else 0 */
 };
 
 /* Reads a line of the open session. A plugin may hand one back that it has mended. */

@@ -2,7 +2,8 @@
 #include "runners/pytest/plugins.h"
 #include "runners/pytest/report.h"
 
-static bool read_line(struct pytest *parser, unsigned *state, struct event_sink *sink, const struct line *line)
+static bool read_line(struct pytest *parser, struct plugin_state *state, struct event_sink *sink,
+                      const struct line *line)
 {
     (void)state;
     const struct span text = span_trim_end(line->text);

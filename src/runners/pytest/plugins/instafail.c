@@ -36,19 +36,20 @@ static bool is_progress(const struct pytest *parser, struct span text, bool foll
     return are_dots(parser, text, follows_error_line);
 }
 
-static bool read_line(struct pytest *parser, unsigned *state, struct event_sink *sink, const struct line *line)
+static bool read_line(struct pytest *parser, struct plugin_state *state, struct event_sink *sink,
+                      const struct line *line)
 {
     enum { IN_OWN_SECTION = 1, AFTER_ERROR_LINE = 2 };
-    if (span_last(line->text) == '_' && (!parser->part || (parser->is_inline && *state)) &&
+    if (span_last(line->text) == '_' && (!parser->part || (parser->is_inline && state->value)) &&
         read_heading(parser, sink, line->text)) {
-        *state = IN_OWN_SECTION;
+        state->value = IN_OWN_SECTION;
         return true;
     }
-    if (!parser->is_inline || !*state)
+    if (!parser->is_inline || !state->value)
         return false;
-    if (is_progress(parser, line->text, *state & AFTER_ERROR_LINE))
+    if (is_progress(parser, line->text, state->value & AFTER_ERROR_LINE))
         pytest_report_end_inline(parser, sink);
-    *state = IN_OWN_SECTION | (span_starts(line->text, "E ") || span_is(line->text, "E") ? AFTER_ERROR_LINE : 0);
+    state->value = IN_OWN_SECTION | (span_starts(line->text, "E ") || span_is(line->text, "E") ? AFTER_ERROR_LINE : 0);
     return false;
 }
 

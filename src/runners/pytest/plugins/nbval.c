@@ -1,14 +1,12 @@
-/* nbval: under -v each dot of a notebook's path comes out as "::", as in "docs/intro::ipynb::Cell 0". */
+/* nbval: a notebook's cells are tests, with ids, titles and failures in forms of their own. */
 #include "runners/pytest/node.h"
 #include "runners/pytest/plugins.h"
+#include "runners/pytest/report.h"
+#include "runners/traceback.h"
 
-static bool read_line(struct pytest *parser, unsigned *state, struct event_sink *sink, const struct line *line)
+/* Under -v each dot of the path comes out as "::", as in "docs/intro::ipynb::Cell 0". */
+static void read_result(struct pytest *parser, struct event_sink *sink, const struct line *line, struct span path)
 {
-    (void)state;
-    const size_t cell = parser->part && !parser->is_inline ? NOT_FOUND : span_find(line->text, 0, "Cell ");
-    struct span path = span_head(line->text, cell);
-    if (cell == NOT_FOUND || !span_ends(path, "::ipynb::"))
-        return false;
     span_chop(&path, "::");
     struct buffer text = {0};
     node_add_replacing(&text, path, "::", ".");
@@ -18,7 +16,40 @@ static bool read_line(struct pytest *parser, unsigned *state, struct event_sink 
     EMIT(sink, EVENT_DECORATION, .rule = RULE("nbval.cell"));
     pytest_read_in_session(parser, sink, &mended);
     buffer_free(&text);
+}
+
+static bool read_line(struct pytest *parser, struct plugin_state *state, struct event_sink *sink,
+                      const struct line *line)
+{
+    (void)state;
+    const size_t cell = span_find(line->text, 0, "Cell ");
+    if (cell == NOT_FOUND)
+        return false;
+    const struct span path = span_head(line->text, cell);
+    if (span_ends(path, "::ipynb::") && (!parser->part || parser->is_inline)) {
+        read_result(parser, sink, line, path);
+        return true;
+    }
+    if (!span_ends(path, ".ipynb::") || !pytest_report_is_title(parser, line->text))
+        return false;
+    const struct span title = rule_title(line->text, '_');
+    if (span_starts(title, "ERROR "))
+        return false;
+    pytest_report_start_section(parser, sink, title, RULE("nbval.heading"));
+    return EMIT(sink, EVENT_DESCRIPTION, .test.name = title);
+}
+
+/* The second line says what went wrong, and the last one has any exception. */
+static bool explain(struct span text, struct failure *failure)
+{
+    if (!span_skip(&text, "Notebook cell execution failed\nCell "))
+        return false;
+    struct span what = span_head(text, span_find_byte(text, '\n'));
+    what = span_from(span_from(what, span_find(what, 0, ": ")), strlen(": "));
+    const struct span last = span_from(text, span_find_last_byte(text, '\n') + 1);
+    if (!span_ends(what, "caused an exception") || !exception_parse(last, &failure->exception, &failure->message))
+        *failure = (struct failure){.message = what};
     return true;
 }
 
-const struct plugin nbval_plugin = {.read = read_line};
+const struct plugin nbval_plugin = {.read = read_line, .explain = explain};

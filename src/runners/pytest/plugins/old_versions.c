@@ -44,9 +44,15 @@ static bool read_listed(struct pytest *parser, struct event_sink *sink, const st
     return true;
 }
 
-static bool read_line(struct pytest *parser, unsigned *state, struct event_sink *sink, const struct line *line)
+static bool read_line(struct pytest *parser, struct plugin_state *state, struct event_sink *sink,
+                      const struct line *line)
 {
-    (void)state;
+    /* Until version 7.2, an expected failure's reason has a line of its own. */
+    const bool follows_xfail = state->value;
+    state->value = parser->part == PART_SUMMARY && span_starts(line->text, "XFAIL ");
+    if (follows_xfail && span_starts(line->text, "  ") &&
+        EMIT(sink, EVENT_REASON, .rule = RULE("old.xfail-reason"), .text = span_trim(line->text)))
+        return true;
     if (parser->part == PART_SUMMARY || parser->part == PART_DURATIONS)
         return read_listed(parser, sink, line);
     return parser->part >= PART_ERRORS && parser->part <= PART_PASSES && span_at(line->text, 0) == ' ' &&

@@ -71,22 +71,24 @@ static size_t find_second_piece(const struct pytest *parser, struct event_sink *
                : NOT_FOUND;
 }
 
-static bool read_pieces(struct pytest *parser, unsigned *depth, struct event_sink *sink, const struct line *line)
+static bool read_pieces(struct pytest *parser, struct plugin_state *depth, struct event_sink *sink,
+                        const struct line *line)
 {
-    const size_t second = *depth < MOST_PIECES ? find_second_piece(parser, sink, line->text) : NOT_FOUND;
+    const size_t second = depth->value < MOST_PIECES ? find_second_piece(parser, sink, line->text) : NOT_FOUND;
     if (second == NOT_FOUND)
         return false;
     struct line piece = *line;
-    const unsigned outer = (*depth)++;
+    const unsigned outer = depth->value++;
     piece.text = span_head(line->text, second);
     pytest_read_in_session(parser, sink, &piece);
     piece.text = span_from(line->text, second);
     pytest_read_in_session(parser, sink, &piece);
-    *depth = outer;
+    depth->value = outer;
     return true;
 }
 
-static bool read_line(struct pytest *parser, unsigned *state, struct event_sink *sink, const struct line *line)
+static bool read_line(struct pytest *parser, struct plugin_state *state, struct event_sink *sink,
+                      const struct line *line)
 {
     if (!parser->part &&
         (read_pieces(parser, state, sink, line) || (parser->failure_shown && read_failure(parser, sink, line->text)) ||

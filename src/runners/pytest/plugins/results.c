@@ -48,7 +48,8 @@ static bool read_count(struct pytest *parser, struct event_sink *sink, struct sp
     return EMIT(sink, EVENT_DECORATION, .rule = RULE("results.count"));
 }
 
-static bool read_line(struct pytest *parser, unsigned *state, struct event_sink *sink, const struct line *line)
+static bool read_line(struct pytest *parser, struct plugin_state *state, struct event_sink *sink,
+                      const struct line *line)
 {
     static const char heading_pattern[] = "^Results \\((?<seconds>\\d{1,12}\\.\\d\\d)s(?: \\([^)]*+\\))?\\): *+$";
     (void)state;
@@ -71,7 +72,7 @@ static bool read_line(struct pytest *parser, unsigned *state, struct event_sink 
     return EMIT(sink, EVENT_DECORATION, .rule = RULE("results.heading"));
 }
 
-static void end_session(struct pytest *parser, unsigned *state, struct event_sink *sink)
+static void end_session(struct pytest *parser, struct plugin_state *state, struct event_sink *sink)
 {
     (void)state;
     if (parser->closing_line)

@@ -8,19 +8,20 @@ static bool take_word(struct span text, struct outcome *outcome)
     return outcome_take_one_of(text, &word, 1, outcome) && !is_word(span_at(outcome->after, 0));
 }
 
-static bool read_line(struct pytest *parser, unsigned *is_in_report, struct event_sink *sink, const struct line *line)
+static bool read_line(struct pytest *parser, struct plugin_state *is_in_report, struct event_sink *sink,
+                      const struct line *line)
 {
     static const char entry_pattern[] = "^(?<name>\\w.*?) (?:(?<retried>failed on attempt \\d++! Retrying!)|"
                                         "failed after \\d++ attempts!|passed on attempt \\d++!|"
                                         "teardown failed on attempt \\d++! Exiting immediately!)$";
     if (span_at(line->text, 0) == '=' &&
         span_is(rule_title(line->text, '='),
-                *is_in_report ? "end of test retry report" : "the following tests were retried")) {
-        *is_in_report = !*is_in_report;
+                is_in_report->value ? "end of test retry report" : "the following tests were retried")) {
+        is_in_report->value = !is_in_report->value;
         pytest_report_start_part(parser, sink, PART_OTHER, RULE("retry.report"));
         return true;
     }
-    if (!*is_in_report)
+    if (!is_in_report->value)
         return false;
     struct span text = span_trim_end(line->text);
     span_skip(&text, "\t");

@@ -97,8 +97,18 @@ static void emit_progress(struct pytest *parser, struct event_sink *sink, const 
              .rule = RULE("sugar.progress"), .text = span_starts(found->name, "...") ? NO_SPAN : found->name,
              .counts = &counts);
     }
-    if (found->output.length)
-        EMIT(sink, EVENT_OUTPUT, .text = found->output);
+}
+
+/* Nothing ends a progress line, so a test's output follows it, or the header of the session after a dead one. */
+static void read_rest(struct pytest *parser, struct plugin_state *is_in_rest, struct event_sink *sink,
+                      const struct line *line, struct span text)
+{
+    struct line rest = *line;
+    rest.text = text;
+    is_in_rest->value = true;
+    if (text.length)
+        pytest_read_in_session(parser, sink, &rest);
+    is_in_rest->value = false;
 }
 
 /* A long title keeps one dash on each side. */
@@ -125,9 +135,9 @@ static bool starts_session(struct span text)
            span_contains(found.name, ".py");
 }
 
-static bool read_line(struct pytest *parser, unsigned *state, struct event_sink *sink, const struct line *line)
+static bool read_line(struct pytest *parser, struct plugin_state *state, struct event_sink *sink,
+                      const struct line *line)
 {
-    (void)state;
     const struct span text = line->text;
     if (!(sink->view.traits & TRAIT_COARSE_RESULTS)) {
         if (parser->progress || parser->part || parser->has_collected || parser->header_width ||
@@ -137,16 +147,20 @@ static bool read_line(struct pytest *parser, unsigned *state, struct event_sink 
         if (is_header(text))
             return true;
     }
-    if (parser->part && !parser->is_inline)
+    if (state->value || (parser->part && !parser->is_inline))
         return false;
     struct progress_line found;
-    if (title_of(text).length)
+    if (title_of(text).length) {
         pytest_report_start_inline(parser, sink, title_of(text), RULE("sugar.heading"));
-    else if (split_progress(text, &found))
+        return true;
+    }
+    if (split_progress(text, &found)) {
         emit_progress(parser, sink, &found);
-    else /* With xdist, -v also prints "[gw0] PASSED file", which names no test. */
-        return sink->view.traits & TRAIT_PARALLEL && span_starts(text, "[gw") && !span_contains(text, " -- Python ");
-    return true;
+        read_rest(parser, state, sink, line, found.output);
+        return true;
+    }
+    /* With xdist, -v also prints "[gw0] PASSED file", which names no test. */
+    return sink->view.traits & TRAIT_PARALLEL && span_starts(text, "[gw") && !span_contains(text, " -- Python ");
 }
 
 const struct plugin sugar_plugin = {.is_header = is_header, .starts_session = starts_session, .read = read_line};

@@ -79,7 +79,8 @@ static bool read_section(struct event_sink *sink, struct span text)
     return false;
 }
 
-static bool read_line(struct pytest *parser, unsigned *state, struct event_sink *sink, const struct line *line)
+static bool read_line(struct pytest *parser, struct plugin_state *state, struct event_sink *sink,
+                      const struct line *line)
 {
     (void)state;
     struct result_line result;
