@@ -55,7 +55,7 @@ static bool is_path(char c)
 
 static bool is_progress(char c)
 {
-    return c && strchr(".FEsxXR", c);
+    return c == '.' || c == 'F' || c == 'E' || c == 's' || c == 'x' || c == 'X' || c == 'R';
 }
 
 /* "1 failed, 2 passed in 75.12s (0:01:15)" */
@@ -97,13 +97,23 @@ static bool chop_rule(struct span *text)
 static bool chop_form(struct span *text, const char *form)
 {
     for (size_t i = strlen(form); i-- > 0;) {
-        if (form[i] == '~')
+        if (form[i] == '~') {
             span_chop(text, "s");
-        else if (form[i] == '#' || form[i] == '@' ? !chop_while(text, form[i] == '#' ? is_decimal : is_dotted)
-                                                  : !span_chop(text, (char[]){form[i], 0}))
+        } else if (form[i] == '#' || form[i] == '@') {
+            if (!chop_while(text, form[i] == '#' ? is_decimal : is_dotted))
+                return false;
+        } else if (span_last(*text) == form[i]) {
+            text->length--;
+        } else {
             return false;
+        }
     }
     return true;
+}
+
+static bool chop_behave_counts(struct span *text)
+{
+    return span_ends(*text, " skipped") && chop_form(text, "# feature~ passed, # failed, # skipped");
 }
 
 static bool chop_fixed_line(struct span *text)
@@ -117,7 +127,7 @@ static bool chop_fixed_line(struct span *text)
         "  Ran # test~ with # failures, # errors and # skipped in # seconds.",
         "# test~ in # item~.", /* doctest */
         "***Test Failed*** # failure~.",
-        "# feature~ passed, # failed, # skipped",                      /* behave */
+
         "ERROR: usage: @ [options] [file_or_dir] [file_or_dir] [...]", /* pytest, when it cannot start */
         "Current thread @ (most recent call first):",                  /* all that a crashed run of dots may leave */
     };
@@ -257,8 +267,8 @@ static bool chop_trial_result(struct span *text)
 /* unittest's dots say too little to show where a prefix ends, so they count only as a whole line. */
 static bool chop_unittest_dots(struct span *text)
 {
-    const struct span whole = *text;
-    return chop_while(text, is_progress) && !text->length && span_find_byte(whole, '.') != NOT_FOUND;
+    return is_progress(span_at(*text, 0)) && span_find_byte(*text, '.') != NOT_FOUND && chop_while(text, is_progress) &&
+           !text->length;
 }
 
 /* All that pytest prints when a conftest fails. */
@@ -292,7 +302,7 @@ static chopper *const anchors['x' + 1][4] = {
     ['N'] = {chop_pytest_result},
     ['R'] = {chop_unittest_result, chop_pytest_result},
     ['S'] = {chop_pytest_result},
-    ['d'] = {chop_fixed_line},
+    ['d'] = {chop_behave_counts},
     ['e'] = {chop_unittest_result},
     ['k'] = {chop_unittest_result},
     ['s'] = {chop_unittest_result, chop_fixed_line, chop_pytest_counts, chop_unittest_dots},
