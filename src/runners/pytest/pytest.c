@@ -10,12 +10,12 @@
 #include "runners/pytest/startup.h"
 #include "runners/pytest/verbose.h"
 
-/* The last byte is that of a rule, a marker, a duration, a reason, a status word, "nodes..." or an id. */
+/* The last byte is that of a rule, a marker, a duration, a reason, a status word, a heading, "nodes..." or an id. */
 static bool may_start(struct span text)
 {
     static const bool endings[256] = {
         ['='] = true, [']'] = true, ['s'] = true, [')'] = true, ['D'] = true, ['R'] = true,
-        ['L'] = true, ['S'] = true, ['.'] = true, ['!'] = true, [' '] = true};
+        ['L'] = true, ['S'] = true, ['.'] = true, ['!'] = true, [':'] = true, [' '] = true};
     return endings[(unsigned char)span_last(text)] || span_at(text, 0) == '[' || span_starts(text, "INTERNALERROR>");
 }
 

@@ -6,6 +6,16 @@
 
 enum { LONGEST_COUNTS = 1000 };
 
+/* Of "Results (75.12s):" or "Results (75.12s (0:01:15)):"; else nothing. */
+static struct span seconds_of_heading(struct span text)
+{
+    if (!span_skip(&text, "Results ("))
+        return NO_SPAN;
+    const struct span seconds = span_head(text, span_count_leading(text, "0123456789."));
+    const struct span rest = span_trim_end(span_from(text, seconds.length));
+    return span_is(rest, "s):") || (span_starts(rest, "s (") && span_ends(rest, ")):")) ? seconds : NO_SPAN;
+}
+
 /* Returns whether they were taken for the session's own. */
 static bool emit_counts(struct pytest *parser, struct event_sink *sink)
 {
@@ -51,7 +61,6 @@ static bool read_count(struct pytest *parser, struct event_sink *sink, struct sp
 static bool read_line(struct pytest *parser, struct plugin_state *state, struct event_sink *sink,
                       const struct line *line)
 {
-    static const char heading_pattern[] = "^Results \\((?<seconds>\\d{1,12}\\.\\d\\d)s(?: \\([^)]*+\\))?\\): *+$";
     (void)state;
     if (parser->closing_line) {
         const struct span text = span_trim(line->text);
@@ -60,16 +69,22 @@ static bool read_line(struct pytest *parser, struct plugin_state *state, struct 
             parser->held_line = line->number;
             return true;
         }
-        if (emit_counts(parser, sink))
+        /* A session that is nothing but the heading was none. */
+        if (emit_counts(parser, sink) || !(parser->progress || parser->part || sink->view.traits & TRAIT_HEADER))
             return EMIT(sink, EVENT_END);
     }
-    const struct pattern *match =
-        span_starts(line->text, "Results (") ? patterns_match(sink->patterns, heading_pattern, line->text) : NULL;
-    if (!match)
+    const struct span seconds = seconds_of_heading(line->text);
+    if (!seconds.length)
         return false;
-    buffer_set(&parser->held, pattern_group(match, "seconds"));
+    buffer_set(&parser->held, seconds);
     parser->closing_line = parser->held_line = line->number;
     return EMIT(sink, EVENT_DECORATION, .rule = RULE("results.heading"));
+}
+
+/* Under -q and --tb=no, nothing before it need look like pytest's. */
+static bool starts_session(struct span text)
+{
+    return seconds_of_heading(text).length;
 }
 
 static void end_session(struct pytest *parser, struct plugin_state *state, struct event_sink *sink)
@@ -79,4 +94,4 @@ static void end_session(struct pytest *parser, struct plugin_state *state, struc
         emit_counts(parser, sink);
 }
 
-const struct plugin results_plugin = {.read = read_line, .end = end_session};
+const struct plugin results_plugin = {.starts_session = starts_session, .read = read_line, .end = end_session};

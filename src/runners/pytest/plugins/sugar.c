@@ -44,8 +44,9 @@ static bool split_at_percent(struct span text, size_t at, struct progress_line *
     const bool is_indented = before.length >= LEAST_INDENT;
     const struct span shown = span_trim(before);
     struct span name = shown;
-    for (enum tg_status status; chop_letter(&name, &status) || span_chop(&name, "R");)
-        continue;
+    enum tg_status status;
+    for (bool has_chopped = true; has_chopped;)
+        has_chopped = chop_letter(&name, &status) || span_chop(&name, "R");
     found->letters = span_from(shown, name.length);
     found->name = span_trim_end(name);
     if (!name.length)
@@ -117,8 +118,10 @@ static struct span title_of(struct span text)
     text = span_trim_end(text);
     if (!span_starts(text, DASH) || !span_ends(text, DASH))
         return NO_SPAN;
-    while (span_skip(&text, DASH) || span_chop(&text, DASH))
-        continue;
+    while (span_starts(text, DASH))
+        text = span_from(text, strlen(DASH));
+    while (span_ends(text, DASH))
+        text.length -= strlen(DASH);
     return span_skip(&text, " ") && span_chop(&text, " ") ? text : NO_SPAN;
 }
 
