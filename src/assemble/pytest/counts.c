@@ -23,7 +23,7 @@ static struct tally tally_of(const struct open_run *run)
         tally.hides_subtests |= extra->hides_subtests;
         tally.reports[TG_ERRORED] += extra->errors;
         if (execution_confidence(execution))
-            tally.reports[execution_result(execution)]++;
+            tally.reports[execution_result(execution)] += !extra->is_undecided;
         else
             tally.passed_unseen += execution->has_subtests || (extra->errs_in_teardown && extra->errors == 1);
     }

@@ -1,5 +1,6 @@
 /* The rules of pytest's family. It counts reports, not tests: a teardown's error or a subtest is one more. In an
- * execution's extra, `failures` counts failed subtests and `errors` the errors beyond its own result. */
+ * execution's extra, `failures` counts failed subtests and `errors` the errors beyond its own result.
+ * `is_undecided` marks a test whose result line is missing: the summary gives its status, but not to the counts. */
 #ifndef ASSEMBLE_PYTEST_FAMILY_H
 #define ASSEMBLE_PYTEST_FAMILY_H
 

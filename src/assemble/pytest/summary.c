@@ -91,6 +91,8 @@ static void correct_results(struct open_run *run)
         const struct execution_extra *extra = execution_extra(execution);
         const bool is_listed = extra->is_summarised_as_failed || (extra->is_summarised_as_error && !extra->errors);
         if (is_listed && execution_confidence(execution) < CONFIDENCE_CERTAIN) {
+            execution_edit(run->assembly->arena, execution)->is_undecided =
+                i < run->from_progress && !execution_confidence(execution);
             execution->bad = extra->is_summarised_as_failed ? TG_FAILED : TG_ERRORED;
             execution->bad_confidence = CONFIDENCE_CERTAIN;
             open_run_decide(run, execution->test->line, RULE("pytest.failure-confirmed-by-summary"));
