@@ -145,7 +145,7 @@ fuzz:
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link -DTG_NO_JIT' $(BUILD)/fuzz/fuzzer
 	mkdir -p $(BUILD)/fuzz/corpus
 	$(BUILD)/fuzz/fuzzer -dict=test/fuzz/dictionary -max_len=4096 -timeout=10 -max_total_time=$(FUZZ_SECONDS) \
-		-artifact_prefix=$(BUILD)/fuzz/ $(FUZZ_FLAGS) $(BUILD)/fuzz/corpus samples
+		-artifact_prefix=$(BUILD)/fuzz/ $(FUZZ_FLAGS) $(BUILD)/fuzz/corpus samples test/cases
 
 bench: $(BUILD)/testglean $(BUILD)/testglean-static
 	$(PYTHON) test/bench/bench.py $(BENCH_FLAGS)

@@ -3,6 +3,8 @@
 #include "assemble/family.h"
 #include "runners/crash.h"
 
+#define DIED_IN_TEST "the run died while this test was running"
+
 /* Dots do not name the test that was running, but the dump of a crash does. */
 static struct execution *add_from_dump(struct open_run *run)
 {
@@ -39,7 +41,7 @@ static void blame(struct open_run *run, struct execution *execution, struct span
     extra->exception = assembly_keep_line(assembly, crash_exception(own_cause));
     extra->details = assembly_keep(assembly, dump);
     extra->output = assembly_keep(assembly, span_head(text, start));
-    extra->message = assembly_sentence(assembly, "the run died while this test was running%s%.*s",
+    extra->message = assembly_sentence(assembly, DIED_IN_TEST "%s%.*s",
                                        cause.length ? ": " : " (it crashed, hung or was killed, or the log is cut)",
                                        REASON_ARGUMENTS(cause));
     struct frame frame;
@@ -128,4 +130,19 @@ void death_conclude(struct open_run *run, struct tg_run *result)
         add_dots(note, &run->dots);
     result->state = TG_INCOMPLETE;
     result->note = arena_text(run->assembly->arena, buffer_span(note));
+}
+
+void death_add_ending(struct assembly *assembly, struct tg_run *run)
+{
+    const char *const reason = assembly->end.reason.start;
+    if ((run->state != TG_INCOMPLETE && !run->failure) || !run->note || strstr(run->note, reason))
+        return;
+    run->note = assembly_sentence(assembly, "%s; %s", run->note, reason);
+    if (run->failure && !run->failure->extra->exception)
+        test_edit(assembly->arena, run->failure)->message = run->note;
+    for (size_t i = 0; i < run->test_count; i++) {
+        const char *const message = run->tests[i]->extra->message;
+        if (span_starts(span_of(message), DIED_IN_TEST))
+            test_edit(assembly->arena, run->tests[i])->message = assembly_sentence(assembly, "%s; %s", message, reason);
+    }
 }

@@ -27,6 +27,7 @@ struct execution_extra {
     uint32_t failures; /* bad results besides or including `bad`, as its family counts them */
     uint32_t errors;
     uint32_t bad_words;      /* all that could be a bad result, however unconvincing */
+    uint32_t error_words;    /* those of them that say error */
     uint32_t skips;          /* its own and its subtests' */
     uint32_t later_skips;    /* after its result: its subtests', or the nameless ones of later classes */
     enum tg_status subtests; /* the worst of theirs */

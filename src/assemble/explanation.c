@@ -193,18 +193,19 @@ struct notes notes_resolve(struct open_run *run, const struct tg_run *result)
     for (struct note *note = run->notes.first, *next; note; note = next) {
         next = note->next;
         note->next = NULL;
-        const bool is_test =
-            note->test && table_has(&tests, address_of(&note->test)) && note->test->line == note->test_line;
+        const size_t index = table_get(&tests, address_of(&note->test));
+        const struct tg_test *test = index == NOT_FOUND ? NULL : run->executions[index].test;
+        const bool is_test = test && test->line == note->test_line;
         size_t section = note->section < run->section_count ? note->section : NOT_FOUND;
         const bool is_quoted = section != NOT_FOUND && run->sections[section].execution == NOT_FOUND;
         if (section != NOT_FOUND && !is_quoted)
             id = run->executions[run->sections[section].execution].test->id;
-        id = is_test ? note->test->id : id;
+        id = is_test ? test->id : id;
         if (note->test || section != NOT_FOUND)
             note->id = id;
         const bool is_second_result = note->test && !is_test && note->is_repeat;
         if (note->role && (is_quoted || (note->test && !is_test && !is_second_result) ||
-                           (is_test && note->is_doubtful_result && note->status != note->test->status)))
+                           (is_test && note->is_doubtful_result && note->status != test->status)))
             note->role = is_quoted ? "quoted" : output_role;
         if (note->piece->line.number >= result->line || (note->role != output_role && note->rule))
             notes_append(&kept, (struct notes){note, note});

@@ -148,6 +148,9 @@ struct ended_run *open_run_finish(struct open_run *run)
     ended->closing_line = run->closing ? run->closing->last_line : 0;
     ended->alive_line = ended->closing_line > run->alive_line ? ended->closing_line : run->alive_line;
     ended->doubt_line = run->progress.first_bad_line;
+    for (size_t i = 0; !ended->doubt_line && i < run->section_count; i++)
+        if (status_is_bad(run->sections[i].status) && run->sections[i].kind != SECTION_RETRY)
+            ended->doubt_line = run->sections[i].line;
     if (run->assembly->explanation)
         ended->notes = notes_resolve(run, result);
     return ended;

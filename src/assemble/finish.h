@@ -8,11 +8,12 @@
 struct ended_run {
     struct tg_run *run;
     struct notes notes;
-    size_t report_line;  /* 0 if it had no report */
-    size_t alive_line;   /* the last that surely was its own */
-    size_t closing_line; /* the last of them; 0 if it had none */
-    size_t doubt_line;   /* of a failure that was taken for a test's output, or 0 */
-    size_t host;         /* the execution of an outer run that was running when it began, or NOT_FOUND */
+    size_t report_line;    /* 0 if it had no report */
+    size_t alive_line;     /* the last that surely was its own */
+    size_t closing_line;   /* the last of them; 0 if it had none */
+    size_t doubt_line;     /* of the first sign of a failure, which is in doubt if the run is green; or 0 */
+    size_t host;           /* the execution of an outer run that was running when it began, or NOT_FOUND */
+    bool began_in_section; /* of that outer run's report */
     struct ended_run *next;
 };
 

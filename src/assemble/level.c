@@ -24,13 +24,6 @@ static void free_slot(struct level *level, size_t index)
     struct slot *slot = level->slots[index];
     if (!slot)
         return;
-    if (slot == level->active) {
-        level_free(level->inner);
-        level->inner = NULL;
-        level->active = NULL;
-        level->held = (struct ended_runs){0};
-        level->refused = (struct refused_counts){0};
-    }
     if (parsers[index]->free)
         parsers[index]->free(slot->state);
     open_run_free(&slot->run);
@@ -41,10 +34,24 @@ static void free_slot(struct level *level, size_t index)
 
 void level_forget(struct level *level, const struct parser *parser)
 {
-    for (; level; level = level->inner)
-        for (size_t i = 0; i < parser_count; i++)
-            if (parsers[i] == parser)
-                free_slot(level, i);
+    if (!level)
+        return;
+    level_forget(level->inner, parser);
+    for (size_t i = 0; i < parser_count; i++) {
+        if (parsers[i] != parser)
+            continue;
+        if (level->active && level->active == level->slots[i]) {
+            level_end_inner(level, NULL);
+            for (struct ended_run *ended = level->held.first, *next; ended; ended = next) {
+                next = ended->next;
+                level_add_run(level, ended);
+            }
+            level->active = NULL;
+            level->held = (struct ended_runs){0};
+            level->refused = (struct refused_counts){0};
+        }
+        free_slot(level, i);
+    }
 }
 
 void level_free(struct level *level)
@@ -81,8 +88,12 @@ static void update_view(struct slot *slot)
                                         run->family->is_running(run)};
 }
 
+/* What other parsers were waiting for has not come. */
 static void activate(struct slot *slot)
 {
+    for (size_t i = 0; i < parser_count; i++)
+        if (slot->level->slots[i] && slot->level->slots[i] != slot && slot->level->slots[i]->wants_line)
+            free_slot(slot->level, i);
     slot->level->active = slot;
     slot->run.env = envs_current(&slot->level->envs);
     slot->run.name = slot->next_name;
@@ -233,6 +244,7 @@ static void hold_inner_runs(struct level *level)
     for (struct ended_run *ended = level->inner->runs.first, *next; ended; ended = next) {
         next = ended->next;
         ended->host = level->inner_host;
+        ended->began_in_section = level->inner_began_in_section;
         if (ended->host < level->active->run.execution_count)
             execution_edit(level->assembly->arena, &level->active->run.executions[ended->host])->has_inner_run = true;
         ended_runs_add(&level->held, ended);
@@ -273,9 +285,11 @@ static void pass_inward(struct level *level, const struct line *line, struct spa
     const struct open_run *run = &level->active->run;
     if (!level->inner && !(level->inner = level_new(level->assembly, envs_current(&level->envs))))
         return;
-    if (!level->inner->active)
+    if (!level->inner->active) {
         level->inner_host =
             run->phase != RUN_IN_REPORT && run->family->is_running(run) ? run->progress.current : NOT_FOUND;
+        level->inner_began_in_section = run->section.place;
+    }
     struct line part = *line;
     part.text = text;
     struct line inward = part;
@@ -346,32 +360,37 @@ static bool read_in_run(struct level *level, const struct line *line)
     return true;
 }
 
-/* True once a parser has made something of the line. */
-static bool offer_to(struct level *level, size_t index, const struct line *line)
+enum answer { ANSWER_NO, ANSWER_YES, ANSWER_ASK_AGAIN };
+
+/* Whether the parser has made something of the line. It must be asked again if a run of its own ended before it. */
+static enum answer offer_to(struct level *level, size_t index, const struct line *line)
 {
     struct slot *slot = slot_of(level, index);
     if (!slot)
-        return false;
+        return ANSWER_NO;
     give_line(slot, line);
     const bool is_over = slot->run.is_over;
-    if (level->active && (is_over || slot->run.has_ended))
+    if (is_over || slot->run.has_ended)
         end_active(level, NULL);
     slot->run.is_over = false;
-    return !is_over && (level->active || level->claim > CLAIM_DECORATION);
+    level->claim = is_over ? CLAIM_NONE : level->claim;
+    return is_over ? ANSWER_ASK_AGAIN : level->active || level->claim > CLAIM_DECORATION ? ANSWER_YES : ANSWER_NO;
 }
 
+/* Parsers that are in the middle of something come first. */
 static void offer(struct level *level, const struct line *line)
 {
-    bool has_had_it[MOST_PARSERS] = {0};
+    unsigned declined = 0;
     for (size_t i = 0; i < parser_count; i++) {
         if (!level->slots[i] || !(level->slots[i]->wants_line || level->slots[i]->run.dots.line))
             continue;
-        if (offer_to(level, i, line))
+        const enum answer answer = offer_to(level, i, line);
+        if (answer == ANSWER_YES)
             return;
-        has_had_it[i] = level->claim <= CLAIM_DECORATION;
+        declined |= answer == ANSWER_NO ? 1U << i : 0;
     }
     for (size_t i = 0; i < parser_count; i++)
-        if (!has_had_it[i] && parsers[i]->may_start(line->text) && offer_to(level, i, line))
+        if (!(declined >> i & 1) && parsers[i]->may_start(line->text) && offer_to(level, i, line) == ANSWER_YES)
             return;
     envs_add_output(&level->envs, line->text);
 }

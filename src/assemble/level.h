@@ -39,7 +39,8 @@ struct level {
     struct level *inner;
     struct ended_runs held; /* that ended further in while the active run was open */
     size_t inner_host;      /* the execution that was running when the inner level's run began, or NOT_FOUND */
-    bool is_suspended;      /* that run is of the same runner, and has the lines until it ends */
+    bool inner_began_in_section;
+    bool is_suspended; /* that run is of the same runner, and has the lines until it ends */
     struct refused_counts refused;
 
     /* What the active run has made of the present line. */

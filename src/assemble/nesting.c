@@ -78,8 +78,16 @@ static bool is_after_report(const struct level *level, const struct open_run *ou
 {
     if (held->run->line < outer->alive_line || (outer->closing && held->run->line <= outer->closing->last_line))
         return false;
-    return level->refused.closing && held->run->line > level->refused.closing->last_line ? true
-                                                                                         : held->closing_line != 0;
+    return held->closing_line || !held->began_in_section ||
+           (level->refused.closing && held->run->line > level->refused.closing->last_line);
+}
+
+/* 0 if it shows none. A run that merely has no end shows none. */
+static size_t line_of_failure(const struct ended_run *ended)
+{
+    if (ended->doubt_line || !ended->run->declared_failure)
+        return ended->doubt_line;
+    return ended->closing_line ? ended->closing_line : ended->run->line;
 }
 
 /* Leaves in `held` only the runs that may be real, whatever the state of `outer` turns out to be. */
@@ -94,8 +102,8 @@ static struct ended_runs drop_certain_output(struct level *level, struct open_ru
             ended_runs_add(&kept, ended);
             continue;
         }
-        if (!is_in_report && !*doubt_line && tg_run_failed(ended->run))
-            *doubt_line = ended->doubt_line;
+        if (!ended->began_in_section && !*doubt_line)
+            *doubt_line = line_of_failure(ended);
         open_run_decide(outer, ended->closing_line,
                         is_in_report ? RULE("nesting.captured-run") : RULE("nesting.run-within-test"));
     }
@@ -121,7 +129,7 @@ static void finish_with_held(struct level *level, struct open_run *outer, struct
             ended_runs_add(into, later);
             continue;
         }
-        doubt_line = doubt_line || !tg_run_failed(later->run) ? doubt_line : later->doubt_line;
+        doubt_line = doubt_line ? doubt_line : line_of_failure(later);
         if (level->assembly->explanation)
             notes_add_decision(&ended->notes, level->assembly, later->closing_line, RULE("nesting.run-between-tests"));
     }
@@ -246,11 +254,13 @@ static bool join_with_earlier(struct level *level, struct ended_run *ended)
     const struct tg_run *run = ended->run;
     if (!earlier || !earlier->closing_line || earlier->run->runner != run->runner || run->test_count || run->declared)
         return false;
-    if (run->failure && !earlier->run->test_count && !earlier->run->unnamed && run->line <= earlier->alive_line + MOST_LINES_BETWEEN) {
+    if (run->failure && !earlier->run->test_count && !earlier->run->unnamed &&
+        run->line <= earlier->alive_line + MOST_LINES_BETWEEN) {
         earlier->run->note = earlier->run->failure ? earlier->run->note : run->note;
         earlier->run->failure = earlier->run->failure ? earlier->run->failure : run->failure;
         earlier->run->declared_failure = true;
-    } else if (run->state == TG_INCOMPLETE && run->line == earlier->closing_line + 1 && ended->report_line == run->line) {
+    } else if (run->state == TG_INCOMPLETE && run->line == earlier->closing_line + 1 &&
+               ended->report_line == run->line) {
         earlier->run->state = TG_INCOMPLETE;
         earlier->run->note = run->note;
     } else {

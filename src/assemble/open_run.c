@@ -178,8 +178,10 @@ struct open_run open_run_split(struct open_run *run, size_t start)
     later.line = later.execution_count ? later.executions[0].test->line
                  : later.report_line   ? later.report_line
                                        : later.closing->counts.line;
+    run->progress.first_bad_line = later.progress.first_bad_line < later.line ? later.progress.first_bad_line : 0;
     later.progress.current = later.progress.named = NOT_FOUND;
-    later.progress.leading_skips = later.progress.first_bad_line = 0;
+    later.progress.leading_skips = 0;
+    later.progress.first_bad_line = run->progress.first_bad_line ? 0 : later.progress.first_bad_line;
     later.clock.first = later.clock.started = UNKNOWN_TIME;
     notes_split(run, &later);
     return later;

@@ -1,6 +1,7 @@
 #include "assemble/stream.h"
 
 #include "assemble/audit.h"
+#include "assemble/death.h"
 #include "assemble/level.h"
 #include "base/memory.h"
 #include "base/utf8.h"
@@ -129,6 +130,8 @@ void assembly_finish(struct assembly *assembly)
     }
     if (runs->count)
         qsort(runs->items, runs->count, sizeof(struct tg_run *), by_start);
+    if (runs->count && assembly->end.kind == END_STOPPED)
+        death_add_ending(assembly, runs->items[runs->count - 1]);
     const struct ended_run *failure =
         is_explained ? NULL
                      : ended_run_of_failure(assembly, "testglean", 0, "failed command", assembly->end.reason.start);

@@ -245,6 +245,14 @@ static void read_unnamed_groups(struct record *record, struct tg_run *run, struc
     }
 }
 
+static bool flag_or(struct record *record, const char *key, bool absent)
+{
+    const json_t *flag = member(record->object, key);
+    if (flag && !json_is_boolean(flag))
+        reject(record, key, "true or false");
+    return flag ? json_is_true(flag) : absent;
+}
+
 struct tg_run *record_run(struct record *record, struct arena *arena)
 {
     const json_t *object = record->object;
@@ -258,10 +266,8 @@ struct tg_run *record_run(struct record *record, struct arena *arena)
     run->duration = duration_of(record, object);
     read_declared(record, run, arena);
     run->unnamed = count_at(record, object, "unnamed");
-    const json_t *failure = member(object, "declared_failure");
-    if (failure && !json_is_boolean(failure))
-        reject(record, "declared_failure", "true or false");
-    run->declared_failure = failure ? json_is_true(failure) : run_declared_failures(run) > 0;
+    run->declared_failure = flag_or(record, "declared_failure", run_declared_failures(run) > 0);
+    run->stopped_early = flag_or(record, "stopped_early", false);
     run->note = text_or_null(record, object, "note", arena);
     run->env = text_or_null(record, object, "env", arena);
     read_failure(record, run, arena);

@@ -34,7 +34,8 @@ static struct span cause_in(struct span line)
     const bool is_from_script = span_contains(line, ": line ");
     span_chop(&line, " (core dumped)");
     for (size_t i = 0; i < COUNT_OF(from_the_shell); i++) {
-        const size_t at = span_find(line, 0, from_the_shell[i]);
+        const bool may_match = is_from_script || span_last(line) == span_last(span_of(from_the_shell[i]));
+        const size_t at = may_match ? span_find(line, 0, from_the_shell[i]) : NOT_FOUND;
         if (at != NOT_FOUND && (is_from_script || span_is(after_dots(line, at), from_the_shell[i])))
             return span_head(span_from(line, at), strlen(from_the_shell[i]));
     }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "runners/crash.h"
+#include "runners/plain.h"
 #include "runners/pytest/pytest.h"
 #include "runners/unittest/dots.h"
 #include "runners/unittest/unittest.h"
@@ -93,6 +94,8 @@ static const struct parser *failed_loader(struct span text, struct patterns *pat
         return NULL;
     if (span_contains(text, ", in _prepareconfig") && crash_find_test(patterns, text, pytest_start, &frame))
         return &pytest_parser;
+    if (span_contains(text, "/bin/test\", line ") && span_contains(text, "import sympy\n"))
+        return &sympy_parser;
     const bool is_unittests =
         span_contains(text, ", in parseArgs") && crash_find_test(patterns, text, unittest_start, &frame);
     return is_unittests || failed_script(text, patterns).length ? &unittest_parser : NULL;

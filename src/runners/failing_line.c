@@ -34,14 +34,33 @@ static const struct shape {
      "(?:-|\xe2\x94\x80) (?<closing>FAILED in \\d++\\.\\d\\d seconds) (?:-|\xe2\x94\x80)++$"},
 };
 
-/* All the shapes' endings, since this meets every line of a log. */
-static const bool is_ending[256] = {[')'] = true, ['='] = true, ['s'] = true, ['!'] = true, [':'] = true,
-                                    ['.'] = true, ['d'] = true, ['-'] = true, [0x80] = true};
+/* This meets every line of a log, so the last two bytes rule out most. */
+static bool may_be_closing(struct span text)
+{
+    const char before = span_at(text, text.length - 2);
+    switch (span_last(text)) {
+    case ')':
+        return is_digit(before) || before == ')';
+    case 's':
+        return is_digit(before) || span_ends(text, " seconds");
+    case '.':
+        return span_ends(text, " seconds.") || span_contains(text, "***Test Failed");
+    case 'd':
+        return span_ends(text, " skipped") || span_ends(text, " untested") || span_ends(text, " failed");
+    case '=':
+    case '!':
+    case '-':
+    case '\x80':
+        return true;
+    default:
+        return span_ends(text, " below:");
+    }
+}
 
 const char *failing_line_find(struct patterns *patterns, struct span text, struct span *closing)
 {
     text = span_trim_end(text);
-    if (!is_ending[(unsigned char)span_last(text)])
+    if (!may_be_closing(text))
         return NULL;
     const struct span last = span_from(text, text.length - 1);
     const struct span tail = span_from(text, text.length > LONGEST_CLOSING ? text.length - LONGEST_CLOSING : 0);

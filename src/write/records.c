@@ -88,6 +88,7 @@ void record_add_run(struct fields *fields, const struct tg_run *run)
     fields_add_text(fields, "env", run->env);
     add_failure(fields, run->failure);
     add_unnamed_groups(fields, run);
+    fields_add_flag(fields, "stopped_early", run->stopped_early);
     buffer_free(&started);
 }
 

@@ -222,6 +222,7 @@ class Runners(ExecCase):
         self.assertNotEqual(process.returncode, 0)
         self.assertIn("error: timed out after 0.5s", self.warnings)
         self.assert_blames_the_second_test()
+        self.assertIn("timed out after 0.5s", self.red_tests()[0]["message"])
 
     def assert_blames_the_second_test(self):
         self.assertEqual([(test["name"], test["status"]) for test in self.red_tests()], [("test_b", "error")],

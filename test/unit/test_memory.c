@@ -38,6 +38,19 @@ static enum tg_error merge(void *user, tg_report *report)
     return tg_report_merge(user, report);
 }
 
+static enum tg_error write_triage(const tg_report *report, const tg_options *options, FILE *sink)
+{
+    enum tg_verdict verdict = TG_VERDICT_PASSED;
+    tg_triage *triage = tg_triage_new(options);
+    enum tg_error error = triage ? tg_triage_add(triage, report) : TG_ERROR_MEMORY;
+    error = error ? error : tg_triage_finish(triage, &verdict);
+    for (enum tg_format format = TG_FORMAT_JUNIT; !error && format <= TG_FORMAT_BRIEF; format++)
+        if (tg_format_supports(format, TG_USE_TRIAGE))
+            error = tg_triage_write(triage, format, sink);
+    tg_triage_free(triage);
+    return error;
+}
+
 static enum tg_error write_all(tg_report *report, tg_history *history, const tg_options *options, FILE *sink)
 {
     bool regression = false;
@@ -49,6 +62,7 @@ static enum tg_error write_all(tg_report *report, tg_history *history, const tg_
         if (!error && tg_format_supports(format, TG_USE_HISTORY))
             error = tg_history_write(history, format, sink, options);
     }
+    error = error ? error : write_triage(report, options, sink);
     return error ? error : tg_report_select(report, options);
 }
 
@@ -61,6 +75,12 @@ static enum tg_error do_everything(const char *path, bool writes, FILE *sink)
     error = error ? error : tg_options_set(options, TG_OPTION_MATCH, "test");
     error = error ? error : tg_options_set(options, TG_OPTION_SLOWEST, "50");
     error = error ? error : tg_options_set(options, TG_OPTION_PROPERTY, "a=b");
+    if (writes) {
+        error = error ? error : tg_options_set(options, TG_OPTION_EXPLAIN, "yes");
+        error = error ? error : tg_options_set(options, TG_OPTION_EXPECT, "samples/triage/expected.jsonl");
+        error = error ? error : tg_options_set(options, TG_OPTION_KNOWN, "samples/triage/known.txt");
+        error = error ? error : tg_options_set(options, TG_OPTION_BY, "cause");
+    }
     error = error ? error : tg_read_path(path, options, merge, NULL, report);
     error = error || !writes ? error : write_all(report, history, options, sink);
     tg_history_free(history);
@@ -92,9 +112,16 @@ static void fail_while_reading(const char *path, struct span log)
     fail_each_allocation(path, false);
 }
 
+static void fail_while_reading_job(const char *path, struct span log)
+{
+    if (strstr(path, "/job/") || strstr(path, "/env/"))
+        fail_while_reading(path, log);
+}
+
 START_TEST(every_failure_in_reading_is_returned)
 {
     samples_each(fail_while_reading);
+    cases_each(fail_while_reading_job);
     fail_each_allocation("samples/pytest.jsonl", false);
     fail_each_allocation("samples/pytest.xml", false);
     fail_each_allocation("samples/change/after", false);

@@ -78,6 +78,7 @@ class Run:
     duration: float | None
     declared: dict[str, int] | None = field(hash=False)
     declared_failure: bool
+    stopped_early: bool
     unnamed: int
     unnamed_groups: tuple[UnnamedGroup, ...]
     note: str | None
