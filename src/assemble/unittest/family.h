@@ -22,6 +22,12 @@ static inline void count_result(struct execution *execution, enum tg_status stat
     execution->last = (uint8_t)status;
 }
 
+static inline void count_bad_word(struct execution_extra *extra, enum tg_status status)
+{
+    extra->bad_words++;
+    extra->error_words += status == TG_ERRORED;
+}
+
 static inline bool is_counted(const struct execution *execution)
 {
     return execution->kind == EXECUTION_TEST || execution->kind == EXECUTION_AFTER_OUTPUT;

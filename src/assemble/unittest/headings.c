@@ -33,48 +33,76 @@ void unittest_separate_namesakes(struct open_run *run)
     table_free(&further);
 }
 
+/* Such a runner may print one word for a test, whatever its sections are. */
+static bool has_one_word_each(const struct open_run *run)
+{
+    return run->progress.is_timed || run->traits & TRAIT_COARSE_RESULTS;
+}
+
 /* Whether the runner printed a bad result when it recorded the section. `so_far` are due to that execution already. */
 static bool is_due_a_word(const struct open_run *run, const struct section *section, size_t so_far)
 {
     const struct execution *execution = &run->executions[section->execution];
-    if (run->progress.is_timed || run->traits & TRAIT_COARSE_RESULTS)
+    if (has_one_word_each(run))
         return !so_far && execution->kind != EXECUTION_FIXTURE && !(section->traits & TRAIT_SUBTEST);
     return execution->names_each_result || !(section->traits & TRAIT_SUBTEST);
 }
 
-/* The tracebacks agree with the closing counts whatever became of the progress lines, so they are no proof that those
- * are whole. A fixture's result may lack a name, and then stands among those of some test. */
-void unittest_compare_sections(const struct open_run *run, struct verification *verification)
+static size_t words_shown(const struct open_run *run, const struct execution *execution, enum tg_status status)
 {
-    size_t *due = run->section_count ? memory_new(run->execution_count, sizeof *due) : NULL;
+    const struct execution_extra *extra = execution_extra(execution);
+    if (has_one_word_each(run))
+        return extra->bad_words;
+    return status == TG_ERRORED ? extra->error_words : extra->bad_words - extra->error_words;
+}
+
+/* How many sections with that status lack their result. A fixture's may have no name, and then stands among those of
+ * some test. */
+static size_t count_missing_words(const struct open_run *run, enum tg_status status)
+{
+    size_t *due = memory_new(run->execution_count, sizeof *due);
     if (!due)
-        return;
-    size_t total = 0;
-    size_t missing = 0;
+        return 0;
     for (size_t i = 0; i < run->section_count; i++) {
         const struct section *section = &run->sections[i];
-        if (section->execution == NOT_FOUND)
-            continue;
-        total++;
-        if (status_is_bad(section->status))
+        if (section->execution != NOT_FOUND && section->status == status)
             due[section->execution] += is_due_a_word(run, section, due[section->execution]);
-        else if (!(run->traits & TRAIT_COARSE_RESULTS))
-            missing += run->executions[section->execution].good != section->status;
     }
     size_t spare = run->progress.leading_bad_words;
     size_t nameless = 0;
+    size_t missing = 0;
     for (size_t i = 0; i < run->execution_count; i++) {
-        const size_t shown = execution_extra(&run->executions[i])->bad_words;
+        const size_t shown = words_shown(run, &run->executions[i], status);
         if (shown >= due[i])
             spare += shown - due[i];
-        else if (run->executions[i].kind == EXECUTION_FIXTURE || i >= run->from_progress)
+        else if (run->executions[i].kind == EXECUTION_FIXTURE)
             nameless += due[i] - shown;
         else
             missing += due[i] - shown;
     }
-    /* Those before the first test are lost if the output that was copied there holds a run. */
-    if (nameless > spare && !run->progress.starts_in_copy)
-        missing += nameless - spare;
     free(due);
+    /* Those before the first test are lost if the output that was copied there holds a run. */
+    return nameless > spare && !run->progress.starts_in_copy ? missing + nameless - spare : missing;
+}
+
+/* The tracebacks agree with the closing counts whatever became of the progress lines, so they are no proof that those
+ * are whole. */
+void unittest_compare_sections(const struct open_run *run, struct verification *verification)
+{
+    if (!run->section_count)
+        return;
+    size_t total = 0;
+    size_t missing = count_missing_words(run, TG_FAILED) + count_missing_words(run, TG_ERRORED);
+    for (size_t i = 0; i < run->section_count; i++) {
+        const struct section *section = &run->sections[i];
+        if (section->execution == NOT_FOUND)
+            continue;
+        const struct execution *execution = &run->executions[section->execution];
+        total++;
+        if (section->status == TG_XPASSED && !(run->traits & TRAIT_COARSE_RESULTS))
+            missing += execution->good != TG_XPASSED;
+        else if (run->progress.is_timed && section->traits & TRAIT_SUBTEST)
+            missing += !has_result(execution); /* its last, whichever that was */
+    }
     verify_count(verification, "failing results", total, total - missing);
 }

@@ -179,8 +179,8 @@ static bool add_result(struct open_run *run, const struct event *result, const s
         return true;
     }
     if (status_is_bad(result->status) && execution)
-        execution_edit(current_arena(run), execution)->bad_words++;
-    else if (status_is_bad(result->status))
+        count_bad_word(execution_edit(current_arena(run), execution), result->status);
+    else if (result->status == TG_ERRORED)
         progress->leading_bad_words++;
     if (execution && result->confidence == CONFIDENCE_WITHIN && !has_result(execution))
         execution_edit(current_arena(run), execution)->has_ok_within = true;

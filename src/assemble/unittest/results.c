@@ -76,7 +76,7 @@ void unittest_add_subtest(struct open_run *run, struct execution *execution, con
     count_result(execution, subtest->status);
     if (status_is_bad(subtest->status)) {
         add_bad(arena, execution, subtest);
-        execution_edit(arena, execution)->bad_words++;
+        count_bad_word(execution_edit(arena, execution), subtest->status);
     } else if (subtest->status == TG_SKIPPED) {
         execution->good_confidence = CONFIDENCE_ALONE;
         execution->good = TG_SKIPPED;

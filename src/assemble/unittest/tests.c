@@ -141,6 +141,17 @@ static void return_results(struct arena *arena, struct execution *execution, con
     }
 }
 
+static void return_bad_words(struct open_run *run, struct execution *previous, const struct execution_extra *hidden)
+{
+    if (!previous) {
+        run->progress.leading_bad_words += hidden->error_words;
+    } else if (hidden->bad_words) {
+        struct execution_extra *extra = execution_edit(run->assembly->arena, previous);
+        extra->bad_words += hidden->bad_words;
+        extra->error_words += hidden->error_words;
+    }
+}
+
 static void keep_only_tests(struct open_run *run)
 {
     struct arena *arena = run->assembly->arena;
@@ -150,13 +161,10 @@ static void keep_only_tests(struct open_run *run)
         struct execution *previous = kept ? &run->executions[kept - 1] : NULL;
         const bool repeats_fixture =
             previous && execution->kind == EXECUTION_FIXTURE && !strcmp(previous->test->id, execution->test->id);
-        const uint32_t bad_words = execution_extra(execution)->bad_words;
         const bool is_kept =
             !repeats_fixture && (execution->kind == EXECUTION_TEST || execution->kind == EXECUTION_FIXTURE);
-        if (bad_words && !is_kept && previous)
-            execution_edit(arena, previous)->bad_words += bad_words;
-        else if (!is_kept)
-            run->progress.leading_bad_words += bad_words;
+        if (!is_kept)
+            return_bad_words(run, previous, execution_extra(execution));
         if (previous && (execution->kind == EXECUTION_REPEAT || repeats_fixture))
             merge_repeat(arena, previous, execution);
         else if (is_kept)

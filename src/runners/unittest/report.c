@@ -108,10 +108,11 @@ void unittest_report_leave_quoted_run(struct unittest *parser, size_t headings)
 /* No heading or count followed the rule, so it was text. */
 static void release_rule(struct unittest *parser, struct event_sink *sink)
 {
-    char rule[RULE_LENGTH];
     const size_t length = parser->held_rule_length;
-    if (parser->held_rule && (is_in_section(parser) || length < RULE_LENGTH))
+    if (parser->held_rule && (is_in_section(parser) || length < RULE_LENGTH)) {
+        char rule[RULE_LENGTH];
         unittest_report_add_text(parser, sink, (struct span){memset(rule, parser->held_rule, length), length}, 0);
+    }
     parser->held_rule = '\0';
 }
 

@@ -134,24 +134,23 @@ static struct event start_of(const struct name *name)
 }
 
 /* Emits a test's start, and its result unless another name comes first in `rest`. Returns what is left to read. */
-static struct span emit_start(struct verbose *verbose, struct event *start, struct span before, struct span rest)
+static struct span emit_start(struct verbose *verbose, struct event start, struct span before, struct span rest)
 {
     if (before.length)
         read_unnamed(verbose, before);
     const struct result result = result_read(rest);
     struct event event = event_of(verbose, EVENT_RESULT, &result);
-    start->result = &event;
+    start.result = &event;
     verbose->parser->last_skip_lacks_duration = false;
     verbose->parser->interrupted.line = 0;
     /* Only output that is not empty gets a heading. */
     if (verbose->parser->copy_line && verbose->parser->copy_line + 1 == verbose->line->number &&
         !verbose->sink->view.is_running) {
-        start->confidence = CONFIDENCE_FIRST_WORD;
-        start->rule = RULE("unittest.name-starts-copy");
+        start.confidence = CONFIDENCE_FIRST_WORD;
+        start.rule = RULE("unittest.name-starts-copy");
     }
-    if (!verbose->sink->take(verbose->sink, start))
+    if (!verbose->sink->take(verbose->sink, &start))
         return LINE_DONE;
-    start->result = NULL;
     if (rest.length >= strlen("a (b.C) ...") && (result.confidence != CONFIDENCE_ALONE || result.reason.length))
         return rest;
     emit_result(verbose, rest, &event);
@@ -202,7 +201,7 @@ static struct span read_named(struct verbose *verbose, struct span text)
     if ((!span_starts(name.after, " ... ") && !span_is(name.after, " ...")) ||
         (is_doubtful && (!name_has_owner(&name) || view->is_running)))
         return text;
-    return emit_start(verbose, &start, name.before, after_separator(name.after, 0));
+    return emit_start(verbose, start, name.before, after_separator(name.after, 0));
 }
 
 /* What follows " ... ". Before 3.11 a test whose subtests fail prints no result, so that can be any number of names. */
@@ -255,7 +254,7 @@ static bool read_docstring(struct verbose *verbose, struct held_name held)
     start.begun = held.begun;
     start.text = span_trim(span_head(text, end));
     verbose->result_traits = end == find_separator(text, 0) ? 0 : TRAIT_MAY_BE_QUOTED;
-    read_rest(verbose, emit_start(verbose, &start, name.before, after_separator(text, end)));
+    read_rest(verbose, emit_start(verbose, start, name.before, after_separator(text, end)));
     return true;
 }
 
