@@ -44,7 +44,7 @@ struct execution_extra {
     bool is_summarised_as_failed;
     bool is_summarised_as_error;
     bool errs_in_teardown;
-    bool is_undecided; /* it has neither a section nor a good result */
+    bool is_undecided; /* it lacks its result line, or has neither a section nor a good result */
 };
 
 /* The enums are stored in bytes, since a run can have millions of these. */
