@@ -63,6 +63,8 @@ size_t unittest_later_run_start(struct open_run *run, const struct counts *count
 bool unittest_section_is_of_body(struct open_run *run, const struct section *section);
 /* For a run that names no test but in its report: tests that share an id become one execution each. */
 void unittest_separate_namesakes(struct open_run *run);
+/* A failed test whose name was lost in other output is left with its docstring. Its heading has both. */
+void unittest_name_by_headings(struct open_run *run);
 /* For a verbose run: the progress lines must show a result for each section. */
 void unittest_compare_sections(const struct open_run *run, struct verification *verification);
 

@@ -4,6 +4,9 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#define AMBIGUOUS (NOT_FOUND - 1)
 
 bool unittest_section_is_of_body(struct open_run *run, const struct section *section)
 {
@@ -37,6 +40,45 @@ void unittest_separate_namesakes(struct open_run *run)
 static bool has_one_word_each(const struct open_run *run)
 {
     return run->progress.is_timed || run->traits & TRAIT_COARSE_RESULTS;
+}
+
+/* For each docstring below a heading, the section that has it; AMBIGUOUS if those of several tests do. */
+static void index_docstrings(const struct open_run *run, struct table *by_docstring)
+{
+    for (size_t i = 0; i < run->section_count; i++) {
+        const struct tg_test *test = run->sections[i].is_quoted ? NULL : run->sections[i].test;
+        size_t *section =
+            test && test->extra->description ? table_at(by_docstring, span_of(test->extra->description)) : NULL;
+        if (section && *section == NOT_FOUND)
+            *section = i;
+        else if (section && *section != AMBIGUOUS && strcmp(run->sections[*section].test->id, test->id) != 0)
+            *section = AMBIGUOUS;
+    }
+}
+
+void unittest_name_by_headings(struct open_run *run)
+{
+    struct table by_docstring = {0};
+    struct table named = {0};
+    index_docstrings(run, &by_docstring);
+    for (size_t i = 0; by_docstring.count && i < run->execution_count; i++)
+        if (run->executions[i].bad_confidence || run->executions[i].has_subtests)
+            table_put(&named, span_of(run->executions[i].test->id), i);
+    for (size_t i = 0; by_docstring.count && i < run->execution_count; i++) {
+        struct tg_test *test = run->executions[i].test;
+        const size_t section =
+            run->executions[i].bad_confidence ? table_get(&by_docstring, span_of(test->id)) : NOT_FOUND;
+        const struct tg_test *headed = section < run->section_count ? run->sections[section].test : NULL;
+        if (!headed || table_has(&named, span_of(headed->id)))
+            continue;
+        table_put(&named, span_of(headed->id), i);
+        test->id = headed->id;
+        test->name = headed->name;
+        test_edit(run->assembly->arena, test)->description = headed->extra->description;
+        open_run_decide(run, test->line, RULE("unittest.named-by-heading"));
+    }
+    table_free(&named);
+    table_free(&by_docstring);
 }
 
 /* Whether the runner printed a bad result when it recorded the section. `so_far` are due to that execution already. */

@@ -296,6 +296,7 @@ void unittest_choose_tests(struct open_run *run)
     take_last_words(run);
     keep_only_tests(run);
     if (run->execution_count) {
+        unittest_name_by_headings(run);
         run->progress.style = STYLE_VERBOSE;
         run->line = run->executions[0].test->line;
     } else if (run->report_line || run->closing) {
