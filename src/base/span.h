@@ -15,6 +15,9 @@ struct span {
 #define NO_SPAN ((struct span){"", 0})
 #define NOT_FOUND SIZE_MAX
 
+/* For functions that take a string literal: inlined, its length is a constant and its comparison no call. */
+#define SPAN_INLINE static inline __attribute__((always_inline))
+
 static inline bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -40,7 +43,7 @@ static inline bool is_utf8_continuation(char c)
 }
 
 /* NULL gives the empty span. */
-static inline struct span span_of(const char *text)
+SPAN_INLINE struct span span_of(const char *text)
 {
     return text ? (struct span){text, strlen(text)} : NO_SPAN;
 }
@@ -70,34 +73,34 @@ static inline char span_last(struct span text)
     return span_at(text, text.length - 1);
 }
 
-static inline bool span_equal(struct span a, struct span b)
+SPAN_INLINE bool span_equal(struct span a, struct span b)
 {
     return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
 }
 
-static inline bool span_is(struct span text, const char *word)
+SPAN_INLINE bool span_is(struct span text, const char *word)
 {
     return span_equal(text, span_of(word));
 }
 
-static inline bool span_starts(struct span text, const char *prefix)
+SPAN_INLINE bool span_starts(struct span text, const char *prefix)
 {
     const struct span head = span_of(prefix);
     return text.length >= head.length && (!head.length || memcmp(text.start, head.start, head.length) == 0);
 }
 
-static inline bool span_ends_span(struct span text, struct span suffix)
+SPAN_INLINE bool span_ends_span(struct span text, struct span suffix)
 {
     return text.length >= suffix.length && span_equal(span_from(text, text.length - suffix.length), suffix);
 }
 
-static inline bool span_ends(struct span text, const char *suffix)
+SPAN_INLINE bool span_ends(struct span text, const char *suffix)
 {
     return span_ends_span(text, span_of(suffix));
 }
 
 /* Removes `prefix` if it is there. */
-static inline bool span_skip(struct span *text, const char *prefix)
+SPAN_INLINE bool span_skip(struct span *text, const char *prefix)
 {
     if (!span_starts(*text, prefix))
         return false;
@@ -106,7 +109,7 @@ static inline bool span_skip(struct span *text, const char *prefix)
 }
 
 /* Removes `suffix` if it is there. */
-static inline bool span_chop(struct span *text, const char *suffix)
+SPAN_INLINE bool span_chop(struct span *text, const char *suffix)
 {
     if (!span_ends(*text, suffix))
         return false;
@@ -145,7 +148,7 @@ size_t span_find_last_byte(struct span text, char byte);
 
 /* Searches from offset `from`. Meant for short, fixed needles, which the compiler then compares without a call, and not
  * for an empty one. */
-static inline __attribute__((always_inline)) size_t span_find(struct span text, size_t from, const char *sought)
+SPAN_INLINE size_t span_find(struct span text, size_t from, const char *sought)
 {
     const struct span needle = span_of(sought);
     if (from > text.length || text.length - from < needle.length)
@@ -160,7 +163,7 @@ static inline __attribute__((always_inline)) size_t span_find(struct span text, 
 }
 
 /* Whether the first byte is among `set`. */
-static inline bool span_starts_among(struct span text, const char *set)
+SPAN_INLINE bool span_starts_among(struct span text, const char *set)
 {
     for (; *set; set++)
         if (*set == span_at(text, 0))
@@ -168,7 +171,7 @@ static inline bool span_starts_among(struct span text, const char *set)
     return false;
 }
 
-static inline __attribute__((always_inline)) bool span_contains(struct span text, const char *needle)
+SPAN_INLINE bool span_contains(struct span text, const char *needle)
 {
     return span_find(text, 0, needle) != NOT_FOUND;
 }
