@@ -62,9 +62,9 @@ enum confidence {
 
 enum trait {
     /* Of the whole run, from the first event that has one. */
-    TRAIT_HEADER = 1 << 0,         /* the run starts with a header, so it has died if it never ends */
-    TRAIT_PARALLEL = 1 << 1,       /* several tests run at once, and each result names its own */
-    TRAIT_COARSE_RESULTS = 1 << 2, /* the runner shows or counts several statuses under one word */
+    TRAIT_HEADER = 1 << 0,            /* the run starts with a header, so it has died if it never ends */
+    TRAIT_PARALLEL = 1 << 1,          /* several tests run at once, and each result names its own */
+    TRAIT_COARSE_RESULTS = 1 << 2,    /* the runner shows or counts several statuses under one word */
     TRAIT_NAMES_EACH_RESULT = 1 << 3, /* a test's second result, and a skipped class, come with a name */
     RUN_TRAITS = TRAIT_HEADER | TRAIT_PARALLEL | TRAIT_COARSE_RESULTS | TRAIT_NAMES_EACH_RESULT,
 

@@ -97,11 +97,11 @@ class Rerun(FolderCase):
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         return done.stdout, sorted(ran.read_text(encoding="utf-8").splitlines())
 
-    def assert_reruns(self, first, runner, expected):
+    def assert_reruns(self, first, runner, expected, is_excused=True):
         log, _ = self.execute(sys.executable, *first)
         ids = testglean("-f", "ids", "-0", "--status", "failed,error", stdin=log).stdout
         known = self.write("known.txt", testglean("-f", "ids", "--status", "failed,error", stdin=log).stdout)
-        self.assertEqual(testglean("--check", "--known", known, stdin=log).returncode, 0)
+        self.assertEqual(testglean("--check", "--known", known, stdin=log).returncode, 0 if is_excused else 1)
         output, ran = self.execute("xargs", "-0r", sys.executable, "-m", runner, stdin=ids)
         self.assertEqual(ran, sorted(expected), output.decode())
 
@@ -118,7 +118,8 @@ class Rerun(FolderCase):
     def test_pytest_collection_error(self):
         self.write("test_broken.py", BROKEN_IMPORT)
         self.write("test_fine.py", "from recorder import note\nnote('collected')\ndef test_a():\n    pass\n")
-        self.assert_reruns(["-m", "pytest", "-v"], "pytest", ["import"])
+        # test_fine.py never ran, so knowing the error does not excuse the run.
+        self.assert_reruns(["-m", "pytest", "-v"], "pytest", ["import"], is_excused=False)
 
     def test_nothing_runs_after_a_green_run(self):
         self.write("test_fine.py", "from recorder import note\ndef test_a():\n    note('good')\n")
