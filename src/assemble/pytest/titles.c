@@ -22,8 +22,8 @@ static void match_hidden_subtests(struct open_run *run)
     }
 }
 
-/* The test that a title stands for. A teardown's traceback rarely shows the test's file, but its test may have failed
- * too. */
+/* The test that a title stands for. A teardown's traceback rarely shows the test's file, nor does "contains 1 failed
+ * subtest", but the test may be among those that have `failed` already. */
 static struct execution *test_of_title(struct open_run *run, const struct section *section, const struct table *failed)
 {
     const struct span title = span_of(section->title);
@@ -31,14 +31,15 @@ static struct execution *test_of_title(struct open_run *run, const struct sectio
         return open_run_find(run, title) ? open_run_find(run, title) : open_run_add_id(run, title, section->line);
     if (section->test)
         return open_run_add_test(run, section->test);
-    const size_t earlier = section->traits & TRAIT_TEARDOWN ? table_get(failed, title) : NOT_FOUND;
-    if (earlier != NOT_FOUND)
-        return &run->executions[earlier];
-
     const struct span file =
         run->dots.file_count == 1
             ? span_of(run->dots.files[0].file)
             : open_run_relative(run, run->parser->file_of(&run->assembly->patterns, buffer_span(&section->details)));
+    const bool may_be_earlier = section->traits & TRAIT_TEARDOWN || (section->kind == SECTION_FAILURE && !file.length);
+    const size_t earlier = may_be_earlier ? table_get(failed, title) : NOT_FOUND;
+    if (earlier != NOT_FOUND && (section->kind == SECTION_ERROR || !execution_confidence(&run->executions[earlier])))
+        return &run->executions[earlier];
+
     struct buffer id = {0};
     run->parser->id_of(&id, file, title);
     struct execution *execution = open_run_find(run, buffer_span(&id));
@@ -66,6 +67,8 @@ static void add_tests(struct open_run *run, enum section_kind kind, bool only_fi
             continue;
         failures_give(run, section, execution);
         open_run_decide(run, section->line, RULE("pytest.test-from-title"));
+        if (section->traits & TRAIT_SUBTEST)
+            table_put(&failed, span_of(section->title), section->execution);
         execution->kind = is_file ? EXECUTION_COLLECTION : EXECUTION_TEST;
         if (kind == SECTION_ERROR)
             pytest_add_error(run, execution, section->line);

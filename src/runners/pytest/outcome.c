@@ -134,15 +134,28 @@ static bool is_balanced(struct span text)
     return depth <= 0;
 }
 
+/* What follows "[message] (i=0, j=1)", or either half of that. */
+static struct span after_description(struct span text)
+{
+    for (size_t at = 1; (at = span_find(text, at, " (")) != NOT_FOUND; at++) {
+        size_t end = at + 2;
+        while (is_word(span_at(text, end)))
+            end++;
+        if (span_starts_among(span_from(text, at - 1), "])") && span_at(text, end) != '=')
+            return span_from(text, at);
+    }
+    return NO_SPAN;
+}
+
 /* Whether nothing follows the word but a reason or a subtest's description. */
 static bool take_tail(struct outcome *outcome)
 {
     struct span rest = span_trim_end(outcome->after);
     const bool has_reason =
         outcome->status != TG_PASSED && outcome->status != TG_FAILED && outcome->status != TG_ERRORED;
-    if (outcome->kind == EVENT_SUBTEST && span_starts_among(rest, "[(")) {
-        rest = NO_SPAN;
-    } else if (has_reason && span_skip(&rest, " (")) {
+    if (outcome->kind == EVENT_SUBTEST && span_starts_among(rest, "[("))
+        rest = has_reason ? after_description(rest) : NO_SPAN;
+    if (has_reason && span_skip(&rest, " (")) {
         outcome->reason_goes_on = span_last(rest) != ')' || !is_balanced(span_head(rest, rest.length - 1));
         outcome->reason = rest;
         rest = NO_SPAN;
