@@ -28,8 +28,16 @@ struct piece_context {
 /* Every character is taken to fill one. */
 static inline size_t piece_columns(struct span text)
 {
+    enum { BLOCK = 16 }; /* a loop of fixed length is compiled to vector instructions */
     size_t count = 0;
-    for (size_t i = 0; i < text.length; i++)
+    size_t i = 0;
+    for (; i + BLOCK <= text.length; i += BLOCK) {
+        unsigned char in_block = 0;
+        for (size_t j = 0; j < BLOCK; j++)
+            in_block = (unsigned char)(in_block + !is_utf8_continuation(text.start[i + j]));
+        count += in_block;
+    }
+    for (; i < text.length; i++)
         count += !is_utf8_continuation(text.start[i]);
     return count;
 }
