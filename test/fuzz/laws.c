@@ -63,7 +63,7 @@ static const char *check_report(struct span log, unsigned choice, const tg_repor
     free(stored);
     if (broken || !report)
         return broken;
-    for (enum tg_format format = TG_FORMAT_CSV; format <= TG_FORMAT_BRIEF; format++)
+    for (enum tg_format format = TG_FORMAT_CSV; tg_format_supports(format, TG_USE_REPORT); format++)
         if (format != TG_FORMAT_JSONL && (format != TG_FORMAT_HTML || choice % 16 == 0))
             free(laws_write(report, format, options));
     return check_junit(report, options);

@@ -44,7 +44,7 @@ static enum tg_error write_triage(const tg_report *report, const tg_options *opt
     tg_triage *triage = tg_triage_new(options);
     enum tg_error error = triage ? tg_triage_add(triage, report) : TG_ERROR_MEMORY;
     error = error ? error : tg_triage_finish(triage, &verdict);
-    for (enum tg_format format = TG_FORMAT_JUNIT; !error && format <= TG_FORMAT_BRIEF; format++)
+    for (enum tg_format format = TG_FORMAT_JUNIT; !error && tg_format_supports(format, TG_USE_REPORT); format++)
         if (tg_format_supports(format, TG_USE_TRIAGE))
             error = tg_triage_write(triage, format, sink);
     tg_triage_free(triage);
@@ -55,7 +55,7 @@ static enum tg_error write_all(tg_report *report, tg_history *history, const tg_
 {
     bool regression = false;
     enum tg_error error = tg_history_add(history, report);
-    for (enum tg_format format = TG_FORMAT_JUNIT; !error && format <= TG_FORMAT_BRIEF; format++) {
+    for (enum tg_format format = TG_FORMAT_JUNIT; !error && tg_format_supports(format, TG_USE_REPORT); format++) {
         error = tg_report_write(report, format, sink, options);
         if (!error && tg_format_supports(format, TG_USE_DIFF))
             error = tg_diff_write(report, report, format, sink, options, &regression);
