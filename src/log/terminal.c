@@ -49,7 +49,8 @@ static bool continue_rows(struct terminal *terminal, const struct piece *piece, 
     const size_t own_anchor = find_anchor(piece->text);
     if (!piece->text.length || piece->after_return || (own_anchor != NOT_FOUND && !terminal->is_proved))
         return false;
-    const bool was_anchor = find_anchor(buffer_span(&terminal->joined)) != NOT_FOUND;
+    /* Until wrapping is proved, no anchor is held. */
+    const bool was_anchor = terminal->is_proved && find_anchor(buffer_span(&terminal->joined)) != NOT_FOUND;
     buffer_add(&terminal->joined, piece->text);
     const bool is_anchor = find_anchor(buffer_span(&terminal->joined)) < first->text.length;
     if (was_anchor ? !is_anchor || own_anchor != NOT_FOUND

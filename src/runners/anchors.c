@@ -6,6 +6,10 @@
 
 enum { UNITTEST_RULE = 70, TRIAL_RULE = 79 };
 
+/* clang-format off */
+#define LITERAL(text) {text, sizeof(text) - 1}
+/* clang-format on */
+
 static size_t chop_while(struct span *text, bool (*accepts)(char))
 {
     const size_t length = text->length;
@@ -22,12 +26,19 @@ static size_t chop_all(struct span *text, char byte)
     return length - text->length;
 }
 
-/* `words` ends with NULL. */
-static bool chop_any(struct span *text, const char *const *words)
+/* Most lines end like no anchor, which their last two bytes show. `suffix` has at least two. */
+static bool may_end_with(struct span text, struct span suffix)
 {
-    while (*words && !span_chop(text, *words))
+    return text.length >= 2 && memcmp(text.start + text.length - 2, suffix.start + suffix.length - 2, 2) == 0;
+}
+
+/* `words` ends with an empty one. */
+static bool chop_any(struct span *text, const struct span *words)
+{
+    while (words->length && !(may_end_with(*text, *words) && span_ends_span(*text, *words)))
         words++;
-    return *words;
+    text->length -= words->length;
+    return words->length;
 }
 
 /* Chops from the last `opening` on. */
@@ -61,8 +72,10 @@ static bool is_progress(char c)
 /* "1 failed, 2 passed in 75.12s (0:01:15)" */
 static bool chop_pytest_counts(struct span *text)
 {
-    static const char *const words[] = {" passed",  " failed",   " skipped", " deselected", " xfailed", " xpassed",
-                                        " warning", " warnings", " error",   " errors",     " rerun",   NULL};
+    static const struct span words[] = {LITERAL(" passed"),     LITERAL(" failed"),   LITERAL(" skipped"),
+                                        LITERAL(" deselected"), LITERAL(" xfailed"),  LITERAL(" xpassed"),
+                                        LITERAL(" warning"),    LITERAL(" warnings"), LITERAL(" error"),
+                                        LITERAL(" errors"),     LITERAL(" rerun"),    {0}};
     if (span_last(*text) == ')' && !(chop_from(text, '(') && span_chop(text, " ")))
         return false;
     if (!(span_chop(text, " seconds") || span_chop(text, "s")) || !chop_while(text, is_decimal) ||
@@ -83,8 +96,13 @@ static bool chop_pytest_counts(struct span *text)
 /* A plain rule of unittest's or trial's, or one of pytest's or sympy's with its title. */
 static bool chop_rule(struct span *text)
 {
-    static const char *const titles[] = {"test session starts",     "test process starts", "FAILURES", "ERRORS",
-                                         "short test summary info", "warnings summary",    NULL};
+    static const struct span titles[] = {LITERAL("test session starts"),
+                                         LITERAL("test process starts"),
+                                         LITERAL("FAILURES"),
+                                         LITERAL("ERRORS"),
+                                         LITERAL("short test summary info"),
+                                         LITERAL("warnings summary"),
+                                         {0}};
     const char byte = span_last(*text);
     const size_t length = chop_all(text, byte);
     if (length == UNITTEST_RULE || length == TRIAL_RULE)
@@ -94,15 +112,16 @@ static bool chop_rule(struct span *text)
 }
 
 /* Chops literal text in which "#" stands for a number, "@" for a dotted name and "~" for the "s" of a plural. */
-static bool chop_form(struct span *text, const char *form)
+static bool chop_form(struct span *text, struct span form)
 {
-    for (size_t i = strlen(form); i-- > 0;) {
-        if (form[i] == '~') {
+    for (size_t i = form.length; i-- > 0;) {
+        const char byte = form.start[i];
+        if (byte == '~') {
             span_chop(text, "s");
-        } else if (form[i] == '#' || form[i] == '@') {
-            if (!chop_while(text, form[i] == '#' ? is_decimal : is_dotted))
+        } else if (byte == '#' || byte == '@') {
+            if (!chop_while(text, byte == '#' ? is_decimal : is_dotted))
                 return false;
-        } else if (span_last(*text) == form[i]) {
+        } else if (span_last(*text) == byte) {
             text->length--;
         } else {
             return false;
@@ -113,32 +132,46 @@ static bool chop_form(struct span *text, const char *form)
 
 static bool chop_behave_counts(struct span *text)
 {
-    return span_ends(*text, " skipped") && chop_form(text, "# feature~ passed, # failed, # skipped");
+    return span_ends(*text, " skipped") && chop_form(text, span_of("# feature~ passed, # failed, # skipped"));
 }
 
-static bool chop_fixed_line(struct span *text)
+/* A line that counts tests. */
+static bool chop_total(struct span *text)
 {
-    static const char *const forms[] = {
-        "Ran # test~ in #s",
-        "Ran # test~ in #s using # process", /* green */
-        "Ran # test~ in #s using # processes",
-        "Ran: # test~ in # sec.", /* stestr */
-        "Running @ tests:",       /* zope.testrunner */
-        "  Ran # test~ with # failures, # errors and # skipped in # seconds.",
-        "# test~ in # item~.", /* doctest */
-        "***Test Failed*** # failure~.",
-
-        "ERROR: usage: @ [options] [file_or_dir] [file_or_dir] [...]", /* pytest, when it cannot start */
-        "Current thread @ (most recent call first):",                  /* all that a crashed run of dots may leave */
+    static const struct span forms[] = {
+        LITERAL("Ran # test~ in #s"),
+        LITERAL("Ran # test~ in #s using # process"), /* green */
+        LITERAL("Ran # test~ in #s using # processes"),
+        LITERAL("Ran: # test~ in # sec."),                                              /* stestr */
+        LITERAL("  Ran # test~ with # failures, # errors and # skipped in # seconds."), /* zope.testrunner */
+        LITERAL("# test~ in # item~."),                                                 /* doctest */
+        LITERAL("***Test Failed*** # failure~."),
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         struct span before = *text;
-        if (chop_form(&before, forms[i])) {
+        if (span_last(before) == span_last(forms[i]) && chop_form(&before, forms[i])) {
             *text = before;
             return true;
         }
     }
     return false;
+}
+
+static bool chop_zope_heading(struct span *text)
+{
+    return span_chop(text, " tests:") && chop_form(text, span_of("Running @"));
+}
+
+/* All that a crashed run of dots may leave. */
+static bool chop_dump_heading(struct span *text)
+{
+    return span_chop(text, " (most recent call first):") && chop_form(text, span_of("Current thread @"));
+}
+
+static bool chop_usage_error(struct span *text)
+{
+    return span_chop(text, " [options] [file_or_dir] [file_or_dir] [...]") &&
+           chop_form(text, span_of("ERROR: usage: @"));
 }
 
 /* "tests/test_a.py::T::test_b[1]" */
@@ -166,7 +199,8 @@ static bool chop_percentage(struct span *text)
 /* "tests/test_a.py::test_b SKIPPED (why) [ 50%]" */
 static bool chop_pytest_result(struct span *text)
 {
-    static const char *const words[] = {" PASSED", " FAILED", " ERROR", " SKIPPED", " XFAIL", " XPASS", " RERUN", NULL};
+    static const struct span words[] = {LITERAL(" PASSED"), LITERAL(" FAILED"), LITERAL(" ERROR"), LITERAL(" SKIPPED"),
+                                        LITERAL(" XFAIL"),  LITERAL(" XPASS"),  LITERAL(" RERUN"), {0}};
     struct span shorter = *text;
     if (chop_percentage(&shorter)) {
         *text = shorter;
@@ -207,7 +241,7 @@ static bool chop_owned_name(struct span *text)
 /* "FAIL: ", or xmlrunner's "FAIL [0.001s]: " */
 static bool chop_failure_heading(struct span *text)
 {
-    static const char *const words[] = {"FAIL", "ERROR", "UNEXPECTED SUCCESS", NULL};
+    static const struct span words[] = {LITERAL("FAIL"), LITERAL("ERROR"), LITERAL("UNEXPECTED SUCCESS"), {0}};
     if (span_chop(text, "s]: ") ? !chop_while(text, is_decimal) || !span_chop(text, " [") : !span_chop(text, ": "))
         return false;
     return chop_any(text, words);
@@ -235,8 +269,13 @@ static bool chop_dotted_name(struct span *text)
 /* "test_a (module.Class) ... ok (0.1s)", or the same line before its result. */
 static bool chop_unittest_result(struct span *text)
 {
-    static const char *const words[] = {" ok", " FAIL", " ERROR", " FAILED", " expected failure", " unexpected success",
-                                        NULL};
+    static const struct span words[] = {LITERAL(" ok"),
+                                        LITERAL(" FAIL"),
+                                        LITERAL(" ERROR"),
+                                        LITERAL(" FAILED"),
+                                        LITERAL(" expected failure"),
+                                        LITERAL(" unexpected success"),
+                                        {0}};
     if (span_chop(text, "s)") && !(chop_while(text, is_decimal) && span_chop(text, " (")))
         return false;
     if (span_chop(text, "'")) {
@@ -253,8 +292,9 @@ static bool chop_unittest_result(struct span *text)
 /* trial's "    test_a ...      [OK]", or "module.Class.test_a ... [OK]" */
 static bool chop_trial_result(struct span *text)
 {
-    static const char *const words[] = {"[OK]",   "[FAIL]",       "[ERROR]",   "[SKIPPED]",
-                                        "[TODO]", "[SUCCESS!?!]", "[FAILURE]", NULL};
+    static const struct span words[] = {
+        LITERAL("[OK]"),   LITERAL("[FAIL]"),       LITERAL("[ERROR]"),   LITERAL("[SKIPPED]"),
+        LITERAL("[TODO]"), LITERAL("[SUCCESS!?!]"), LITERAL("[FAILURE]"), {0}};
     if (!chop_any(text, words) || !chop_all(text, ' ') || !span_chop(text, " ..."))
         return false;
     struct span name = *text;
@@ -290,11 +330,11 @@ typedef bool chopper(struct span *text);
 static chopper *const anchors['x' + 1][4] = {
     ['='] = {chop_rule},
     ['-'] = {chop_rule},
-    [':'] = {chop_fixed_line},
-    [']'] = {chop_pytest_result, chop_pytest_dots, chop_trial_result, chop_fixed_line},
+    [':'] = {chop_zope_heading, chop_dump_heading},
+    [']'] = {chop_pytest_result, chop_pytest_dots, chop_trial_result, chop_usage_error},
     [')'] = {chop_unittest_result, chop_unittest_name, chop_pytest_counts},
     ['\''] = {chop_unittest_result},
-    ['.'] = {chop_unittest_result, chop_unittest_dots, chop_conftest_error, chop_fixed_line},
+    ['.'] = {chop_unittest_result, chop_unittest_dots, chop_conftest_error, chop_total},
     ['D'] = {chop_unittest_result, chop_pytest_result},
     ['E'] = {chop_unittest_dots},
     ['F'] = {chop_unittest_dots},
@@ -305,7 +345,7 @@ static chopper *const anchors['x' + 1][4] = {
     ['d'] = {chop_behave_counts},
     ['e'] = {chop_unittest_result},
     ['k'] = {chop_unittest_result},
-    ['s'] = {chop_unittest_result, chop_fixed_line, chop_pytest_counts, chop_unittest_dots},
+    ['s'] = {chop_unittest_result, chop_total, chop_pytest_counts, chop_unittest_dots},
     ['x'] = {chop_unittest_dots},
 };
 

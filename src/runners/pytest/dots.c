@@ -29,6 +29,8 @@ size_t pytest_dots_percent(struct span text)
     if (span_last(span_trim_end(text)) != ']')
         return NOT_FOUND;
     const size_t percent = marker_chop(&text).percent;
+    if (percent == NOT_FOUND)
+        return NOT_FOUND;
     const struct span file = take_file(&text);
     const bool is_dots =
         (!file.length || (span_ends(file, ".py") && !span_contains(file, " "))) && pytest_dots_are_letters(text);
