@@ -38,6 +38,8 @@ skipsdist = true
 envlist = py
 [testenv]
 sitepackages = true
+# By default tox runs `pip freeze`, and pip may not be installed.
+list_dependencies_command = python -V
 setenv = PYTEST_DISABLE_PLUGIN_AUTOLOAD = 1
 commands = python -m pytest {posargs}
 """
