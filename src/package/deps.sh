@@ -1,14 +1,14 @@
 #!/bin/sh
 # usage: deps.sh [PACKAGE]...
-# Installs what `make`, `make static` and `make test` need, and any further packages named.
+# Installs what `make`, `make static`, `make deb` and `make test` need, and any further packages named.
 set -eu
 build='gcc libc6-dev binutils make pkg-config libxml2-dev libpcre2-dev libarchive-dev libicu-dev libjansson-dev zlib1g-dev
     liblzma-dev libzstd-dev libbz2-dev'
-static='g++ icu-devtools libacl1-dev liblz4-dev nettle-dev'
+packaging='g++ icu-devtools libacl1-dev liblz4-dev nettle-dev dpkg-dev'
 tests='check python3 python3-pytest python3-pytest-xdist python3-pytest-rerunfailures python3-pytest-subtests
     python3-pytest-timeout python3-xmlrunner parallel time tox zstd'
 # shellcheck disable=SC2086 # one word for each package
-set -- $build $static $tests "$@"
+set -- $build $packaging $tests "$@"
 
 if ! command -v apt-get >/dev/null; then
     echo "Install this system's equivalents of these Debian packages:"
