@@ -88,6 +88,16 @@ class Pathological(FolderCase):
         ending = RULE + "Ran 1 test in 1s\nOK\n"
         self.assertEqual(self.count("test_a (m.T) ... \n" + ("test_b (m.T) ... ok\n" + ending) * 50_000), 50_001)
 
+    def test_forgetting_build_output_does_not_move_the_start_of_copied_output(self):
+        def ids(before, after):
+            check = "checking for x ... ok\n"
+            log = f"test_a (m.T) ... ok\n{check * before}starting ... \nStdout:\n{check * after}test_b (n.U) ... ok\n"
+            tests = read_log(f"{log}\n{RULE}Ran 1 test in 0.001s\n\nOK\n")[1]
+            return [(test["run"], test["id"]) for test in tests]
+
+        self.assertEqual(ids(2, 2), [(1, "m.T.test_a"), (2, "n.U.test_b")])
+        self.assertEqual(ids(40_000, 30_000), ids(2, 2))
+
     def test_many_verdicts_and_attempts_for_one_test(self):
         self.assertEqual(self.count("test_a (m.T) ... " + "some output\nERROR\n" * self.N), 1)
         attempts = "a.py::test_a RERUN\n" * self.N + "a.py::test_a PASSED\n"

@@ -65,11 +65,12 @@ void unittest_end_progress(struct open_run *run)
 static void forget_doubtful(struct open_run *run, size_t kept)
 {
     struct progress *progress = &run->progress;
-    if (progress->doubtful) {
-        struct execution *first = &run->executions[run->execution_count - progress->doubtful];
-        memmove(first, first + progress->doubtful - kept, kept * sizeof *first);
-    }
-    run->execution_count -= progress->doubtful - kept;
+    const size_t first = run->execution_count - progress->doubtful;
+    const size_t forgotten = progress->doubtful - kept;
+    memmove(&run->executions[first], &run->executions[first + forgotten], kept * sizeof *run->executions);
+    run->execution_count -= forgotten;
+    if (progress->copy_end > first)
+        progress->copy_end = progress->copy_end > first + forgotten ? progress->copy_end - forgotten : first;
     progress->current = run->execution_count - 1;
     progress->named = run->phase == RUN_NOT_OPEN ? progress->current : progress->named;
     progress->doubtful = kept;
