@@ -16,7 +16,8 @@ class T(unittest.TestCase):
 
     def test_hangs(self):
         print("waiting", flush=True)
-        time.sleep(300)
+        for _ in range(3000):  # A signal that comes just before a sleep is not seen until after it.
+            time.sleep(0.1)
 """
 
 
@@ -67,8 +68,13 @@ class Live(FolderCase):
 
     def test_both_are_interrupted_and_the_last_words_come_through(self):
         self.start("unittest", "-v")
+        # testglean is held until the producer has ended, since a busy machine can silence that for too long.
+        self.reader.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, self.reader.pid, os.WSTOPPED)
         self.producer.send_signal(signal.SIGINT)
         self.reader.send_signal(signal.SIGINT)
+        self.producer.wait()
+        self.reader.send_signal(signal.SIGCONT)
         self.assertIn(b"KeyboardInterrupt", self.assert_reported(-signal.SIGINT))
 
     def test_a_full_disk_under_the_copy_still_leaves_the_report(self):
