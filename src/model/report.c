@@ -60,14 +60,15 @@ struct tg_test *run_add_failure(struct arena *arena, struct tg_run *run, const c
     return failure;
 }
 
-void report_add_empty_log(struct tg_report *report, const char *source)
+struct empty_log *report_add_empty_log(struct tg_report *report, const char *source)
 {
     struct empty_log *log = arena_new(&report->arena, 1, sizeof *log);
     if (!log)
-        return;
-    *log = (struct empty_log){arena_text(&report->arena, span_of(source)), report->runs.count, NULL};
+        return NULL;
+    *log = (struct empty_log){.source = arena_text(&report->arena, span_of(source)), .position = report->runs.count};
     *(report->empty_logs ? &report->last_empty_log->next : &report->empty_logs) = log;
     report->last_empty_log = log;
+    return log;
 }
 
 void run_list_add(struct run_list *list, struct tg_run *run)
@@ -154,16 +155,20 @@ enum tg_error tg_report_merge(tg_report *report, tg_report *other)
 {
     const size_t failures = memory_failures();
     const size_t earlier_runs = report->runs.count;
+    bool has_failure = false;
     for (const struct empty_log *log = other->empty_logs; log; log = log->next) {
-        report_add_empty_log(report, log->source);
-        if (memory_failures() == failures)
-            report->last_empty_log->position = earlier_runs + log->position;
+        struct empty_log *copy = report_add_empty_log(report, log->source);
+        if (copy) {
+            copy->position = earlier_runs + log->position;
+            copy->failure = log->failure;
+            has_failure |= log->failure != NULL;
+        }
     }
     if (other->explanation) {
         *(report->explanation ? &report->last_explained->next : &report->explanation) = other->explanation;
         report->last_explained = other->last_explained;
     }
-    if (other->runs.count || other->explanation)
+    if (other->runs.count || other->explanation || has_failure)
         arena_adopt(&report->arena, &other->arena);
     run_list_move(&report->runs, &other->runs);
     tg_report_free(other);

@@ -55,6 +55,9 @@ struct tg_run {
     const char *name;   /* the module, where the log names it */
     const char *env;
     const char *note; /* one line on why the run is not verified, or has a `failure`; else NULL */
+    /* One line on why the log does not show that all went well: the run has no end, the CI system stopped collecting,
+     * or the closing line counts a word that may mean failure. Else NULL. */
+    const char *doubt;
     /* Why it failed for a reason that is no test's: it never started, missed a threshold, or its env or its input
      * failed. This is an error with the classname "testglean", and is not among `tests`. NULL if there is none. */
     struct tg_test *failure;
@@ -74,6 +77,8 @@ struct tg_run {
     enum tg_state state;
     bool declared_failure;
     bool stopped_early; /* by its own word, as after a first failure, so that some tests may not have run */
+    bool is_retry;      /* the log says that it runs again what failed before it, or that its command exited 0 */
+    bool is_ignored;    /* its orchestrator said that its failure does not count */
 };
 
 /* Runs in order. A zeroed list is empty. */
@@ -87,6 +92,9 @@ struct run_list {
 struct empty_log {
     const char *source;
     size_t position; /* how many of the report's runs come before it */
+    /* If the log ends in failure, an error whose message says so; or, if the log has a traceback, with the exception,
+     * message, place and details of the last one. Else NULL. */
+    const struct tg_test *failure;
     struct empty_log *next;
 };
 
@@ -122,8 +130,8 @@ struct test_extra *test_edit(struct arena *arena, struct tg_test *test);
  * both must live as long as the arena. */
 struct tg_test *run_add_failure(struct arena *arena, struct tg_run *run, const char *name, const char *note);
 
-/* Notes, after the runs so far, a source that has none. */
-void report_add_empty_log(struct tg_report *report, const char *source);
+/* Notes, after the runs so far, a source that has none. Returns the note, or NULL. */
+struct empty_log *report_add_empty_log(struct tg_report *report, const char *source);
 
 void run_list_add(struct run_list *list, struct tg_run *run);
 /* Leaves `other` empty. */
