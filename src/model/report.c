@@ -71,6 +71,16 @@ struct empty_log *report_add_empty_log(struct tg_report *report, const char *sou
     return log;
 }
 
+void report_add_env_result(struct tg_report *report, struct span env, enum env_outcome outcome)
+{
+    struct env_result *result = arena_new(&report->arena, 1, sizeof *result);
+    if (!result)
+        return;
+    *result = (struct env_result){arena_text(&report->arena, env), outcome, NULL};
+    *(report->env_results ? &report->last_env_result->next : &report->env_results) = result;
+    report->last_env_result = result;
+}
+
 void run_list_add(struct run_list *list, struct tg_run *run)
 {
     struct tg_run **items = memory_grow(list->items, list->count, &list->capacity, sizeof(struct tg_run *));
@@ -164,6 +174,8 @@ enum tg_error tg_report_merge(tg_report *report, tg_report *other)
             has_failure |= log->failure != NULL;
         }
     }
+    for (const struct env_result *result = other->env_results; result; result = result->next)
+        report_add_env_result(report, span_of(result->env), result->outcome);
     if (other->explanation) {
         *(report->explanation ? &report->last_explained->next : &report->explanation) = other->explanation;
         report->last_explained = other->last_explained;

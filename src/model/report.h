@@ -98,6 +98,16 @@ struct empty_log {
     struct empty_log *next;
 };
 
+enum env_outcome { ENV_OUTCOME_PASSED, ENV_OUTCOME_SKIPPED, ENV_OUTCOME_IGNORED };
+
+/* An orchestrator's word on an env that did not fail the job. It is all that a log has of an env that printed no run.
+ */
+struct env_result {
+    const char *env;
+    enum env_outcome outcome;
+    struct env_result *next;
+};
+
 /* One line of a log, and what it was taken for. */
 struct explained_line {
     const char *source;
@@ -115,6 +125,8 @@ struct tg_report {
     struct run_list runs;
     struct empty_log *empty_logs; /* in order */
     struct empty_log *last_empty_log;
+    struct env_result *env_results; /* in order; an env may be there more than once, and may also have runs */
+    struct env_result *last_env_result;
     struct explained_line *explanation; /* NULL without the explain option */
     struct explained_line *last_explained;
 };
@@ -132,6 +144,9 @@ struct tg_test *run_add_failure(struct arena *arena, struct tg_run *run, const c
 
 /* Notes, after the runs so far, a source that has none. Returns the note, or NULL. */
 struct empty_log *report_add_empty_log(struct tg_report *report, const char *source);
+
+/* Copies `env`. */
+void report_add_env_result(struct tg_report *report, struct span env, enum env_outcome outcome);
 
 void run_list_add(struct run_list *list, struct tg_run *run);
 /* Leaves `other` empty. */
