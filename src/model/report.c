@@ -171,6 +171,8 @@ enum tg_error tg_report_merge(tg_report *report, tg_report *other)
         if (copy) {
             copy->position = earlier_runs + log->position;
             copy->failure = log->failure;
+            copy->stored_in = log->stored_in;
+            copy->properties = log->properties;
             has_failure |= log->failure != NULL;
         }
     }

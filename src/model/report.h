@@ -54,6 +54,9 @@ struct tg_run {
     const char *source; /* never NULL */
     const char *name;   /* the module, where the log names it */
     const char *env;
+    const char *directory;       /* pytest's rootdir, as the log spells it */
+    const char *stored_in;       /* the report that it was read from; NULL for a log */
+    struct property *properties; /* those that were stored with it; see model/properties.h */
     const char *note; /* one line on why the run is not verified, or has a `failure`; else NULL */
     /* One line on why the log does not show that all went well: the run has no end, the CI system stopped collecting,
      * or the closing line counts a word that may mean failure. Else NULL. */
@@ -73,6 +76,11 @@ struct tg_run {
     size_t declared_count;
     struct tg_test **tests;
     size_t test_count;
+    size_t unselected_count; /* so many follow the others in `tests`, left out by a selection */
+    size_t retried;          /* failures that a later run passed, and holds as the attempts of its flaky tests */
+    /* The ids in its whole log that hold a "*", sorted. In a list of known failures they are no patterns. */
+    const char **starred_ids;
+    size_t starred_count;
     const struct runner *runner;
     enum tg_state state;
     bool declared_failure;
@@ -95,6 +103,8 @@ struct empty_log {
     /* If the log ends in failure, an error whose message says so; or, if the log has a traceback, with the exception,
      * message, place and details of the last one. Else NULL. */
     const struct tg_test *failure;
+    const char *stored_in; /* these two are as in a run */
+    struct property *properties;
     struct empty_log *next;
 };
 

@@ -18,6 +18,7 @@ static const struct runner runners[] = {
     {"tox", ID_DOTTED, false, false, "skipped", "tests", NULL},
     {"nox", ID_DOTTED, false, false, "skipped", "tests", NULL},
     {"pybuild", ID_DOTTED, false, false, "skipped", "tests", NULL},
+    {"swebench", ID_DOTTED, false, false, "skipped", "tests", NULL},
     {"testglean", ID_DOTTED, false, false, "skipped", "tests", NULL},
 };
 
