@@ -17,7 +17,7 @@ FUZZ_SECONDS ?= 60
 PYTHON ?= $(shell command -v /usr/bin/python3 || echo python3)
 
 # Nothing here asks pkg-config before a recipe runs, so that `make deps demo` works on a bare machine.
-LIBRARIES = libxml-2.0 libpcre2-8 libarchive icu-uc jansson zlib liblzma libzstd
+LIBRARIES = libxml-2.0 libpcre2-8 libarchive jansson zlib liblzma libzstd
 # Debian's bzip2 has no pkg-config file.
 OTHER_LIBS = -lbz2
 LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) $(OTHER_LIBS)

@@ -69,6 +69,7 @@ enum tg_option {
     TG_OPTION_COLUMNS,
     TG_OPTION_MAX_BYTES,
     TG_OPTION_NUMERIC_ORDER, /* "yes": within a folder, 2.log is read before 10.log */
+    TG_OPTION_ENCODING,
 };
 
 enum tg_severity { TG_SEVERITY_WARNING, TG_SEVERITY_ERROR };

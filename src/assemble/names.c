@@ -1,5 +1,7 @@
 #include "assemble/names.h"
 
+#include "base/utf8.h"
+
 void test_set_dotted_id(struct tg_test *test, const struct test_name *name, struct arena *arena)
 {
     const size_t offset = name->owner.length ? name->owner.length + 1 : 0;
@@ -16,6 +18,10 @@ void test_set_dotted_id(struct tg_test *test, const struct test_name *name, stru
         memcpy(id + offset, name->name.start, name->name.length);
     test->id = id;
     test->name = id + offset;
+    if (!utf8_is_valid(span_of(id))) {
+        test->id = arena_text(arena, span_of(id));
+        test->name = span_from(span_of(test->id), strlen(arena_text(arena, (struct span){id, offset}))).start;
+    }
 }
 
 struct span test_owner(const struct tg_test *test)

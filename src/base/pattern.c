@@ -7,11 +7,16 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+enum { HEAP_LIMIT_KIB = 32 << 10 };
+
+static _Thread_local unsigned abandoned_kinds;
+
 struct pattern {
     pcre2_code *code;
     pcre2_match_data *match;
     pcre2_match_context *limits;
     const char *subject;
+    enum pattern_kind kind;
     bool gave_up;
 };
 
@@ -34,6 +39,7 @@ struct pattern *pattern_new(const char *source, enum pattern_kind kind, struct b
     struct pattern *pattern = memory_new(1, sizeof *pattern);
     if (!pattern)
         return NULL;
+    pattern->kind = kind;
     int error = 0;
     PCRE2_SIZE offset = 0;
     pattern->code = pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, flags_of(kind), &error, &offset, NULL);
@@ -43,6 +49,8 @@ struct pattern *pattern_new(const char *source, enum pattern_kind kind, struct b
 #endif
         pattern->match = pcre2_match_data_create_from_pattern(pattern->code, NULL);
         pattern->limits = pcre2_match_context_create(NULL);
+        if (pattern->limits)
+            pcre2_set_heap_limit(pattern->limits, HEAP_LIMIT_KIB);
         if (pattern->match && pattern->limits)
             return pattern;
     }
@@ -62,19 +70,37 @@ bool pattern_has_group(const struct pattern *pattern, const char *name)
     return pcre2_substring_number_from_name(pattern->code, (PCRE2_SPTR)name) != PCRE2_ERROR_NOSUBSTRING;
 }
 
+static int run(const struct pattern *pattern, size_t length, uint32_t flags)
+{
+    return pcre2_match(pattern->code, (PCRE2_SPTR)pattern->subject, length, 0, flags, pattern->match, pattern->limits);
+}
+
 bool pattern_match(struct pattern *pattern, struct span text)
 {
+    if (pattern->gave_up && pattern->kind != PATTERN_BYTES)
+        return false;
     /* The limit grows with the text: a long line still matches, and backtracking stays linear. */
     const size_t steps = 100000 + 16 * text.length;
     pcre2_set_match_limit(pattern->limits, steps < UINT32_MAX ? (uint32_t)steps : UINT32_MAX);
     pattern->subject = text.length ? text.start : "";
-    const int result =
-        pcre2_match(pattern->code, (PCRE2_SPTR)pattern->subject, text.length, 0, 0, pattern->match, pattern->limits);
-    if (result == PCRE2_ERROR_NOMEMORY)
+    int result = run(pattern, text.length, 0);
+    /* A repeated group fills the JIT's stack within 1,500 bytes. The interpreter uses the heap. */
+    if (result == PCRE2_ERROR_JIT_STACKLIMIT)
+        result = run(pattern, text.length, PCRE2_NO_JIT);
+    if (result == PCRE2_ERROR_NOMEMORY) {
         memory_note_failure();
-    else if (result < PCRE2_ERROR_NOMATCH)
+    } else if (result < PCRE2_ERROR_NOMATCH) {
         pattern->gave_up = true;
+        abandoned_kinds |= 1U << pattern->kind;
+    }
     return result >= 0;
+}
+
+unsigned pattern_take_abandoned(void)
+{
+    const unsigned kinds = abandoned_kinds;
+    abandoned_kinds = 0;
+    return kinds;
 }
 
 bool pattern_gave_up(const struct pattern *pattern)

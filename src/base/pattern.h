@@ -19,8 +19,13 @@ bool pattern_has_group(const struct pattern *pattern, const char *name);
 
 bool pattern_match(struct pattern *pattern, struct span text);
 
-/* Whether a match was ever abandoned at one of PCRE2's limits, so that its "no" proves nothing. */
+/* Whether a match was ever abandoned at one of PCRE2's limits, so that its "no" proves nothing. A user's pattern
+ * matches nothing from then on, since it might take as long over every line. */
 bool pattern_gave_up(const struct pattern *pattern);
+
+/* The kinds of the patterns that gave up on this thread since the last call, as bits. The parser reports them for all
+ * code that reads a log, which therefore need not ask. */
+unsigned pattern_take_abandoned(void);
 
 /* From the latest successful match: a named group, empty if it took no part, and the offset of the match's end. */
 struct span pattern_group(const struct pattern *pattern, const char *name);

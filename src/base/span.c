@@ -29,7 +29,7 @@ bool span_split(struct span *rest, char separator, struct span *piece)
 
 struct span span_head_utf8(struct span text, size_t length)
 {
-    while (length > 0 && is_utf8_continuation(span_at(text, length)))
+    for (int back = 0; back < 3 && length > 0 && is_utf8_continuation(span_at(text, length)); back++)
         length--;
     return span_head(text, length);
 }

@@ -33,6 +33,7 @@ static const struct option long_options[] = {
     {"split", required_argument, NULL, SPLIT},
     {"fill-unnamed", no_argument, NULL, LIBRARY + TG_OPTION_FILL_UNNAMED},
     {"strip-prefix", required_argument, NULL, LIBRARY + TG_OPTION_STRIP_PREFIX},
+    {"encoding", required_argument, NULL, LIBRARY + TG_OPTION_ENCODING},
     {"max-input", required_argument, NULL, LIBRARY + TG_OPTION_MAX_INPUT},
     {"max-output", required_argument, NULL, LIBRARY + TG_OPTION_MAX_OUTPUT},
     {"explain", no_argument, NULL, LIBRARY + TG_OPTION_EXPLAIN},

@@ -50,6 +50,7 @@ const char *const help_sections[] = {
     "      --fill-unnamed          add placeholders for tests shown only as dots\n",
 
     "\nInput:\n"
+    "      --encoding NAME         of logs with no byte order mark (default UTF-8)\n"
     "      --strip-prefix REGEX    remove a prefix of your own from each line\n"
     "      --env-pattern REGEX     a line that matches starts the env that its\n"
     "                              group (?<env>...) names\n"

@@ -98,10 +98,7 @@ enum tg_error log_finish(struct log *log)
     if (log->splitter.first_cut)
         diagnose(log->options, TG_SEVERITY_WARNING, log->source, log->splitter.first_cut,
                  "line longer than 1 MiB: only its head and tail were read");
-    if (!pattern_gave_up(log->router.own_prefix))
-        return TG_OK;
-    diagnose(log->options, TG_SEVERITY_ERROR, log->source, 0, "--strip-prefix backtracks too much; simplify it");
-    return TG_ERROR_INPUT;
+    return TG_OK;
 }
 
 void log_free(struct log *log)

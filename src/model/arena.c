@@ -1,6 +1,7 @@
 #include "model/arena.h"
 
 #include "base/memory.h"
+#include "base/utf8.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
@@ -51,13 +52,25 @@ void *arena_new(struct arena *arena, size_t count, size_t size)
     return bytes ? memset(bytes, 0, total) : NULL;
 }
 
-const char *arena_text(struct arena *arena, struct span text)
+static const char *copy_text(struct arena *arena, struct span text)
 {
     char *copy = text.length ? take(arena, text.length + 1, 1) : NULL;
     if (!copy)
         return "";
     copy[text.length] = '\0';
     return memcpy(copy, text.start, text.length);
+}
+
+const char *arena_text(struct arena *arena, struct span text)
+{
+    if (utf8_is_valid(text))
+        return copy_text(arena, text);
+    struct buffer repaired = {0};
+    utf8_add_repaired(&repaired, text);
+    const char *copy = copy_text(arena, buffer_span(&repaired));
+    buffer_free(&repaired);
+    arena->has_repaired_text = true;
+    return copy;
 }
 
 const char *arena_text_or_null(struct arena *arena, struct span text)
@@ -72,6 +85,7 @@ void arena_adopt(struct arena *arena, struct arena *other)
     } else if (other->newest) {
         arena->oldest->older = other->newest;
         arena->oldest = other->oldest;
+        arena->has_repaired_text |= other->has_repaired_text;
     }
     *other = (struct arena){0};
 }

@@ -129,9 +129,9 @@ static void advance(struct list_file *file, size_t length)
 /* Takes blanks, and `mark` with the blanks after it if that comes next. */
 static bool take_mark(struct list_file *file, const char *mark)
 {
-    advance(file, span_count_leading(file->rest, " \t\r\n"));
+    advance(file, file->rest.length - list_file_past_blanks(file->rest).length);
     const bool is_next = span_skip(&file->rest, mark);
-    advance(file, span_count_leading(file->rest, " \t\r\n"));
+    advance(file, file->rest.length - list_file_past_blanks(file->rest).length);
     return is_next;
 }
 
@@ -153,16 +153,21 @@ static bool take_record(struct expected_list *list, struct list_file *file)
 }
 
 /* An array is taken a record at a time, like JSON Lines, so that memory follows one record and each has its line. */
-static bool read_records(struct expected_list *list, struct list_file *file)
+static bool take_array(struct expected_list *list, struct list_file *file)
 {
-    file->line = 1;
-    const bool is_array = take_mark(file, "[");
     do {
         if (!take_record(list, file))
             return false;
-    } while (is_array ? take_mark(file, ",") : take_mark(file, "") && file->rest.length);
-    if (is_array && (!take_mark(file, "]") || file->rest.length))
-        return list_file_reject(file, "expected a comma, or a \"]\" that ends the file");
+    } while (take_mark(file, ","));
+    return take_mark(file, "]") || list_file_reject(file, "expected a comma, or a \"]\" that ends the array");
+}
+
+static bool read_records(struct expected_list *list, struct list_file *file)
+{
+    file->line = 1;
+    while (take_mark(file, "") && file->rest.length)
+        if (!(take_mark(file, "[") ? take_array(list, file) : take_record(list, file)))
+            return false;
     return true;
 }
 
@@ -173,7 +178,7 @@ bool expected_list_read(struct expected_list **list, const char *path, struct bu
     struct list_file file;
     bool is_read = list_file_open(&file, path, problem) && *list;
     if (is_read) {
-        const bool is_json = span_starts_among(span_from(file.rest, span_count_leading(file.rest, " \t\r\n")), "{[");
+        const bool is_json = span_starts_among(list_file_past_blanks(file.rest), "{[");
         is_read = is_json ? read_records(*list, &file) : read_ids(*list, &file);
     }
     list_file_close(&file);

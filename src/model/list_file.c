@@ -1,10 +1,11 @@
 #include "model/list_file.h"
 
+#include "base/decoder.h"
 #include "base/memory.h"
+#include "base/utf8.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <unicode/ucnv.h>
 
 enum { STEP = 1 << 16, MOST_BYTES = 1 << 29 };
 
@@ -22,37 +23,21 @@ static bool read_whole(struct buffer *bytes, const char *path, struct buffer *pr
 }
 
 /* Only a byte order mark tells of an encoding other than UTF-8. */
-static bool decode(struct buffer *bytes)
+static bool decode(struct list_file *file)
 {
-    UErrorCode status = U_ZERO_ERROR;
-    int32_t mark = 0;
-    const int32_t length = (int32_t)bytes->length;
-    const char *encoding = ucnv_detectUnicodeSignature(bytes->bytes, length, &mark, &status);
-    if (!encoding)
-        return true;
-    struct buffer text = {0};
-    if (!buffer_reserve(&text, 3 * bytes->length))
-        return false;
-    text.length =
-        (size_t)ucnv_convert("UTF-8", encoding, text.bytes, 3 * length, bytes->bytes + mark, length - mark, &status);
-    buffer_free(bytes);
-    *bytes = text;
-    if (U_FAILURE(status))
-        memory_note_failure();
-    return U_SUCCESS(status);
+    const size_t failures = memory_failures();
+    file->rest = buffer_span(&file->bytes);
+    file->decoder = decoder_new(encoding_take_mark(&file->rest));
+    file->rest = decoder_read(file->decoder, file->rest, true);
+    return memory_failures() == failures;
 }
 
 static bool check_text(struct list_file *file)
 {
-    const uint8_t *const bytes = (const uint8_t *)file->text.bytes;
-    const int32_t length = (int32_t)file->text.length;
-    file->line = 1;
-    for (int32_t at = 0; at < length;) {
-        UChar32 code = 0;
-        U8_NEXT(bytes, at, length, code);
-        if (code <= 0)
+    for (struct span rest = file->rest, line; span_split(&rest, '\n', &line);) {
+        file->line++;
+        if (!utf8_is_valid(line) || span_find_byte(line, '\0') != NOT_FOUND)
             return list_file_reject(file, "this is not text in UTF-8, or in UTF-16 with a byte order mark");
-        file->line += code == '\n';
     }
     file->line = 0;
     return true;
@@ -61,23 +46,33 @@ static bool check_text(struct list_file *file)
 bool list_file_open(struct list_file *file, const char *path, struct buffer *problem)
 {
     *file = (struct list_file){.problem = problem};
-    if (!read_whole(&file->text, path, problem) || !decode(&file->text))
-        return false;
-    file->rest = buffer_span(&file->text);
-    return check_text(file);
+    return read_whole(&file->bytes, path, problem) && decode(file) && check_text(file);
+}
+
+struct span list_file_past_blanks(struct span text)
+{
+    do
+        text = span_from(text, span_count_leading(text, " \t\r\n"));
+    while (span_skip(&text, UTF8_BYTE_ORDER_MARK));
+    return text;
 }
 
 bool list_file_next(struct list_file *file, struct span *entry)
 {
-    while (span_split(&file->rest, '\n', entry)) {
-        file->line++;
+    for (;;) {
+        if (!file->rest_of_line.length) {
+            if (!span_split(&file->rest, '\n', &file->rest_of_line))
+                return false;
+            file->line++;
+        }
+        *entry = span_head(file->rest_of_line, span_find(file->rest_of_line, 0, UTF8_BYTE_ORDER_MARK));
+        file->rest_of_line = span_from(file->rest_of_line, entry->length + strlen(UTF8_BYTE_ORDER_MARK));
         while (span_last(*entry) == '\r')
             entry->length--;
         *entry = span_trim(*entry);
         if (entry->length)
             return true;
     }
-    return false;
 }
 
 bool list_file_reject(const struct list_file *file, const char *cause)
@@ -88,5 +83,6 @@ bool list_file_reject(const struct list_file *file, const char *cause)
 
 void list_file_close(struct list_file *file)
 {
-    buffer_free(&file->text);
+    decoder_free(file->decoder);
+    buffer_free(&file->bytes);
 }

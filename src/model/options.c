@@ -1,5 +1,6 @@
 #include "model/options.h"
 
+#include "base/decoder.h"
 #include "base/memory.h"
 #include "base/pattern.h"
 #include "base/utf8.h"
@@ -137,19 +138,17 @@ static bool set_env_pattern(tg_options *options, const char *source)
     return set_pattern(options, &options->env_pattern, source);
 }
 
-/* Arguments come in any encoding, and reports hold UTF-8. */
-static const char *copy_label(tg_options *options, struct span value)
+static bool set_encoding(tg_options *options, struct span name)
 {
-    struct buffer repaired = {0};
-    utf8_add_repaired(&repaired, value);
-    const char *label = arena_text(&options->arena, buffer_span(&repaired));
-    buffer_free(&repaired);
-    return label;
+    if (!name.length || !encoding_is_known(name.start))
+        return reject(options, "expected an encoding that this build knows, such as cp1252 or UTF-16LE");
+    options->encoding = arena_text(&options->arena, name);
+    return true;
 }
 
 static bool set_label(tg_options *options, const char **setting, struct span value)
 {
-    *setting = value.length ? copy_label(options, value) : NULL;
+    *setting = value.length ? arena_text(&options->arena, value) : NULL;
     return true;
 }
 
@@ -163,8 +162,8 @@ static bool add_property(tg_options *options, struct span pair)
         last = &(*last)->next;
     *last = arena_new(&options->arena, 1, sizeof **last);
     if (*last) {
-        (*last)->key = copy_label(options, span_head(pair, equals));
-        (*last)->value = copy_label(options, span_from(pair, equals + 1));
+        (*last)->key = arena_text(&options->arena, span_head(pair, equals));
+        (*last)->value = arena_text(&options->arena, span_from(pair, equals + 1));
     }
     return true;
 }
@@ -175,7 +174,7 @@ static bool add_env(tg_options *options, struct span name)
         return reject(options, "expected the name of an env");
     struct env_name *env = arena_new(&options->arena, 1, sizeof *env);
     if (env) {
-        *env = (struct env_name){copy_label(options, name), options->envs};
+        *env = (struct env_name){arena_text(&options->arena, name), options->envs};
         options->envs = env;
     }
     return true;
@@ -266,6 +265,8 @@ static bool set(tg_options *options, enum tg_option option, struct span value)
         return set_columns(options, value);
     case TG_OPTION_MAX_BYTES:
         return set_size(options, &options->max_bytes, value);
+    case TG_OPTION_ENCODING:
+        return set_encoding(options, value);
     case TG_OPTION_NUMERIC_ORDER:
         return set_switch(options, &options->numeric_order, value);
     }
@@ -311,6 +312,15 @@ void tg_options_free(tg_options *options)
     free(options);
 }
 
+/* `text` itself, unless it needs repair. */
+static const char *valid_text(const char *text, struct buffer *repaired)
+{
+    if (utf8_is_valid(span_of(text)))
+        return text;
+    utf8_add_repaired(repaired, span_of(text));
+    return buffer_text(repaired);
+}
+
 void diagnose(const tg_options *options, enum tg_severity severity, const char *source, size_t line, const char *format,
               ...)
 {
@@ -322,5 +332,10 @@ void diagnose(const tg_options *options, enum tg_severity severity, const char *
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     message[span_head_utf8(span_of(message), sizeof message - 8).length] = '\0';
-    options->on_diagnostic(options->diagnostic_user, severity, source, line, message);
+    struct buffer valid_source = {0};
+    struct buffer valid_message = {0};
+    options->on_diagnostic(options->diagnostic_user, severity, valid_text(source, &valid_source), line,
+                           valid_text(message, &valid_message));
+    buffer_free(&valid_source);
+    buffer_free(&valid_message);
 }

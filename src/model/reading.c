@@ -17,6 +17,11 @@ enum tg_error reading_flush(struct reading *reading)
 
 void report_warn(const struct tg_report *report, const tg_options *options)
 {
+    if (report->arena.has_repaired_text && (report->runs.count || report->empty_logs))
+        diagnose(options, TG_SEVERITY_WARNING,
+                 report->runs.count ? report->runs.items[0]->source : report->empty_logs->source, 0,
+                 "some text could not be decoded and shows as U+FFFD; if the log has another encoding, name it, as in "
+                 "--encoding cp1252");
     for (size_t i = 0; i < report->runs.count; i++) {
         const struct tg_run *run = report->runs.items[i];
         if (run->state != TG_VERIFIED && !run_is_our_own(run))

@@ -39,14 +39,14 @@ _testglean() {
         current=${current##*,}
         ;;
     -p | --property | --match | --slowest | --suite-name | --prefix | --split | --strip-prefix | --max-*) return ;;
-    --timeout | --columns | --env | --env-pattern) return ;;
+    --timeout | --columns | --encoding | --env | --env-pattern) return ;;
     -o | --output | --expect | --known) ;;
     *)
         if [[ $current == -* ]]; then
             words='--exec --timeout --format --output --summary --tee --explain --by --columns --max-bytes --capture
                 --null --color --quiet --env --status --match --slowest --junit-family --suite-name --prefix --property
                 --split --fill-unnamed --strip-prefix --env-pattern --max-input --max-output --check --expect --known
-                --strict --allow-empty --help --version'
+                --encoding --strict --allow-empty --help --version'
         elif ((COMP_CWORD == 1)); then
             mapfile -t COMPREPLY < <(compgen -W 'diff history' -- "$current")
         fi

@@ -21,6 +21,7 @@ _arguments -s -S \
     '--split=[testcases in each JUnit file]:count:' \
     '--fill-unnamed[add placeholders for unnamed tests]' \
     '--strip-prefix=[remove a prefix from each line]:regular expression:' \
+    '--encoding=[encoding of the logs]:encoding:' \
     '--max-input=[refuse a larger input]:size:' \
     '--max-output=[text kept for one test]:size:' \
     '--check[exit 1 if a test or run failed]' \

@@ -22,7 +22,7 @@ Architecture: $(dpkg --print-architecture)
 Maintainer: $DEB_MAINTAINER
 Installed-Size: $(du -sk $root/usr | cut -f1)
 Depends: ${depends#*=}
-Suggests: python3, pkg-config, libxml2-dev, libpcre2-dev, libarchive-dev, libicu-dev, libjansson-dev, zlib1g-dev, liblzma-dev, libzstd-dev, libbz2-dev
+Suggests: python3, pkg-config, libxml2-dev, libpcre2-dev, libarchive-dev, libjansson-dev, zlib1g-dev, liblzma-dev, libzstd-dev, libbz2-dev
 Section: devel
 Priority: optional
 Description: Python unittest and pytest results out of console logs

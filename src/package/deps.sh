@@ -2,7 +2,7 @@
 # usage: deps.sh [PACKAGE]...
 # Installs what `make`, `make static`, `make deb` and `make test` need, and any further packages named.
 set -eu
-build='gcc libc6-dev binutils make pkg-config libxml2-dev libpcre2-dev libarchive-dev libicu-dev libjansson-dev zlib1g-dev
+build='gcc libc6-dev binutils make pkg-config libxml2-dev libpcre2-dev libarchive-dev libjansson-dev zlib1g-dev
     liblzma-dev libzstd-dev libbz2-dev'
 packaging='g++ icu-devtools libacl1-dev liblz4-dev nettle-dev dpkg-dev'
 tests='check python3 python3-pytest python3-pytest-xdist python3-pytest-rerunfailures python3-pytest-subtests

@@ -1,9 +1,10 @@
 /* The push parser: decodes, recognises what kind of source it has, and enforces the limits. */
 #include "parser/parser.h"
 
+#include "base/decoder.h"
 #include "base/memory.h"
+#include "base/pattern.h"
 #include "base/utf8.h"
-#include "input/decoder.h"
 #include "parser/log_reader.h"
 #include "read/jsonl_read.h"
 #include "read/junit_read.h"
@@ -11,7 +12,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_TESTS = 10000000 };
+enum { MOST_TESTS = 10000000, DECODING_STEP = 1 << 16 };
 
 /* The last accepts anything. */
 static const struct source_reader *const readers[] = {&jsonl_reader, &junit_reader, &log_reader};
@@ -19,9 +20,10 @@ static const struct source_reader *const readers[] = {&jsonl_reader, &junit_read
 struct tg_parser {
     struct reading reading;
     struct buffer source;
-    struct decoder *decoder;
-    struct buffer head;                 /* text that waits for a reader to be chosen */
+    struct buffer head;                 /* bytes that wait for an encoding and a reader to be chosen */
+    struct decoder *decoder;            /* NULL for UTF-8 */
     const struct source_reader *reader; /* NULL until then */
+    unsigned abandoned_patterns;        /* as pattern_take_abandoned gives them */
     void *state;
     struct input_usage *usage;
     struct input_usage own_usage;
@@ -58,26 +60,52 @@ static enum tg_error feed_reader(tg_parser *parser, struct span text)
     return error == TG_OK ? count_tests(parser) : error;
 }
 
-static enum tg_error choose_reader(tg_parser *parser)
+static enum tg_error decode(tg_parser *parser, struct span bytes)
 {
-    const struct span head = buffer_span(&parser->head);
+    const size_t step = parser->decoder ? DECODING_STEP : bytes.length;
+    enum tg_error error = TG_OK;
+    for (; error == TG_OK && bytes.length; bytes = span_from(bytes, step))
+        error = feed_reader(parser, decoder_read(parser->decoder, span_head(bytes, step), false));
+    return error;
+}
+
+static const struct source_reader *reader_for(const tg_parser *parser, struct span head)
+{
     size_t choice = parser->reading.options->live ? COUNT_OF(readers) - 1 : 0;
     while (choice + 1 < COUNT_OF(readers) && !readers[choice]->recognises(span_head(head, SOURCE_HEAD)))
         choice++;
-    parser->state = readers[choice]->open(&parser->reading);
+    return readers[choice];
+}
+
+/* The encoding option is for logs. JSON Lines is UTF-8, and JUnit declares its own. */
+static enum tg_error start_reader(tg_parser *parser)
+{
+    struct span head = buffer_span(&parser->head);
+    const char *encoding = encoding_take_mark(&head);
+    parser->reading.has_mark = encoding != NULL;
+    if (!encoding && parser->reading.options->encoding && reader_for(parser, head) == &log_reader)
+        encoding = parser->reading.options->encoding;
+    parser->decoder = decoder_new(encoding);
+    head = decoder_read(parser->decoder, head, false);
+    const struct source_reader *reader = reader_for(parser, head);
+    parser->state = reader->open(&parser->reading);
     if (!parser->state)
         return TG_ERROR_MEMORY;
-    parser->reader = readers[choice];
+    parser->reader = reader;
     return feed_reader(parser, head);
 }
 
-static enum tg_error read_text(void *user, struct span text)
+static enum tg_error read_bytes(tg_parser *parser, struct span bytes)
 {
-    tg_parser *parser = user;
     if (parser->reader)
-        return feed_reader(parser, text);
-    buffer_add(&parser->head, text);
-    return parser->head.length < SOURCE_HEAD && !parser->reading.options->live ? TG_OK : choose_reader(parser);
+        return decode(parser, bytes);
+    const size_t wanted = parser->reading.options->live ? LONGEST_BYTE_ORDER_MARK : SOURCE_HEAD;
+    const struct span more = span_head(bytes, wanted - parser->head.length);
+    buffer_add(&parser->head, more);
+    if (parser->head.length < wanted)
+        return TG_OK;
+    const enum tg_error error = start_reader(parser);
+    return error == TG_OK ? decode(parser, span_from(bytes, more.length)) : error;
 }
 
 tg_parser *tg_parser_new(const char *source, const tg_options *options)
@@ -89,7 +117,6 @@ tg_parser *tg_parser_new(const char *source, const tg_options *options)
     utf8_add_repaired(&parser->source, span_of(source ? source : "-"));
     parser->reading = (struct reading){
         .options = options_or_defaults(options), .source = buffer_text(&parser->source), .report = tg_report_new()};
-    parser->decoder = decoder_new(read_text, parser);
     parser->usage = &parser->own_usage;
     if (memory_failures() == failures)
         return parser;
@@ -109,20 +136,42 @@ enum tg_error tg_parser_feed(tg_parser *parser, const void *bytes, size_t size)
     const size_t failures = memory_failures();
     if (parser->error == TG_OK)
         parser->error = input_usage_add(parser->usage, size, parser->reading.source, parser->reading.options);
+    pattern_take_abandoned();
     if (parser->error == TG_OK)
-        parser->error = decoder_feed(parser->decoder, (struct span){bytes, size}, false);
+        parser->error = read_bytes(parser, (struct span){bytes, size});
+    parser->abandoned_patterns |= pattern_take_abandoned();
     if (memory_failures() != failures)
         parser->error = TG_ERROR_MEMORY;
     return parser->error;
 }
 
+/* A user's pattern that gave up stops matching, so the log was misread. One of ours has missed only one line. */
+static enum tg_error report_abandoned_patterns(const tg_parser *parser)
+{
+    const struct reading *reading = &parser->reading;
+    const unsigned kinds = parser->abandoned_patterns | pattern_take_abandoned();
+    if (kinds & 1U << PATTERN_BYTES)
+        diagnose(reading->options, TG_SEVERITY_WARNING, reading->source, 0,
+                 "a line was too hard to match within PCRE2's limits, and may have been misread");
+    const char *const option = kinds & 1U << PATTERN_USER_PREFIX ? "--strip-prefix"
+                               : kinds & 1U << PATTERN_USER      ? "--env-pattern"
+                                                                 : NULL;
+    if (option)
+        diagnose(reading->options, TG_SEVERITY_ERROR, reading->source, 0, "%s backtracks too much; simplify it",
+                 option);
+    return option ? TG_ERROR_INPUT : TG_OK;
+}
+
 static enum tg_error read_to_end(tg_parser *parser)
 {
-    enum tg_error error = decoder_feed(parser->decoder, NO_SPAN, true);
-    if (error == TG_OK && !parser->reader)
-        error = choose_reader(parser);
+    pattern_take_abandoned();
+    enum tg_error error = parser->reader ? TG_OK : start_reader(parser);
+    if (error == TG_OK && parser->decoder)
+        error = feed_reader(parser, decoder_read(parser->decoder, NO_SPAN, true));
     if (error == TG_OK)
         error = parser->reader->finish(parser->state);
+    if (error == TG_OK && parser->reader == &log_reader)
+        error = report_abandoned_patterns(parser);
     if (error == TG_OK && !parser->reading.report->runs.count && parser->reader == &log_reader)
         report_add_empty_log(parser->reading.report, parser->reading.source);
     return error == TG_OK ? count_tests(parser) : error;

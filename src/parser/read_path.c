@@ -58,7 +58,7 @@ static void remember_error(void *user, enum tg_severity severity, const char *so
         return;
     if (line)
         buffer_format(&job->error, "line %zu: ", line);
-    utf8_add_repaired(&job->error, span_of(message));
+    buffer_add_text(&job->error, message);
 }
 
 static void say_error(struct job *job, const char *source, const char *problem)

@@ -1,5 +1,6 @@
 #include "read/junit_read.h"
 
+#include "base/libxml.h"
 #include "base/memory.h"
 #include "model/options.h"
 #include "read/testsuite.h"
@@ -98,12 +99,6 @@ static void note_problem(struct document *document, size_t line, struct span pro
     document->problem_line = line;
 }
 
-#if LIBXML_VERSION >= 21200
-typedef const xmlError xml_error;
-#else
-typedef xmlError xml_error;
-#endif
-
 /* libxml2 refuses a text, attribute or comment of over 10 MB. Its code for that differs by version and by kind of
  * markup, and may be the one for memory running out, so the sign is how far it has read since the latest tag. */
 static bool is_too_long(const struct document *document)
@@ -124,12 +119,6 @@ static void on_error(void *user, xml_error *error) /* NOLINT(readability-non-con
         note_problem(document, line, span_of(error->message));
     else if (!document->problem[0])
         memory_note_failure();
-}
-
-static void stay_quiet(void *user, const char *format, ...)
-{
-    (void)user;
-    (void)format;
 }
 
 static void end_suite(struct document *document, bool whole)
@@ -205,14 +194,23 @@ static void on_end(void *user, const xmlChar *name, const xmlChar *prefix, const
     }
 }
 
+/* A byte order mark overrules the declaration. So does being legible as it stands, against the UTF-16 that .NET
+ * declares whatever it saves. */
+static bool declaration_holds(const struct document *document)
+{
+    const struct span start = span_head(document->unread, span_find_byte(document->unread, '>'));
+    return !document->reading->has_mark && !span_contains(start, "utf-16") && !span_contains(start, "UTF-16");
+}
+
 static void run_parser(struct document *document)
 {
+    const int flags = XML_PARSE_NONET | (declaration_holds(document) ? 0 : XML_PARSE_IGNORE_ENC);
     xmlParserCtxtPtr parser = xmlCreateIOParserCtxt(NULL, NULL, supply, NULL, document, XML_CHAR_ENCODING_NONE);
     if (!parser) {
         memory_note_failure();
         return;
     }
-    xmlCtxtUseOptions(parser, XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
+    xmlCtxtUseOptions(parser, flags);
     parser->_private = document;
     parser->sax->startElementNs = on_start;
     parser->sax->endElementNs = on_end;
@@ -223,19 +221,11 @@ static void run_parser(struct document *document)
     xmlFreeParserCtxt(parser);
 }
 
-/* The thread's own handlers would print. */
 static void parse(struct document *document)
 {
-    xmlInitParser();
-    const xmlStructuredErrorFunc structured = xmlStructuredError;
-    void *const structured_user = xmlStructuredErrorContext;
-    const xmlGenericErrorFunc generic = xmlGenericError;
-    void *const generic_user = xmlGenericErrorContext;
-    xmlSetStructuredErrorFunc(document, on_error);
-    xmlSetGenericErrorFunc(NULL, stay_quiet);
+    const struct libxml_handlers callers = libxml_catch_errors(on_error, document);
     run_parser(document);
-    xmlSetStructuredErrorFunc(structured_user, structured);
-    xmlSetGenericErrorFunc(generic_user, generic);
+    libxml_restore(callers);
 }
 
 static size_t lines_before(struct span text, struct span rest)

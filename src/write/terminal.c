@@ -1,30 +1,28 @@
 #include "write/terminal.h"
 
-#include <unicode/uchar.h>
-#include <unicode/utf8.h>
+#include "base/utf8.h"
+#include "base/width.h"
 
 static const char ellipsis[] = "\u2026";
 
 /* One character as it will be shown. */
 struct glyph {
     struct span bytes;
-    UChar32 code;
+    uint32_t code;
     size_t columns;
     bool spelled;
 };
 
-static size_t columns_of(UChar32 code)
+/* Unicode's White_Space, which a CI runner trims before it looks for a command. */
+static bool is_white_space(uint32_t code)
 {
-    if (code < 0x300)
-        return 1;
-    if (U_GET_GC_MASK(code) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK))
-        return 0;
-    const int32_t width = u_getIntPropertyValue(code, UCHAR_EAST_ASIAN_WIDTH);
-    return width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
+    return (code >= '\t' && code <= '\r') || code == ' ' || code == 0x85 || code == 0xA0 || code == 0x1680 ||
+           (code >= 0x2000 && code <= 0x200A) || code == 0x2028 || code == 0x2029 || code == 0x202F || code == 0x205F ||
+           code == 0x3000;
 }
 
 /* U+2028 to U+202E and U+2066 to U+2069 break a line or reorder the rest of it. */
-static bool is_control(UChar32 code)
+static bool is_control(uint32_t code)
 {
     return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
            (code >= 0x2066 && code <= 0x2069);
@@ -33,14 +31,14 @@ static bool is_control(UChar32 code)
 /* Follows the line, and says whether this character would complete a command. */
 static bool completes_command(struct command_guard *guard, const struct glyph *glyph)
 {
-    const UChar32 code = glyph->code;
+    const uint32_t code = glyph->code;
     if (!glyph->columns)
         return false;
     const bool completes =
         (code == ':' && guard->opening == OPENING_COLON) || (code == '[' && guard->hashes == HASHES_TWO);
     if (guard->opening != OPENING_BLANK)
         guard->opening = OPENING_PAST;
-    else if (!u_isUWhiteSpace(code))
+    else if (!is_white_space(code))
         guard->opening = code == ':' ? OPENING_COLON : OPENING_PAST;
     if (code == '#')
         guard->hashes = guard->hashes == HASHES_NONE ? HASHES_ONE : HASHES_TWO;
@@ -52,16 +50,12 @@ static bool completes_command(struct command_guard *guard, const struct glyph *g
 /* `text` is not empty. */
 static struct glyph take_glyph(struct span *text, struct command_guard *guard)
 {
-    const struct span head = span_head(*text, U8_MAX_LENGTH);
-    const uint8_t *const bytes = (const uint8_t *)head.start;
-    int32_t length = 0;
-    struct glyph glyph = {0};
-    U8_NEXT_OR_FFFD(bytes, length, (int32_t)head.length, glyph.code);
-    glyph.bytes = span_head(head, (size_t)length);
-    *text = span_from(*text, (size_t)length);
+    const struct span before = *text;
+    struct glyph glyph = {.code = utf8_take(text)};
+    glyph.bytes = glyph.code == 0xFFFD ? span_of("\xEF\xBF\xBD") : span_head(before, before.length - text->length);
     if (glyph.code == '\n' || glyph.code == '\r' || glyph.code == '\t')
         glyph = (struct glyph){.bytes = span_of(" "), .code = ' '};
-    glyph.columns = columns_of(glyph.code);
+    glyph.columns = character_columns(glyph.code);
     glyph.spelled = completes_command(guard, &glyph) || is_control(glyph.code);
     if (glyph.spelled)
         glyph.columns = glyph.code > 0xFF ? strlen("\\u2028") : strlen("\\x1b");

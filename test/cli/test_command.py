@@ -107,7 +107,7 @@ class Selection(FolderCase):
         self.assertEqual([test["duration"] for test in tests], [5, 9, 4])
 
     def test_a_pattern_that_gives_up_is_an_error(self):
-        for option in ("--match", "--strip-prefix"):
-            done = testglean(option, "(?:.+)+[#%]$", stdin=f"test_{'a' * 60}#b (m.T) ... ok\n")
+        for option in ("--match", "--strip-prefix", "--env-pattern"):
+            done = testglean(option, "(?<env>.+)+[#%]$", stdin=f"test_{'a' * 60}#b (m.T) ... ok\n")
             self.assertEqual(done.returncode, 2)
             self.assertIn("backtracks", done.stderr)

@@ -6,7 +6,7 @@ import subprocess
 from support import BINARY, ROOT, SAMPLES, FolderCase
 
 BUILD = BINARY.parent
-PACKAGES = "libxml-2.0 libpcre2-8 libarchive icu-uc jansson zlib liblzma libzstd"
+PACKAGES = "libxml-2.0 libpcre2-8 libarchive jansson zlib liblzma libzstd"
 # A name may be added here, and never removed.
 EXPORTED = """
     tg_diff_write tg_format_find tg_format_supports tg_history_add tg_history_free tg_history_new tg_history_write

@@ -93,7 +93,7 @@ static enum tg_error count_report(void *user, tg_report *report)
 START_TEST(hands_over_one_log_at_a_time_until_told_to_stop)
 {
     size_t reports = 0;
-    struct reading reading = {options_or_defaults(NULL), "report", tg_report_new(), 0, count_report, &reports};
+    struct reading reading = {options_or_defaults(NULL), "report", tg_report_new(), 0, count_report, &reports, false};
     void *state = jsonl_reader.open(&reading);
     ck_assert_int_eq(jsonl_reader.feed(state, span_of(RUN_OF("a", "") TEST_OF("a", "") RUN_OF("a", ",\"run\":2"))),
                      TG_OK);

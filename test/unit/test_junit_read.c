@@ -123,7 +123,7 @@ START_TEST(pytest_dying_makes_the_run_incomplete)
 }
 END_TEST
 
-START_TEST(leaves_the_declared_encoding_to_the_decoder)
+START_TEST(disbelieves_a_declaration_of_utf16_in_utf8)
 {
     struct intake intake = read_xml(
         "<?xml version='1.0' encoding='UTF-16'?><testsuite><testcase name='caf\u00e9 &amp; &#9;'/></testsuite>");
@@ -136,4 +136,4 @@ END_TEST
 SUITE("junit_read", tells_a_report_from_a_log_with_xml, rebuilds_node_ids,
       an_empty_testcase_that_recurs_is_a_retry_unless_it_is_counted, attempts_keep_their_order_through_our_writer,
       an_outer_suite_counts_the_inner_ones, pytest_dying_makes_the_run_incomplete,
-      leaves_the_declared_encoding_to_the_decoder)
+      disbelieves_a_declaration_of_utf16_in_utf8)

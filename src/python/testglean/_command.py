@@ -14,8 +14,8 @@ from ._records import Record
 
 OptionValue = Union[str, int, "os.PathLike[str]"]
 # The command's other options choose what it writes, and where.
-OPTIONS = ("capture", "env", "env_pattern", "known", "match", "max_input", "max_output", "slowest", "status",
-           "strip_prefix")
+OPTIONS = ("capture", "encoding", "env", "env_pattern", "known", "match", "max_input", "max_output", "slowest",
+           "status", "strip_prefix")
 WARNING = re.compile(r"testglean: (?:(?!error: ).)*?warning: ")
 
 
