@@ -1,9 +1,10 @@
 #include "cli/console.h"
 
+#include "os/timer.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 static struct {
@@ -15,13 +16,6 @@ static struct {
     size_t sources;
     uint64_t bytes;
 } console;
-
-double monotonic_time(void)
-{
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 void console_start(bool warns, bool shows_progress)
 {

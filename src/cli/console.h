@@ -20,7 +20,4 @@ tg_diagnostic_fn console_diagnostic;
 void console_progress(size_t sources, uint64_t bytes);
 void console_clear_progress(void);
 
-/* Seconds from any origin. */
-double monotonic_time(void);
-
 #endif

@@ -2,11 +2,12 @@
 
 #include "cli/console.h"
 #include "cli/files.h"
-#include "cli/signals.h"
+#include "os/signals.h"
+#include "os/streams.h"
+#include "os/timer.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -36,10 +37,10 @@ static bool await_input(struct intake *intake, int descriptor)
             intake->deadline = monotonic_time() + GRACE_SECONDS;
         if (was_interrupted && monotonic_time() > intake->deadline)
             return false;
-        const int ready = poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, QUIET_MILLISECONDS);
-        if (ready > 0 || (ready < 0 && errno != EINTR))
+        const enum stream_state state = stream_await_input(descriptor, QUIET_MILLISECONDS);
+        if (state == STREAM_READY)
             return true;
-        if (ready == 0 && was_interrupted)
+        if (state == STREAM_QUIET && was_interrupted)
             return false;
     }
 }

@@ -3,8 +3,8 @@
 #define CLI_INTAKE_H
 
 #include "cli/check.h"
-#include "cli/child.h"
 #include "cli/copy.h"
+#include "exec/child.h"
 
 struct intake {
     const struct arguments *arguments;

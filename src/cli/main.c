@@ -2,7 +2,7 @@
 #include "cli/console.h"
 #include "cli/files.h"
 #include "cli/help.h"
-#include "cli/signals.h"
+#include "os/signals.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -72,8 +72,11 @@ static enum exit_status run(const struct arguments *arguments, struct child *chi
 /* With --check the status is ours. A failed command then passes only if a list of tests can be what excuses it. */
 static int run_command(const struct arguments *arguments)
 {
+    const struct exec_request request = {arguments->exec, arguments->timeout, arguments->timeout_text,
+                                         arguments->copies_to_stderr ? STDERR_FILENO : STDOUT_FILENO,
+                                         arguments->options};
     struct child child;
-    child_start(&child, arguments);
+    child_start(&child, &request);
     const enum exit_status ours = run(arguments, &child);
     const int its = child_finish(&child);
     const bool may_be_excused =

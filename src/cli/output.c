@@ -2,7 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/files.h"
-#include "cli/signals.h"
+#include "os/signals.h"
 
 #include <errno.h>
 #include <stdlib.h>

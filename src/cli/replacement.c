@@ -1,7 +1,7 @@
 #include "cli/replacement.h"
 
 #include "cli/files.h"
-#include "cli/signals.h"
+#include "os/signals.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The command of --exec has a process group of its own, which a terminal takes for a background job. These make the two
  * of us behave as one job. The terminal stays ours, and the rest of a pipeline's, until the command asks for it. */
-#ifndef CLI_JOB_CONTROL_H
-#define CLI_JOB_CONTROL_H
+#ifndef OS_POSIX_JOB_CONTROL_H
+#define OS_POSIX_JOB_CONTROL_H
 
 #include <stdbool.h>
 #include <sys/types.h>

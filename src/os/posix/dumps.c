@@ -1,10 +1,10 @@
-#include "cli/dumps.h"
+#include "os/posix/dumps.h"
 
-#include "cli/console.h"
-#include "cli/files.h"
+#include "os/timer.h"
 
 #include <dirent.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,13 +13,19 @@ enum { TURN_SECONDS = 2 };
 /* Their numbers in proc(5), for /proc/PID/stat. */
 enum { FIELD_STATE = 3, FIELD_PARENT = 4, FIELD_GROUP = 5, FIELD_START = 22, FIELD_CAUGHT = 34 };
 
-struct process {
+struct python {
     pid_t id;
     pid_t parent;
     pid_t group;
     unsigned long long start;
     bool catches_abort;
 };
+
+static const char *program_name(const char *path)
+{
+    const char *const slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
 
 /* Returns the length of the text, which it terminates. */
 static size_t read_about(pid_t id, const char *file, char *text, size_t size)
@@ -35,11 +41,11 @@ static size_t read_about(pid_t id, const char *file, char *text, size_t size)
 }
 
 /* False unless it is alive. */
-static bool look_at(pid_t id, struct process *process)
+static bool look_at(pid_t id, struct python *process)
 {
     char text[1024];
     read_about(id, "stat", text, sizeof text);
-    *process = (struct process){.id = id};
+    *process = (struct python){.id = id};
     /* The second field is a name in parentheses, and may hold anything. */
     const char *field = strrchr(text, ')');
     for (int number = FIELD_STATE; field && (field = strchr(field, ' ')); number++) {
@@ -71,30 +77,30 @@ static bool is_orchestrator(pid_t id)
         word += strlen(word) + 1;
     if (word >= words + length)
         return false;
-    const char *const name = base_name(word);
+    const char *const name = program_name(word);
     return strcmp(name, "tox") == 0 || strcmp(name, "nox") == 0;
 }
 
 static int by_age(const void *left, const void *right)
 {
-    const struct process *a = left;
-    const struct process *b = right;
+    const struct python *a = left;
+    const struct python *b = right;
     if (a->start != b->start)
         return a->start < b->start ? -1 : 1;
     return a->id < b->id ? -1 : 1;
 }
 
-bool dumps_start(struct dumps *dumps, pid_t group)
+void dumps_start(struct dumps *dumps, pid_t group)
 {
     DIR *folder = opendir("/proc");
     if (!folder)
-        return false;
+        return;
     for (const struct dirent *entry; (entry = readdir(folder));) {
-        struct process process;
+        struct python process;
         if (!look_at((pid_t)strtol(entry->d_name, NULL, 10), &process) || process.group != group ||
             !process.catches_abort || is_orchestrator(process.id))
             continue;
-        struct process *processes = realloc(dumps->processes, (dumps->count + 1) * sizeof *processes);
+        struct python *processes = realloc(dumps->processes, (dumps->count + 1) * sizeof *processes);
         if (!processes)
             break;
         processes[dumps->count++] = process;
@@ -103,26 +109,25 @@ bool dumps_start(struct dumps *dumps, pid_t group)
     closedir(folder);
     if (dumps->count)
         qsort(dumps->processes, dumps->count, sizeof *dumps->processes, by_age);
-    return dumps->count;
 }
 
-static bool is_alive(const struct process *process)
+static bool is_alive(const struct python *process)
 {
-    struct process present;
+    struct python present;
     return look_at(process->id, &present) && present.start == process->start;
 }
 
 /* A shell would go on with its script, and print "Aborted" into the middle of a dump that is passing through tee. */
-static void hold_shell_of(const struct process *process)
+static void hold_shell_of(const struct python *process)
 {
     static const char *const shells[] = {"sh", "ash", "bash", "dash", "zsh"};
-    struct process parent;
+    struct python parent;
     char program[4096];
     if (!look_at(process->parent, &parent) || parent.group != process->group)
         return;
     read_about(parent.id, "cmdline", program, sizeof program);
     for (size_t i = 0; i < sizeof shells / sizeof *shells; i++)
-        if (strcmp(base_name(program), shells[i]) == 0)
+        if (strcmp(program_name(program), shells[i]) == 0)
             kill(parent.id, SIGSTOP);
 }
 
@@ -131,7 +136,7 @@ bool dumps_continue(struct dumps *dumps)
     if (dumps->asked && monotonic_time() < dumps->turn_end && is_alive(&dumps->processes[dumps->asked - 1]))
         return true;
     while (dumps->asked < dumps->count) {
-        const struct process *process = &dumps->processes[dumps->asked++];
+        const struct python *process = &dumps->processes[dumps->asked++];
         if (is_alive(process)) {
             hold_shell_of(process);
             kill(process->id, SIGABRT);

@@ -2,8 +2,8 @@
  *
  * They take turns, since dumps that are printed together mix within their lines. Parents go first: a test would
  * otherwise see its subprocess die, and move on from the place where it hung. */
-#ifndef CLI_DUMPS_H
-#define CLI_DUMPS_H
+#ifndef OS_POSIX_DUMPS_H
+#define OS_POSIX_DUMPS_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -11,14 +11,14 @@
 
 /* A zeroed one has none. */
 struct dumps {
-    struct process *processes; /* oldest first */
+    struct python *processes; /* oldest first */
     size_t count;
     size_t asked;
     double turn_end;
 };
 
-/* Returns whether any process of the group would print a dump. Without Linux's /proc it finds none. */
-bool dumps_start(struct dumps *dumps, pid_t group);
+/* Finds the processes of the group that would print a dump. Without Linux's /proc it finds none. */
+void dumps_start(struct dumps *dumps, pid_t group);
 
 /* Call it often, and read their output in between. False once all have had their turn. */
 bool dumps_continue(struct dumps *dumps);

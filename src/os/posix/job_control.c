@@ -1,6 +1,6 @@
-#include "cli/job_control.h"
+#include "os/posix/job_control.h"
 
-#include "cli/signals.h"
+#include "os/timer.h"
 
 #include <fcntl.h>
 #include <poll.h>

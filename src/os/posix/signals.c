@@ -1,8 +1,9 @@
-#include "cli/signals.h"
+#include "os/signals.h"
+
+#include "os/posix/handlers.h"
 
 #include <signal.h>
 #include <stdio.h>
-#include <sys/time.h>
 
 static volatile sig_atomic_t noted;
 static bool may_end_by_sigpipe;
@@ -30,7 +31,7 @@ void signals_restore(void)
         signal(SIGXFSZ, SIG_DFL);
 }
 
-static void set_handler(int number, void (*handler)(int), int flags)
+void signals_set_handler(int number, void (*handler)(int), int flags)
 {
     struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
     sigfillset(&action.sa_mask);
@@ -41,7 +42,7 @@ void signals_catch(int number, void (*handler)(int), int flags)
 {
     struct sigaction present = {0};
     if (sigaction(number, NULL, &present) == 0 && present.sa_handler != SIG_IGN)
-        set_handler(number, handler, flags);
+        signals_set_handler(number, handler, flags);
 }
 
 void signals_defer(void)
@@ -57,19 +58,6 @@ void signals_defer(void)
 int signals_noted(void)
 {
     return noted;
-}
-
-static void do_nothing(int number)
-{
-    (void)number;
-}
-
-void signals_set_ticking(bool is_on)
-{
-    const struct timeval tick = {0, is_on ? TICK_MILLISECONDS * 1000 : 0};
-    if (is_on)
-        set_handler(SIGALRM, do_nothing, 0);
-    setitimer(ITIMER_REAL, &(struct itimerval){tick, tick}, NULL);
 }
 
 void signals_describe(char *text, size_t size, const char *verb, int number)

@@ -1,0 +1,10 @@
+#include "os/timer.h"
+
+#include <time.h>
+
+double monotonic_time(void)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
