@@ -34,10 +34,14 @@ SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-om
 
 C_FILES := $(sort $(shell find man src test -name '*.c'))
 SOURCES := $(filter src/%,$(C_FILES))
-OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/% src/package/%,$(SOURCES)))
-CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/cli/%,$(SOURCES)))
+# These are the command's, and no part of the library.
+COMMAND_SOURCES = src/cli/% src/exec/% \
+	$(addprefix src/os/%/,dumps.c job_control.c keeper.c private_folder.c process.c signals.c streams.c timer.c)
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(COMMAND_SOURCES) src/package/%,$(SOURCES)))
+CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter $(COMMAND_SOURCES),$(SOURCES)))
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard test/unit/*.c)) test/fuzz/laws.c)
-ASSETS := $(patsubst src/%,$(BUILD)/embed/%.inc,$(shell find src -name '*.html' -o -name '*.css' -o -name '*.js'))
+ASSETS := $(patsubst src/%,$(BUILD)/embed/%.inc,$(shell find src -name '*.html' -o -name '*.css' -o -name '*.js') \
+	$(wildcard src/exec/recorder/*.py src/exec/recorder/*/*.py))
 MANUALS := $(wildcard man/*.[1357])
 MODULE := $(wildcard src/python/testglean/*.py) src/python/testglean/py.typed
 DIST = testglean-$(VERSION)
@@ -74,11 +78,11 @@ $(BUILD)/libtestglean.so: $(OBJECTS)
 	$(call brief,LINK) $(LINK) -shared -Wl,-soname,$(SONAME) -o $(BUILD)/$(SONAME) $^ $(LIBS)
 	$(Q)ln -sf $(SONAME) $@
 
-$(BUILD)/testglean: $(CLI_OBJECTS) $(BUILD)/libtestglean.a
+$(BUILD)/testglean: $(CLI_OBJECTS) $(OBJECTS)
 	$(call brief,LINK) $(LINK) -pie -o $@ $^ $(LIBS)
 
 # Our own icu_data.o comes first, so that the linker takes nothing from libicudata.a.
-$(BUILD)/testglean-static: $(CLI_OBJECTS) $(BUILD)/libtestglean.a $(BUILD)/src/package/static.o $(BUILD)/icu_data.o
+$(BUILD)/testglean-static: $(CLI_OBJECTS) $(OBJECTS) $(BUILD)/src/package/static.o $(BUILD)/icu_data.o
 	$(call brief,LINK) $(LINK) -static-pie -s -Wl,--gc-sections,-Map=$@.map -o $@ $^ \
 		-Wl,--wrap=nl_langinfo,--wrap=iconv_open,--wrap=dlopen,--wrap=gethostbyname,--wrap=getaddrinfo \
 		-Wl,--start-group $(shell $(PKG_CONFIG) --static --libs $(LIBRARIES)) $(OTHER_LIBS) -lstdc++ -Wl,--end-group

@@ -17,7 +17,9 @@ MAY_INCLUDE = {
     "write": COMMON | {"model", "analysis"},
     "read": COMMON | {"model", "analysis", "write"},
     "parser": COMMON | {"model", "input", "log", "runners", "assemble", "read"},
-    "cli": {"testglean.h"},
+    "os": set(),
+    "exec": COMMON | {"os", "model", "analysis", "assemble/assembly.h", "assemble/names.h", "parser/parser.h"},
+    "cli": {"testglean.h", "os", "exec"},
 }
 
 
