@@ -92,7 +92,10 @@ struct decoder *decoder_new(const char *encoding)
     struct decoder *decoder = is_utf8(encoding) ? NULL : memory_new(1, sizeof *decoder);
     if (!decoder)
         return NULL;
-    *decoder = (struct decoder){open_converter(encoding), xmlBufferCreate(), xmlBufferCreate(), 1, {0}};
+    decoder->converter = open_converter(encoding);
+    decoder->unread = xmlBufferCreate();
+    decoder->converted = xmlBufferCreate();
+    decoder->unit = 1;
     if (!decoder->converter || !decoder->unread || !decoder->converted) {
         memory_note_failure();
         decoder_free(decoder);

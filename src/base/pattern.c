@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
@@ -17,7 +18,18 @@ struct pattern {
     pcre2_match_context *limits;
     const char *subject;
     enum pattern_kind kind;
+    bool owns_code;
     bool gave_up;
+};
+
+/* Compiling takes longer than reading a small log, so our own patterns are compiled once for the process. The list
+ * only grows. Two threads may both add one pattern, which does no harm. */
+static _Atomic(struct shared_code *) shared_codes;
+
+struct shared_code {
+    struct shared_code *next;
+    pcre2_code *code;
+    char source[];
 };
 
 static uint32_t flags_of(enum pattern_kind kind)
@@ -34,32 +46,62 @@ static uint32_t flags_of(enum pattern_kind kind)
     return 0;
 }
 
+static pcre2_code *compile(const char *source, enum pattern_kind kind, struct buffer *problem)
+{
+    int error = 0;
+    PCRE2_SIZE offset = 0;
+    pcre2_code *code = pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, flags_of(kind), &error, &offset, NULL);
+    if (code) {
+#ifndef TG_NO_JIT /* valgrind cannot follow JIT code, and a fuzzer would mostly be compiling it */
+        pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+#endif
+    } else if (error == PCRE2_ERROR_HEAP_FAILED) {
+        memory_note_failure();
+    } else if (problem) {
+        PCRE2_UCHAR message[160];
+        pcre2_get_error_message(error, message, sizeof message);
+        buffer_format(problem, "%s at offset %zu", (const char *)message, (size_t)offset);
+    }
+    return code;
+}
+
+static pcre2_code *shared_code_of(const char *source, struct buffer *problem)
+{
+    struct shared_code *first = atomic_load(&shared_codes);
+    for (const struct shared_code *known = first; known; known = known->next)
+        if (strcmp(known->source, source) == 0)
+            return known->code;
+    const size_t size = strlen(source) + 1;
+    struct shared_code *added = memory_new(1, sizeof *added + size);
+    if (added)
+        added->code = compile(source, PATTERN_BYTES, problem);
+    if (!added || !added->code) {
+        free(added);
+        return NULL;
+    }
+    memcpy(added->source, source, size);
+    do
+        added->next = first;
+    while (!atomic_compare_exchange_weak(&shared_codes, &first, added));
+    return added->code;
+}
+
 struct pattern *pattern_new(const char *source, enum pattern_kind kind, struct buffer *problem)
 {
     struct pattern *pattern = memory_new(1, sizeof *pattern);
     if (!pattern)
         return NULL;
     pattern->kind = kind;
-    int error = 0;
-    PCRE2_SIZE offset = 0;
-    pattern->code = pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, flags_of(kind), &error, &offset, NULL);
+    pattern->owns_code = kind != PATTERN_BYTES;
+    pattern->code = pattern->owns_code ? compile(source, kind, problem) : shared_code_of(source, problem);
     if (pattern->code) {
-#ifndef TG_NO_JIT /* valgrind cannot follow JIT code, and a fuzzer would mostly be compiling it */
-        pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
-#endif
         pattern->match = pcre2_match_data_create_from_pattern(pattern->code, NULL);
         pattern->limits = pcre2_match_context_create(NULL);
-        if (pattern->limits)
+        if (pattern->match && pattern->limits) {
             pcre2_set_heap_limit(pattern->limits, HEAP_LIMIT_KIB);
-        if (pattern->match && pattern->limits)
             return pattern;
-    }
-    if (pattern->code || error == PCRE2_ERROR_HEAP_FAILED) {
+        }
         memory_note_failure();
-    } else if (problem) {
-        PCRE2_UCHAR message[160];
-        pcre2_get_error_message(error, message, sizeof message);
-        buffer_format(problem, "%s at offset %zu", (const char *)message, (size_t)offset);
     }
     pattern_free(pattern);
     return NULL;
@@ -128,6 +170,7 @@ void pattern_free(struct pattern *pattern)
         return;
     pcre2_match_context_free(pattern->limits);
     pcre2_match_data_free(pattern->match);
-    pcre2_code_free(pattern->code);
+    if (pattern->owns_code)
+        pcre2_code_free(pattern->code);
     free(pattern);
 }

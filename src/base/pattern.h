@@ -7,7 +7,7 @@
 struct pattern;
 
 enum pattern_kind {
-    PATTERN_BYTES,       /* one of ours, matched byte by byte */
+    PATTERN_BYTES,       /* one of ours, matched byte by byte; its code is kept, so never make one from input */
     PATTERN_USER,        /* a user's, matched by character, anywhere */
     PATTERN_USER_PREFIX, /* a user's, matched at the start only */
 };

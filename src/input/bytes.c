@@ -7,11 +7,16 @@ static struct span produce(struct bytes *bytes)
     return block;
 }
 
+struct span bytes_peek(struct bytes *bytes, size_t length)
+{
+    while (bytes->head.length < length && !bytes->ended)
+        buffer_add(&bytes->head, produce(bytes));
+    return span_head(buffer_span(&bytes->head), length);
+}
+
 bool bytes_have_magic(struct bytes *bytes, struct magic magic)
 {
-    while (bytes->head.length < magic.offset + magic.bytes.length && !bytes->ended)
-        buffer_add(&bytes->head, produce(bytes));
-    return span_equal(span_head(span_from(buffer_span(&bytes->head), magic.offset), magic.bytes.length), magic.bytes);
+    return span_equal(span_from(bytes_peek(bytes, magic.offset + magic.bytes.length), magic.offset), magic.bytes);
 }
 
 struct span bytes_next(struct bytes *bytes)

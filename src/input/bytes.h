@@ -20,7 +20,8 @@ struct magic {
     struct span bytes;
 };
 
-/* Call before bytes_next. */
+/* Call these two before bytes_next. The first gives the first `length` bytes, or all if there are fewer. */
+struct span bytes_peek(struct bytes *bytes, size_t length);
 bool bytes_have_magic(struct bytes *bytes, struct magic magic);
 
 /* The next block, good until the next call; empty at the end or after a failure. */

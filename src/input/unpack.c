@@ -19,15 +19,17 @@ static const struct layer {
     {"tar", {257, {"ustar  \0", 8}}, archive_read_support_format_tar},
 };
 
-enum { ZIP_END = 22, LONGEST_ZIP_END = ZIP_END + 65535, LONGEST_TAIL = 1 << 30 };
+enum { ZIP_HEAD = 65536, ZIP_END = 22, LONGEST_ZIP_END = ZIP_END + 65535, LONGEST_TAIL = 1 << 30 };
 
 struct unpacker {
     struct archive *archive;
     struct bytes *packed;
     const struct layer *layer;
-    locale_t names;   /* libarchive gives up on a UTF-8 member name in any other locale */
-    struct clip ends; /* of a zip file, whose last record counts its members */
+    locale_t names;      /* libarchive gives up on a UTF-8 member name in any other locale */
+    struct clip ends;    /* of a zip file, whose last record counts its members */
+    struct buffer whole; /* a zip file that cannot be read as a stream */
     size_t members;
+    bool is_size_unknown; /* of the present member */
     struct buffer problem;
     bool member_failed;
     bool failed;
@@ -63,6 +65,13 @@ static la_ssize_t supply(struct archive *archive, void *user, const void **block
     return (la_ssize_t)next.length;
 }
 
+/* The name is such as "ZIP 4.6 (bzip)". */
+static bool needs_size(const struct unpacker *unpacker)
+{
+    const struct span format = span_of(archive_format_name(unpacker->archive));
+    return span_contains(format, "bzip") || span_contains(format, "lzma");
+}
+
 static const char *describe_failure(struct unpacker *unpacker)
 {
     if (archive_errno(unpacker->archive) == ENOMEM)
@@ -71,10 +80,45 @@ static const char *describe_failure(struct unpacker *unpacker)
     unpacker->problem.length = 0;
     if (unpacker->packed->problem)
         buffer_add_text(&unpacker->problem, unpacker->packed->problem);
+    else if (unpacker->is_size_unknown && needs_size(unpacker))
+        buffer_add_text(&unpacker->problem,
+                        "libarchive cannot read this streamed bzip2 or LZMA member; unpack it first");
     else
         buffer_format(&unpacker->problem, "truncated or corrupt %s data%s%.*s", unpacker->layer->name,
                       cause.length ? ": " : "", (int)cause.length, cause.start);
     return buffer_text(&unpacker->problem);
+}
+
+/* A zip file that was written to a pipe has a member's size after its data. libarchive 3.6 finds the end of stored and
+ * deflated data by itself, and for bzip2 and LZMA needs the directory at the end of the file. */
+static bool starts_with_unsized_member(struct bytes *bytes)
+{
+    enum { FLAGS = 6, SIZE_FOLLOWS = 8, METHOD = 8, BZIP2 = 12, LZMA = 14 };
+    const struct span head = bytes_peek(bytes, ZIP_HEAD);
+    for (size_t at = 0; at != NOT_FOUND; at = span_find(head, at + 1, "PK\3\4")) {
+        const char method = span_at(head, at + METHOD);
+        if (span_at(head, at + FLAGS) & SIZE_FOLLOWS && (method == BZIP2 || method == LZMA))
+            return true;
+    }
+    return false;
+}
+
+static int open_archive(struct unpacker *unpacker)
+{
+    if (!is_zip(unpacker) || !starts_with_unsized_member(unpacker->packed)) {
+        unpacker->layer->enable(unpacker->archive);
+        return archive_read_open(unpacker->archive, unpacker, NULL, supply, NULL);
+    }
+    const void *block = NULL;
+    for (la_ssize_t length; (length = supply(NULL, unpacker, &block)) > 0;) {
+        if (unpacker->whole.length > LONGEST_TAIL) {
+            unpacker->packed->problem = "a streamed bzip2 or LZMA zip file may have at most 1 GiB; unpack it first";
+            return ARCHIVE_FATAL;
+        }
+        buffer_add(&unpacker->whole, (struct span){block, (size_t)length});
+    }
+    archive_read_support_format_zip_seekable(unpacker->archive);
+    return archive_read_open_memory(unpacker->archive, unpacker->whole.bytes, unpacker->whole.length);
 }
 
 struct unpacker *unpacker_new(struct bytes *bytes)
@@ -91,9 +135,8 @@ struct unpacker *unpacker_new(struct bytes *bytes)
         free(unpacker);
         return NULL;
     }
-    unpacker->layer->enable(unpacker->archive);
     unpacker->names = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    unpacker->failed = archive_read_open(unpacker->archive, unpacker, NULL, supply, NULL) != ARCHIVE_OK;
+    unpacker->failed = open_archive(unpacker) != ARCHIVE_OK;
     if (unpacker->failed)
         describe_failure(unpacker);
     return unpacker;
@@ -168,6 +211,7 @@ bool unpacker_next(struct unpacker *unpacker, const char **name, struct bytes *c
             return false;
         }
         unpacker->members++;
+        unpacker->is_size_unknown = !archive_entry_size_is_set(entry);
         if (archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry)) {
             *name = *name ? *name : "(unnamed)";
             *content = (struct bytes){.produce = produce, .producer = unpacker};
@@ -192,6 +236,7 @@ void unpacker_free(struct unpacker *unpacker)
     if (unpacker->names)
         freelocale(unpacker->names);
     clip_free(&unpacker->ends);
+    buffer_free(&unpacker->whole);
     buffer_free(&unpacker->problem);
     free(unpacker);
 }

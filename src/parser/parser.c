@@ -153,9 +153,9 @@ static enum tg_error report_abandoned_patterns(const tg_parser *parser)
     if (kinds & 1U << PATTERN_BYTES)
         diagnose(reading->options, TG_SEVERITY_WARNING, reading->source, 0,
                  "a line was too hard to match within PCRE2's limits, and may have been misread");
-    const char *const option = kinds & 1U << PATTERN_USER_PREFIX ? "--strip-prefix"
-                               : kinds & 1U << PATTERN_USER      ? "--env-pattern"
-                                                                 : NULL;
+    const char *option = (kinds & 1U << PATTERN_USER) ? "--env-pattern" : NULL;
+    if (kinds & 1U << PATTERN_USER_PREFIX)
+        option = "--strip-prefix";
     if (option)
         diagnose(reading->options, TG_SEVERITY_ERROR, reading->source, 0, "%s backtracks too much; simplify it",
                  option);

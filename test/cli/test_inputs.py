@@ -8,6 +8,7 @@ import random
 import re
 import subprocess
 import tarfile
+import types
 import zipfile
 import zlib
 from xml.etree import ElementTree
@@ -23,6 +24,15 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(out, "w", method) as archive:
         for name, content in members.items():
             archive.writestr(name, content)
+    return out.getvalue()
+
+
+def zipped_to_a_pipe(members):
+    """Each member is a name, its content and its method."""
+    out = io.BytesIO()
+    with zipfile.ZipFile(types.SimpleNamespace(write=out.write, flush=out.flush), "w") as archive:
+        for member in members:
+            archive.writestr(*member)
     return out.getvalue()
 
 
@@ -66,6 +76,20 @@ class Archives(FolderCase):
                         lzma.compress(tarred({"empty": b"", "a.gz": gzip.compress(LOG)}))):
             for done in (testglean("-f", "jsonl", stdin=content), testglean("-f", "jsonl", self.write("in", content))):
                 self.assertEqual((done.returncode, done.stderr, len(records(done.stdout)[1])), (0, "", TESTS))
+
+    def test_a_zip_that_was_written_to_a_pipe(self):
+        for method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
+            content = zipped_to_a_pipe([("d/", b"", zipfile.ZIP_STORED), ("d/a", LOG, method), ("b", LOG, method)])
+            done = testglean("-f", "jsonl", stdin=content)
+            self.assertEqual((done.returncode, done.stderr, len(records(done.stdout)[1])), (0, "", 2 * TESTS), method)
+            self.assertIn("truncated or corrupt", testglean(stdin=content[:len(content) // 3]).stderr)
+
+    def test_such_a_member_far_into_the_zip_is_not_called_corrupt(self):
+        for method in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
+            done = testglean("-f", "jsonl", stdin=zipped_to_a_pipe(
+                [("a", b"building\n" * 9000, zipfile.ZIP_STORED), ("b", LOG, method)]))
+            # A later libarchive reads it.
+            self.assertTrue("unpack it first" in done.stderr or len(records(done.stdout)[1]) == TESTS, done.stderr)
 
     def test_each_member_is_a_source(self):
         self.assertEqual(sources(zipped({"b/": b"", "b/größe.log": LOG, "a.log": LOG})), ["-/b/größe.log", "-/a.log"])
