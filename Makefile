@@ -1,5 +1,4 @@
 VERSION := $(shell sed -n 's/.*TG_VERSION "\(.*\)"/\1/p' include/testglean.h)
-SONAME = libtestglean.so.0
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -9,9 +8,8 @@ DATADIR ?= $(PREFIX)/share
 # Where the Python module goes. It is left out unless this is set, since each Python has a folder of its own.
 PYTHONDIR ?=
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -g $(LTO)
 PKG_CONFIG ?= pkg-config
-OBJCOPY ?= objcopy
 FUZZ_SECONDS ?= 60
 # Debian's packages of pytest are for Debian's Python, which need not be first on PATH.
 PYTHON ?= $(shell command -v /usr/bin/python3 || echo python3)
@@ -21,24 +19,27 @@ LIBRARIES = libxml-2.0 libpcre2-8 libarchive jansson zlib liblzma libzstd
 # Debian's bzip2 has no pkg-config file.
 OTHER_LIBS = -lbz2
 LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) $(OTHER_LIBS)
-INCLUDES = -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc -I$(BUILD)/embed \
-	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
+LIBRARY_FLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
+# A fused multiply and add rounds differently, and every platform must write the same bytes.
+LANGUAGE = -std=c11 -ffp-contract=off -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc \
+	-I$(BUILD)/embed
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wcast-qual -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wundef -Wvla
 FORTIFY = $(if $(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS)),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
-HARDENING = -fstack-protector-strong -fstack-clash-protection $(if $(filter -O -O1 -O2 -O3 -Os,$(CFLAGS)),$(FORTIFY))
-# objcopy cannot hide the static library's inner symbols in LTO objects.
-COMPILE = $(CC) -std=c11 $(INCLUDES) $(WARNINGS) $(HARDENING) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -fno-lto
-LINK = $(CC) $(CFLAGS) -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
+HARDENING = -fstack-protector-strong $(SYSTEM_HARDENING) $(if $(filter -O -O1 -O2 -O3 -Os,$(CFLAGS)),$(FORTIFY))
+COMPILE = $(CC) $(LANGUAGE) $(LIBRARY_FLAGS) $(WARNINGS) $(HARDENING) -fPIC -fvisibility=hidden $(CPPFLAGS) \
+	$(CFLAGS) $(LAST_CFLAGS)
+LINK = $(CC) $(CFLAGS) $(SYSTEM_LDFLAGS) $(LDFLAGS)
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-C_FILES := $(sort $(shell find man src test -name '*.c'))
-SOURCES := $(filter src/%,$(C_FILES))
-# These are the command's, and no part of the library.
-COMMAND_SOURCES = src/cli/% src/exec/% \
-	$(addprefix src/os/%/,dumps.c job_control.c keeper.c private_folder.c process.c signals.c streams.c timer.c)
-OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(COMMAND_SOURCES) src/package/%,$(SOURCES)))
-CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter $(COMMAND_SOURCES),$(SOURCES)))
+include src/package/system.mk
+
+C_FILES := $(sort $(shell find man src test -name '*.c' ! -path 'src/os/windows/*' ! -path 'src/os/wasi/*'))
+CLI_SOURCES := $(filter src/cli/% src/exec/%,$(C_FILES))
+LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES) src/os/% src/package/% src/web/%,$(filter src/%,$(C_FILES)))
+OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
+CLI_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/%.o)
+OS_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/os/%,$(C_FILES)))
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard test/unit/*.c)) test/fuzz/laws.c)
 ASSETS := $(patsubst src/%,$(BUILD)/embed/%.inc,$(shell find src -name '*.html' -o -name '*.css' -o -name '*.js') \
 	$(wildcard src/exec/recorder/*.py src/exec/recorder/*/*.py))
@@ -59,7 +60,7 @@ brief = @
 endif
 endif
 
-all: $(BUILD)/testglean $(BUILD)/libtestglean.a $(BUILD)/libtestglean.so
+all: $(BUILD)/testglean $(BUILD)/libtestglean.a $(BUILD)/$(SHARED_LIBRARY)
 
 $(BUILD)/%.o: %.c | $(ASSETS) $(AFTER_DEPS)
 	@mkdir -p $(@D)
@@ -69,43 +70,33 @@ $(BUILD)/embed/%.inc: src/% src/write/embed.sh
 	@mkdir -p $(@D)
 	$(call brief,EMBED) sh src/write/embed.sh $< >$@
 
-$(BUILD)/libtestglean.a: $(OBJECTS)
-	$(Q)$(LD) -r -o $(BUILD)/libtestglean.o $^
-	$(Q)$(OBJCOPY) --localize-hidden $(BUILD)/libtestglean.o
-	$(call brief,AR) $(AR) rcs $@ $(BUILD)/libtestglean.o
+# An archive, so that the library takes only the parts that it calls.
+$(BUILD)/os.a: $(OS_OBJECTS)
+	$(Q)rm -f $@
+	$(call brief,AR) $(AR) rcs $@ $^
 
-$(BUILD)/libtestglean.so: $(OBJECTS)
-	$(call brief,LINK) $(LINK) -shared -Wl,-soname,$(SONAME) -o $(BUILD)/$(SONAME) $^ $(LIBS)
+# The whole library as one object, which exports only what testglean.h declares.
+$(BUILD)/libtestglean.o: $(OBJECTS) $(BUILD)/os.a
+	$(call brief,LINK) $(JOIN_OBJECTS) -o $@ $^
+	$(Q)$(HIDE_SYMBOLS)
+
+$(BUILD)/libtestglean.a: $(BUILD)/libtestglean.o
+	$(call brief,AR) $(AR) rcs $@ $<
+
+$(BUILD)/$(SHARED_LIBRARY): $(BUILD)/libtestglean.o
+	$(call brief,LINK) $(LINK) $(SHARED_FLAGS) -o $(BUILD)/$(SONAME) $< $(LIBS)
 	$(Q)ln -sf $(SONAME) $@
 
-$(BUILD)/testglean: $(CLI_OBJECTS) $(OBJECTS)
-	$(call brief,LINK) $(LINK) -pie -o $@ $^ $(LIBS)
+$(BUILD)/testglean: $(CLI_OBJECTS) $(OBJECTS) $(BUILD)/os.a
+	$(call brief,LINK) $(LINK) $(EXECUTABLE_FLAGS) -o $@ $^ $(LIBS)
 
-# Our own icu_data.o comes first, so that the linker takes nothing from libicudata.a.
-$(BUILD)/testglean-static: $(CLI_OBJECTS) $(OBJECTS) $(BUILD)/src/package/static.o $(BUILD)/icu_data.o
-	$(call brief,LINK) $(LINK) -static-pie -s -Wl,--gc-sections,-Map=$@.map -o $@ $^ \
-		-Wl,--wrap=nl_langinfo,--wrap=iconv_open,--wrap=dlopen,--wrap=gethostbyname,--wrap=getaddrinfo \
-		-Wl,--start-group $(shell $(PKG_CONFIG) --static --libs $(LIBRARIES)) $(OTHER_LIBS) -lstdc++ -Wl,--end-group
-
-$(BUILD)/icu_data.o: src/package/icu_data.sh | $(AFTER_DEPS)
-	@mkdir -p $(@D)
-	$(Q)sh $< $$($(CC) -print-file-name=libicudata.a) >$(@:.o=.c)
-	$(call brief,CC) $(CC) -fPIC -c -o $@ $(@:.o=.c)
-
-$(BUILD)/testglean-static.notices: $(BUILD)/testglean-static src/package/notices.sh
-	$(call brief,GEN) sh src/package/notices.sh $<.map >$@
-
-$(BUILD)/unit: $(UNIT_OBJECTS) $(OBJECTS)
+$(BUILD)/unit: $(UNIT_OBJECTS) $(OBJECTS) $(BUILD)/os.a
 	$(call brief,LINK) $(LINK) -Wl,--wrap=calloc,--wrap=realloc -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs check)
 
-$(BUILD)/fuzzer: $(BUILD)/test/fuzz/fuzz.o $(BUILD)/test/fuzz/laws.o $(OBJECTS)
+$(BUILD)/fuzzer: $(BUILD)/test/fuzz/fuzz.o $(BUILD)/test/fuzz/laws.o $(OBJECTS) $(BUILD)/os.a
 	$(call brief,LINK) $(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
-static: $(BUILD)/testglean-static $(BUILD)/testglean-static.notices
-
-wheel: static
-	$(Q)rm -f $(BUILD)/testglean-*.whl
-	$(Q)$(PYTHON) src/package/wheel_backend.py $(BUILD)
+include src/package/release/release.mk
 
 deps:
 	sh src/package/deps.sh
@@ -151,33 +142,36 @@ fuzz:
 	$(BUILD)/fuzz/fuzzer -dict=test/fuzz/dictionary -max_len=4096 -timeout=10 -max_total_time=$(FUZZ_SECONDS) \
 		-artifact_prefix=$(BUILD)/fuzz/ $(FUZZ_FLAGS) $(BUILD)/fuzz/corpus samples test/cases
 
-bench: $(BUILD)/testglean $(BUILD)/testglean-static
+bench: $(BUILD)/testglean static
 	$(PYTHON) test/bench/bench.py $(BENCH_FLAGS)
 
 objects: $(C_FILES:%.c=$(BUILD)/%.o)
 
 lint: $(ASSETS)
 	$(Q)$(MAKE) -s BUILD=$(BUILD)/lint CC=gcc CFLAGS='-O2 -g -Werror' objects
-	$(Q)sh test/lint.sh '-std=c11 $(INCLUDES) $(WARNINGS)'
+	$(Q)sh test/lint.sh '$(LANGUAGE) $(LIBRARY_FLAGS) $(WARNINGS)'
+
+# $(call put,FILES,FOLDER[,NAME[,MODE]]), without GNU's `install -D`.
+put = mkdir -p '$(DESTDIR)$(2)' && install -m $(or $(4),644) $(1) '$(DESTDIR)$(2)/$(3)'
 
 install: all
-	install -D -m 755 $(BUILD)/testglean '$(DESTDIR)$(BINDIR)/testglean'
-	install -D -m 644 include/testglean.h '$(DESTDIR)$(INCLUDEDIR)/testglean.h'
-	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(BUILD)/libtestglean.a $(BUILD)/$(SONAME)
-	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libtestglean.so'
+	$(call put,$(BUILD)/testglean,$(BINDIR),,755)
+	$(call put,include/testglean.h,$(INCLUDEDIR))
+	$(call put,$(BUILD)/libtestglean.a $(BUILD)/$(SONAME),$(LIBDIR))
+	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/$(SHARED_LIBRARY)'
 	sed -e 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
 		-e 's|@LIBRARIES@|$(LIBRARIES)|; s|@OTHER_LIBS@|$(OTHER_LIBS)|' src/package/testglean.pc.in >$(BUILD)/testglean.pc
-	install -D -m 644 $(BUILD)/testglean.pc '$(DESTDIR)$(LIBDIR)/pkgconfig/testglean.pc'
-	for page in $(MANUALS); do install -D -m 644 -t '$(DESTDIR)$(DATADIR)'/man/man$${page##*.} $$page || exit; done
-	install -D -m 644 man/example.c '$(DESTDIR)$(DATADIR)/doc/testglean/example.c'
-	install -D -m 644 src/package/completion.bash '$(DESTDIR)$(DATADIR)/bash-completion/completions/testglean'
-	install -D -m 644 src/package/completion.zsh '$(DESTDIR)$(DATADIR)/zsh/site-functions/_testglean'
-	install -D -m 644 src/package/completion.fish '$(DESTDIR)$(DATADIR)/fish/vendor_completions.d/testglean.fish'
-	$(if $(PYTHONDIR),install -D -m 644 -t '$(DESTDIR)$(PYTHONDIR)/testglean' $(MODULE))
+	$(call put,$(BUILD)/testglean.pc,$(LIBDIR)/pkgconfig)
+	$(foreach section,1 3 5 7,$(call put,$(filter %.$(section),$(MANUALS)),$(DATADIR)/man/man$(section)) &&) true
+	$(call put,man/example.c,$(DATADIR)/doc/testglean)
+	$(call put,src/package/completion.bash,$(DATADIR)/bash-completion/completions,testglean)
+	$(call put,src/package/completion.zsh,$(DATADIR)/zsh/site-functions,_testglean)
+	$(call put,src/package/completion.fish,$(DATADIR)/fish/vendor_completions.d,testglean.fish)
+	$(if $(PYTHONDIR),$(call put,$(MODULE),$(PYTHONDIR)/testglean))
 
 uninstall:
 	rm -f '$(DESTDIR)$(BINDIR)/testglean' '$(DESTDIR)$(INCLUDEDIR)/testglean.h' \
-		$(foreach file,libtestglean.a libtestglean.so $(SONAME) pkgconfig/testglean.pc,'$(DESTDIR)$(LIBDIR)/$(file)') \
+		$(foreach file,libtestglean.a $(SHARED_LIBRARY) $(SONAME) pkgconfig/testglean.pc,'$(DESTDIR)$(LIBDIR)/$(file)') \
 		$(foreach file,doc/testglean/example.c bash-completion/completions/testglean zsh/site-functions/_testglean \
 			fish/vendor_completions.d/testglean.fish,'$(DESTDIR)$(DATADIR)/$(file)')
 	for page in $(notdir $(MANUALS)); do rm -f '$(DESTDIR)$(DATADIR)'/man/man$${page##*.}/$$page; done
@@ -207,7 +201,7 @@ deb: all
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all static wheel deps demo test test-unit test-cli test-python test-cluster test-static test-differential \
+.PHONY: all deps demo test test-unit test-cli test-python test-cluster test-static test-differential \
 	sanitize fuzz bench objects lint install uninstall dist distcheck deb clean
 .SECONDARY: $(ASSETS)
 .DELETE_ON_ERROR:

@@ -44,7 +44,6 @@ use_pip() {
     /usr/bin/python3 -m pip --python "$venv/bin/python" install --quiet --no-index "$@"
     use_command "$venv/bin/testglean"
     use_module "$venv/bin/python"
-    grep -q 'GNU LESSER' "$venv"/lib/python*/site-packages/testglean-*.dist-info/licenses/NOTICES
 }
 
 git clone --quiet "file://$checkout" "$work/clone"
@@ -57,6 +56,7 @@ rm -rf "$work/clone"
 )
 
 use_pip wheel build/testglean-*.whl
+grep -q musl "$venv"/lib/python*/site-packages/testglean-*.dist-info/licenses/NOTICES
 use_pip git --no-build-isolation "git+file://$checkout"
 # A user's type checker sees the installed module's types.
 (cd "$work" && mypy --python-executable wheel/bin/python -c 'import testglean; testglean.read("").tests[0].id + 1') |

@@ -7,17 +7,17 @@ SOURCE = Path(__file__).resolve().parent.parent / "src"
 COMMON = {"testglean.h", "base"}
 PARSER_INTERFACE = ("event", "parser", "crash", "dump", "failing_line", "orchestrators", "traceback")
 MAY_INCLUDE = {
-    "base": set(),
+    "os": set(),
+    "base": {"os"},
     "model": COMMON,
-    "input": COMMON | {"model"},
+    "input": COMMON | {"model", "os"},
     "log": COMMON | {"model/options.h"},
     "runners": COMMON | {"log/line.h"},
     "assemble": COMMON | {"model", "log/line.h"} | {f"runners/{name}.h" for name in PARSER_INTERFACE},
     "analysis": COMMON | {"model"},
     "write": COMMON | {"model", "analysis"},
     "read": COMMON | {"model", "analysis", "write"},
-    "parser": COMMON | {"model", "input", "log", "runners", "assemble", "read"},
-    "os": set(),
+    "parser": COMMON | {"os", "model", "input", "log", "runners", "assemble", "read"},
     "exec": COMMON | {"os", "model", "analysis", "assemble/assembly.h", "assemble/names.h", "parser/parser.h"},
     "cli": {"testglean.h", "os", "exec"},
 }

@@ -1,12 +1,21 @@
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for memrchr */
 #include "base/span.h"
+
+#include "os/search.h"
 
 __extension__ const bool word_bytes[256] = {
     ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['_'] = true, ['a' ... 'z'] = true, [0x80 ... 0xFF] = true};
 
 size_t span_find_last_byte(struct span text, char byte)
 {
-    const char *found = text.length ? memrchr(text.start, byte, text.length) : NULL;
+    const char *found = text.length ? search_last_byte(text.start, text.length, byte) : NULL;
+    return found ? (size_t)(found - text.start) : NOT_FOUND;
+}
+
+size_t span_find_span(struct span text, struct span sought)
+{
+    if (!sought.length || sought.length > text.length)
+        return sought.length ? NOT_FOUND : 0;
+    const char *found = search_bytes(text.start, text.length, sought.start, sought.length);
     return found ? (size_t)(found - text.start) : NOT_FOUND;
 }
 

@@ -162,6 +162,9 @@ SPAN_INLINE size_t span_find(struct span text, size_t from, const char *sought)
     return NOT_FOUND;
 }
 
+/* As memmem: for a needle that is long or not known in advance, or a long text. */
+size_t span_find_span(struct span text, struct span sought);
+
 /* Whether the first byte is among `set`. */
 SPAN_INLINE bool span_starts_among(struct span text, const char *set)
 {

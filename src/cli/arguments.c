@@ -252,9 +252,9 @@ static bool has_its_place_alone(const struct arguments *arguments, size_t index)
 
 static bool is_regular_or_new(const char *path)
 {
-    struct stat status;
+    struct file_status status;
     return strcmp(path, "-") != 0 && strncmp(path, "/dev/std", 8) != 0 &&
-           (stat(path, &status) != 0 || S_ISREG(status.st_mode));
+           (!path_status(path, &status) || status.kind == KIND_REGULAR);
 }
 
 static bool check_split(const struct arguments *arguments)

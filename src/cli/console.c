@@ -1,5 +1,6 @@
 #include "cli/console.h"
 
+#include "os/standard_streams.h"
 #include "os/timer.h"
 
 #include <inttypes.h>
@@ -20,7 +21,7 @@ static struct {
 void console_start(bool warns, bool shows_progress)
 {
     console.warns = warns;
-    console.shows_progress = shows_progress && isatty(STDERR_FILENO);
+    console.shows_progress = shows_progress && stream_is_terminal(STDERR_FILENO);
     console.next_progress = monotonic_time() + 0.5;
 }
 
@@ -61,6 +62,7 @@ static void say(const char *subject, size_t line, const char *severity, const ch
     fprintf(stderr, "%s: ", severity);
     put_text(message);
     putc('\n', stderr);
+    fflush(stderr);
 }
 
 void console_error(const char *subject, const char *message)

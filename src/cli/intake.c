@@ -113,7 +113,7 @@ static void finish_copy(struct intake *intake)
         has_more = read_and_show(intake, intake->uncopied, bytes, sizeof bytes) > 0;
 }
 
-static bool is_an_output(const struct arguments *arguments, const struct stat *file)
+static bool is_an_output(const struct arguments *arguments, const struct file_status *file)
 {
     bool is_one = false;
     for (size_t i = 0; i < arguments->output_count; i++)
@@ -126,8 +126,8 @@ static ptrdiff_t read_input(void *user, int descriptor, void *bytes, size_t size
     struct intake *intake = user;
     if (intake->child)
         return read_and_show(intake, -1, bytes, size);
-    struct stat status;
-    if (fstat(descriptor, &status) != 0)
+    struct file_status status;
+    if (!descriptor_status(descriptor, &status))
         return -1;
     if (intake->uncopied >= 0 && !descriptor_is(intake->uncopied, &status))
         finish_copy(intake);
@@ -135,7 +135,7 @@ static ptrdiff_t read_input(void *user, int descriptor, void *bytes, size_t size
     intake->passes_over = is_an_output(intake->arguments, &status);
     if (intake->passes_over || intake->is_abandoned)
         return 0;
-    intake->is_live = !S_ISREG(status.st_mode);
+    intake->is_live = status.kind != KIND_REGULAR;
     if (intake->is_live)
         signals_defer();
     if (intake->arguments->tee && intake->uncopied < 0)

@@ -3,6 +3,7 @@
 #include "cli/files.h"
 #include "cli/help.h"
 #include "os/signals.h"
+#include "os/standard_streams.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -27,8 +28,8 @@ static bool check_outputs(const struct arguments *arguments)
         output_check(output);
         for (size_t i = 0; !arguments->exec && i < arguments->input_count; i++) {
             const char *const input = arguments->inputs[i];
-            struct stat status;
-            if ((strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(input, &status)) == 0 &&
+            struct file_status status;
+            if ((strcmp(input, "-") == 0 ? descriptor_status(STDIN_FILENO, &status) : path_status(input, &status)) &&
                 output_meets_input(output, &status)) {
                 console_error(input, INPUT_IS_OUTPUT);
                 return false;
@@ -104,7 +105,7 @@ int main(int argc, char **argv)
     /* A diagnostic then goes out in one write, whole among those of parallel workers. */
     static char diagnostics[BUFSIZ];
     setvbuf(stderr, diagnostics, _IOLBF, sizeof diagnostics);
-    reserve_standard_descriptors();
+    streams_prepare();
     signals_start();
 
     struct arguments arguments;

@@ -3,14 +3,13 @@
 #include "cli/console.h"
 #include "cli/files.h"
 #include "os/signals.h"
+#include "os/standard_streams.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
-static bool is_stream(FILE *stream, const struct stat *file)
+static bool is_stream(FILE *stream, const struct file_status *file)
 {
     return stream && descriptor_is(fileno(stream), file);
 }
@@ -18,8 +17,8 @@ static bool is_stream(FILE *stream, const struct stat *file)
 void output_check(struct output *output)
 {
     /* /dev/stdout may lead to a regular file, which the shell has open and which must not be replaced. */
-    struct stat status;
-    const bool is_device_name = strncmp(output->path, "/dev/", 5) == 0 && stat(output->path, &status) == 0;
+    struct file_status status;
+    const bool is_device_name = strncmp(output->path, "/dev/", 5) == 0 && path_status(output->path, &status);
     if (strcmp(output->path, "-") == 0 || (is_device_name && is_stream(stdout, &status)))
         output->stream = stdout;
     else if (is_device_name && is_stream(stderr, &status))
@@ -30,15 +29,15 @@ void output_check(struct output *output)
         output_note(output, TG_ERROR_MEMORY);
 }
 
-bool output_meets_input(struct output *output, const struct stat *file)
+bool output_meets_input(struct output *output, const struct file_status *file)
 {
     if (old_parts_note_input(&output->old_parts, file))
         return true;
-    struct stat status;
+    struct file_status status;
     const bool has_path = output->stream != stdout && output->stream != stderr;
-    return S_ISREG(file->st_mode) && output->stream != stderr &&
+    return file->kind == KIND_REGULAR && output->stream != stderr &&
            (is_stream(output->stream, file) ||
-            (has_path && stat(output->path, &status) == 0 && is_same_file(&status, file)));
+            (has_path && path_status(output->path, &status) && is_same_file(&status, file)));
 }
 
 static bool is_set(const char *variable)
@@ -49,14 +48,12 @@ static bool is_set(const char *variable)
 
 static enum tg_error suit_terminal(FILE *stream, tg_options *options, enum color_choice color)
 {
-    const bool is_terminal = isatty(fileno(stream));
+    const bool is_terminal = stream_is_terminal(fileno(stream));
     const char *const kind = getenv("TERM");
     const bool has_color = color == COLOR_ALWAYS || (color == COLOR_AUTO && is_terminal && !is_set("NO_COLOR") &&
                                                      !(kind && strcmp(kind, "dumb") == 0));
-    struct winsize size = {0};
-    char width[16] = "0";
-    if (is_terminal && ioctl(fileno(stream), TIOCGWINSZ, &size) == 0)
-        snprintf(width, sizeof width, "%u", size.ws_col);
+    char width[16];
+    snprintf(width, sizeof width, "%u", stream_columns(fileno(stream)));
     const bool is_console = is_terminal || stream == stdout || stream == stderr;
     const bool took_columns = is_console && tg_options_set(options, TG_OPTION_WIDTH, getenv("COLUMNS")) == TG_OK;
     const enum tg_error error = took_columns ? TG_OK : tg_options_set(options, TG_OPTION_WIDTH, width);

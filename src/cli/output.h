@@ -6,8 +6,6 @@
 #include "cli/replacement.h"
 #include "testglean.h"
 
-#include <sys/stat.h>
-
 #define INPUT_IS_OUTPUT "this input is also an output; write to another file"
 
 enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
@@ -28,7 +26,7 @@ struct output {
 void output_check(struct output *output);
 
 /* Notes that `file` is to be read. Returns whether it is this output, old or new, and so must not be. */
-bool output_meets_input(struct output *output, const struct stat *file);
+bool output_meets_input(struct output *output, const struct file_status *file);
 
 /* The stream, with the colour and width that suit it set in `options`; NULL if the output has failed. */
 FILE *output_begin(struct output *output, tg_options *options, enum color_choice color);

@@ -2,7 +2,6 @@
 
 #include "cli/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,7 +54,8 @@ static bool add_if_part(struct old_parts *parts, const char *report, const char 
     struct old_part part = {.number = strtoul(name + stem + 1, NULL, 10)};
     char *path = part_path(report, part.number);
     bool has_memory = path != NULL;
-    if (path && strcmp(base_name(path), name) == 0 && stat(path, &part.status) == 0 && S_ISREG(part.status.st_mode)) {
+    if (path && strcmp(base_name(path), name) == 0 && path_status(path, &part.status) &&
+        part.status.kind == KIND_REGULAR) {
         part.is_ours = ends_with_comment(path, part.number);
         struct old_part *items = realloc(parts->items, (parts->count + 1) * sizeof *items);
         has_memory = items != NULL;
@@ -72,17 +72,17 @@ bool old_parts_find(struct old_parts *parts, const char *report)
 {
     char *path = path_beside(report, ".");
     bool has_memory = path != NULL;
-    DIR *folder = path ? opendir(path) : NULL;
+    struct folder *folder = path ? folder_open(path) : NULL;
     free(path);
     if (!folder)
         return has_memory;
-    for (const struct dirent *entry; has_memory && (entry = readdir(folder));)
-        has_memory = add_if_part(parts, report, entry->d_name);
-    closedir(folder);
+    for (const char *name; has_memory && (name = folder_next(folder));)
+        has_memory = add_if_part(parts, report, name);
+    folder_close(folder);
     return has_memory;
 }
 
-bool old_parts_note_input(struct old_parts *parts, const struct stat *file)
+bool old_parts_note_input(struct old_parts *parts, const struct file_status *file)
 {
     bool is_ours = false;
     for (size_t i = 0; i < parts->count; i++) {

@@ -3,15 +3,15 @@
 #ifndef CLI_PARTS_H
 #define CLI_PARTS_H
 
-#include <stdbool.h>
+#include "os/files.h"
+
 #include <stdio.h>
-#include <sys/stat.h>
 
 /* The files that had such names before anything was written. A zeroed list is empty. */
 struct old_parts {
     struct old_part {
         size_t number;
-        struct stat status;
+        struct file_status status;
         bool is_ours; /* it ends with the comment */
         bool is_input;
     } * items;
@@ -27,7 +27,7 @@ void part_write_comment(FILE *stream, size_t number);
 bool old_parts_find(struct old_parts *parts, const char *report);
 
 /* Notes that `file` is to be read, and returns whether it is a part of ours, which must not be. */
-bool old_parts_note_input(struct old_parts *parts, const struct stat *file);
+bool old_parts_note_input(struct old_parts *parts, const struct file_status *file);
 
 /* Whether writing this part would replace an input. */
 bool old_parts_have_input(const struct old_parts *parts, size_t number);

@@ -2,11 +2,11 @@
 
 #include "base/clip.h"
 #include "base/memory.h"
+#include "os/locale.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
-#include <locale.h>
 #include <stdlib.h>
 
 static const struct layer {
@@ -25,7 +25,7 @@ struct unpacker {
     struct archive *archive;
     struct bytes *packed;
     const struct layer *layer;
-    locale_t names;      /* libarchive gives up on a UTF-8 member name in any other locale */
+    struct utf8_locale *names;
     struct clip ends;    /* of a zip file, whose last record counts its members */
     struct buffer whole; /* a zip file that cannot be read as a stream */
     size_t members;
@@ -135,7 +135,7 @@ struct unpacker *unpacker_new(struct bytes *bytes)
         free(unpacker);
         return NULL;
     }
-    unpacker->names = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    unpacker->names = utf8_locale_new();
     unpacker->failed = open_archive(unpacker) != ARCHIVE_OK;
     if (unpacker->failed)
         describe_failure(unpacker);
@@ -194,11 +194,11 @@ bool unpacker_next(struct unpacker *unpacker, const char **name, struct bytes *c
 {
     while (!unpacker->failed && !unpacker->member_failed) {
         struct archive_entry *entry = NULL;
-        const locale_t callers = uselocale(unpacker->names);
+        utf8_locale_enter(unpacker->names);
         const int result = archive_read_next_header(unpacker->archive, &entry);
         const bool has_entry = result == ARCHIVE_OK || result == ARCHIVE_WARN;
         *name = has_entry ? archive_entry_pathname(entry) : NULL;
-        uselocale(callers);
+        utf8_locale_leave(unpacker->names);
 
         if (result == ARCHIVE_EOF)
             read_tail(unpacker);
@@ -233,8 +233,7 @@ void unpacker_free(struct unpacker *unpacker)
     if (!unpacker)
         return;
     archive_read_free(unpacker->archive);
-    if (unpacker->names)
-        freelocale(unpacker->names);
+    utf8_locale_free(unpacker->names);
     clip_free(&unpacker->ends);
     buffer_free(&unpacker->whole);
     buffer_free(&unpacker->problem);

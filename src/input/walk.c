@@ -3,11 +3,11 @@
 #include "base/memory.h"
 #include "base/table.h"
 #include "input/job_archive.h"
+#include "os/files.h"
+#include "os/paths.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 struct walker {
     const tg_options *options;
@@ -19,9 +19,9 @@ struct walker {
     bool stopped;
 };
 
-static int by_bytes(const struct dirent **a, const struct dirent **b)
+static int by_bytes(const void *a, const void *b)
 {
-    return strcmp((*a)->d_name, (*b)->d_name);
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 static struct span take_digits(const char **text)
@@ -33,10 +33,10 @@ static struct span take_digits(const char **text)
 }
 
 /* 2.log comes before 10.log. Numbers are compared as text, so they may be of any length. */
-static int by_numbers(const struct dirent **a, const struct dirent **b)
+static int by_numbers(const void *a, const void *b)
 {
-    const char *left = (*a)->d_name;
-    const char *right = (*b)->d_name;
+    const char *left = *(const char *const *)a;
+    const char *right = *(const char *const *)b;
     int order = 0;
     while (!order && (*left || *right)) {
         if (is_digit(*left) && is_digit(*right)) {
@@ -50,18 +50,12 @@ static int by_numbers(const struct dirent **a, const struct dirent **b)
     return order ? order : by_bytes(a, b);
 }
 
-static int is_child(const struct dirent *entry)
-{
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-}
-
-static bool enter_once(struct walker *walker, const struct stat *folder)
+static bool enter_once(struct walker *walker, const struct file_status *folder)
 {
     uint64_t *identity = arena_new(&walker->identities, 2, sizeof *identity);
     if (!identity)
         return false;
-    identity[0] = folder->st_dev;
-    identity[1] = folder->st_ino;
+    memcpy(identity, folder->identity, sizeof folder->identity);
     size_t *seen = table_at(&walker->entered, (struct span){(const char *)identity, 2 * sizeof *identity});
     if (!seen || *seen != NOT_FOUND)
         return false;
@@ -74,45 +68,61 @@ static void walk_folder(struct walker *walker, bool repeats_a_job);
 /* A file that cannot be looked at is still visited, so that the failure to open it is reported. */
 static void walk_entry(struct walker *walker, bool named_by_user, bool repeats_a_job)
 {
-    struct stat status;
-    const bool known = stat(buffer_text(&walker->path), &status) == 0;
-    if (known && S_ISDIR(status.st_mode)) {
+    struct file_status status;
+    const bool known = path_status(buffer_text(&walker->path), &status);
+    if (known && status.kind == KIND_FOLDER) {
         if (enter_once(walker, &status))
             walk_folder(walker, repeats_a_job);
-    } else if (named_by_user || (known ? S_ISREG(status.st_mode) : errno != ELOOP)) {
+    } else if (named_by_user || (known ? status.kind == KIND_REGULAR : errno != ELOOP)) {
         walker->stopped = !walker->visit(walker->user, buffer_text(&walker->path), 0);
     }
+}
+
+/* The folder is closed before its files are read, so that a deep tree cannot use up the descriptors. */
+static const char **sorted_names(struct folder *folder, const tg_options *options, struct buffer *text, size_t *count)
+{
+    for (const char *name; (name = folder_next(folder)); ++*count)
+        buffer_add(text, (struct span){name, strlen(name) + 1});
+    folder_close(folder);
+    const char **names = memory_new(*count + 1, sizeof *names);
+    size_t kept = 0;
+    for (size_t at = 0; names && at < text->length; at += strlen(text->bytes + at) + 1)
+        names[kept++] = text->bytes + at;
+    *count = kept;
+    if (kept)
+        qsort(names, kept, sizeof *names, options->numeric_order ? by_numbers : by_bytes);
+    return names;
 }
 
 /* GitHub's archive of logs may have been unpacked; see job_archive.h. */
 static void walk_folder(struct walker *walker, bool repeats_a_job)
 {
-    struct dirent **entries = NULL;
-    const int count =
-        scandir(buffer_text(&walker->path), &entries, is_child, walker->options->numeric_order ? by_numbers : by_bytes);
-    if (count < 0) {
+    struct folder *folder = folder_open(buffer_text(&walker->path));
+    if (!folder) {
         const int cause = errno;
         walker->stopped = !walker->visit(walker->user, buffer_text(&walker->path), cause);
         return;
     }
-    if (span_last(buffer_span(&walker->path)) != '/')
+    struct buffer text = {0};
+    size_t count = 0;
+    const char **names = sorted_names(folder, walker->options, &text, &count);
+    if (!ends_folder(span_last(buffer_span(&walker->path))))
         buffer_add_byte(&walker->path, '/');
     const size_t length = walker->path.length;
     struct table jobs = {0};
-    for (int i = 0; i < count; i++)
-        if (numbered_name(span_of(entries[i]->d_name)).length)
-            table_put(&jobs, numbered_name(span_of(entries[i]->d_name)), 1);
-    for (int i = 0; i < count && !walker->stopped; i++) {
-        const struct span name = span_of(entries[i]->d_name);
+    for (size_t i = 0; i < count; i++)
+        if (numbered_name(span_of(names[i])).length)
+            table_put(&jobs, numbered_name(span_of(names[i])), 1);
+    for (size_t i = 0; i < count && !walker->stopped; i++) {
+        const struct span name = span_of(names[i]);
         walker->path.length = length;
         buffer_add(&walker->path, name);
         if (!repeats_a_job || !numbered_name(name).length)
             walk_entry(walker, false, table_get(&jobs, name) != NOT_FOUND);
     }
     table_free(&jobs);
-    for (int i = 0; i < count; i++)
-        free(entries[i]);
-    free(entries);
+    free(names);
+    buffer_free(&text);
 }
 
 void walk(const char *path, const tg_options *options, walk_fn *visit, void *user)

@@ -4,7 +4,7 @@
 set -eu
 build='gcc libc6-dev binutils make pkg-config libxml2-dev libpcre2-dev libarchive-dev libjansson-dev zlib1g-dev
     liblzma-dev libzstd-dev libbz2-dev'
-packaging='g++ icu-devtools libacl1-dev liblz4-dev nettle-dev dpkg-dev'
+packaging='dpkg-dev xz-utils'
 tests='check python3 python3-pytest python3-pytest-xdist python3-pytest-rerunfailures python3-pytest-subtests
     python3-pytest-timeout python3-xmlrunner parallel time tox zstd'
 # shellcheck disable=SC2086 # one word for each package

@@ -6,12 +6,11 @@
 #include "input/unpack.h"
 #include "input/walk.h"
 #include "model/reading.h"
+#include "os/files.h"
 #include "parser/parser.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { BLOCK_SIZE = 65536 };
@@ -248,15 +247,15 @@ static void read_descriptor(struct job *job, const char *source)
     job->refused = false;
     struct bytes bytes = {.produce = read_block, .producer = job};
     const struct place place = {.source = source};
-    struct stat status;
+    struct file_status status;
     if (job->options->live) {
         /* Looking for a magic number would hold back the first lines, and spoil their times. */
         read_plain(job, &bytes, &place);
     } else {
         /* A plain file that is too large can be refused unread. */
-        const bool has_size = fstat(job->descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+        const bool has_size = descriptor_status(job->descriptor, &status) && status.kind == KIND_REGULAR &&
                               !is_compressed(&bytes) && !is_archive(&bytes);
-        if (!has_size || count_bytes(job, &(struct input_usage){0}, (uint64_t)status.st_size, source))
+        if (!has_size || count_bytes(job, &(struct input_usage){0}, status.size, source))
             read_bytes(job, &bytes, &place);
     }
     bytes_free(&bytes);
@@ -265,7 +264,7 @@ static void read_descriptor(struct job *job, const char *source)
 static bool read_file(void *user, const char *path, int cause)
 {
     struct job *job = user;
-    job->descriptor = cause ? -1 : open(path, O_RDONLY | O_CLOEXEC);
+    job->descriptor = cause ? -1 : open_to_read(path);
     if (job->descriptor < 0) {
         fail(job, path, strerror(cause ? cause : errno));
         return !job->stopped;

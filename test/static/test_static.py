@@ -90,12 +90,13 @@ class EmptyRoot(FolderCase):
 
 
 class Files(FolderCase):
-    def test_it_takes_at_most_8_mb(self):
-        self.assertLessEqual(BINARY.stat().st_size, 8_000_000)
+    def test_it_takes_at_most_3_mb(self):
+        self.assertLessEqual(BINARY.stat().st_size, 3_000_000)
 
     def test_the_notices_cover_its_libraries(self):
         notices = BINARY.with_suffix(".notices").read_text()
-        for source in ("glibc", "icu", "jansson", "libarchive", "libxml2", "pcre2", "zlib", "bzip2", "libzstd"):
-            self.assertIn(f"\n    {source}=", notices)
-        for text in ("GNU LESSER GENERAL PUBLIC LICENSE", "Unicode, Inc.", "University of Cambridge"):
+        for name in ("bzip2", "jansson", "libarchive", "libxml2", "pcre2", "xz", "zlib", "zstd"):
+            self.assertIn(f"\n======== {name} ========\n", notices)
+        for text in ("Rich Felker", "University of Cambridge", "Daniel Veillard"):
             self.assertTrue(text in notices, text)
+        self.assertFalse("LESSER GENERAL PUBLIC" in notices)
