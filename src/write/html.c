@@ -3,6 +3,7 @@
 #include "analysis/causes.h"
 #include "analysis/identity.h"
 #include "analysis/known.h"
+#include "analysis/select.h"
 #include "base/table.h"
 #include "write/html/page.h"
 #include "write/json.h"
@@ -111,12 +112,35 @@ static void add_unnamed(struct buffer *out, const struct tg_run *run)
         add_unnamed_group(out, (struct unnamed_tests){.count = counts[status], .status = status});
 }
 
+static void add_failure(struct buffer *out, struct buffer *scratch, const struct tg_test *failure)
+{
+    if (!failure)
+        return;
+    buffer_add_text(out, "\"failure\":{");
+    add_outcome(out, scratch, failure);
+    page_close(out, "},");
+}
+
+/* "5 deselected, 1 warning", or NULL if the closing line counts nothing. */
+static const char *declared_counts(struct buffer *scratch, const struct tg_run *run)
+{
+    scratch->length = 0;
+    for (size_t i = 0; i < run->declared_count; i++)
+        if (run->declared[i].count)
+            buffer_format(scratch, "%s%zu %s", scratch->length ? ", " : "", run->declared[i].count,
+                          run->declared[i].word);
+    return scratch->length ? buffer_text(scratch) : NULL;
+}
+
 static void add_run(struct writer *writer, struct buffer *scratch, const struct tg_run *run)
 {
     struct buffer *out = &writer->text;
     buffer_format(out, "\n{\"number\":%zu,\"line\":%zu,", run->number, run->line);
     page_add_member(out, "source", phrase_place(scratch, run->source, 0));
-    page_add_member(out, "name", run->name ? run->name : run->runner->name);
+    page_add_member(out, "name", run->name);
+    page_add_member(out, "runner", run->runner->name);
+    page_add_member(out, "note", run->note);
+    page_add_member(out, "declared", run->test_count ? NULL : declared_counts(scratch, run));
     page_add_member(out, "env", run->env);
     page_add_member(out, "state", state_name(run->state));
     page_add_member(out, "remark", phrase_remark(scratch, run));
@@ -124,11 +148,7 @@ static void add_run(struct writer *writer, struct buffer *scratch, const struct 
     page_add_flag(out, "hiddenFailure", run_hidden_failure(run));
     page_add_flag(out, "known", known_excuses_run(writer->options, run));
     page_add_stamp(out, "started", run->started);
-    if (run->failure) {
-        buffer_add_text(out, "\"failure\":{");
-        add_outcome(out, scratch, run->failure);
-        page_close(out, "},");
-    }
+    add_failure(out, scratch, run->failure);
     buffer_add_text(out, "\"seconds\":");
     json_add_seconds(out, run_seconds(run));
     buffer_add_text(out, ",\"unnamed\":[");
@@ -198,6 +218,26 @@ static void add_causes(struct writer *writer, struct buffer *scratch, const char
     causes_free(&causes);
 }
 
+/* [env, outcome] for each. */
+static void add_env_results(struct writer *writer, const struct tg_report *report)
+{
+    static const char *const words[] = {
+        [ENV_OUTCOME_PASSED] = "passed", [ENV_OUTCOME_SKIPPED] = "skipped", [ENV_OUTCOME_IGNORED] = "ignored"};
+    struct selector selector;
+    selector_open(&selector, writer->options);
+    buffer_add_text(&writer->text, "\n\"envs\":[");
+    for (const struct env_result *result = report->env_results; result; result = result->next) {
+        if (!selector_accepts_env(&selector, result->env))
+            continue;
+        writer_drain(writer);
+        buffer_add_byte(&writer->text, '[');
+        page_add_string(&writer->text, result->env);
+        buffer_format(&writer->text, ",\"%s\"],", words[result->outcome]);
+    }
+    page_close(&writer->text, "],");
+    selector_close(&selector);
+}
+
 void html_write(struct writer *writer, const struct tg_report *report)
 {
     struct buffer *out = &writer->text;
@@ -212,11 +252,14 @@ void html_write(struct writer *writer, const struct tg_report *report)
     add_causes(writer, &scratch, "failures", causes_of_failures(report));
     add_causes(writer, &scratch, "skips", causes_of_skips(report));
     add_recurrences(writer, &scratch, report);
+    add_env_results(writer, report);
     buffer_add_text(out, "\n\"emptyLogs\":[");
     for (const struct empty_log *log = report->empty_logs; log; log = log->next) {
         writer_drain(writer);
-        page_add_string(out, phrase_place(&scratch, log->source, 0));
-        buffer_add_byte(out, ',');
+        buffer_add_byte(out, '{');
+        page_add_member(out, "source", phrase_place(&scratch, log->source, 0));
+        add_failure(out, &scratch, log->failure);
+        page_close(out, "},");
     }
     page_close(out, "],\n\"runs\":[");
     for (size_t r = 0; r < report->runs.count; r++) {

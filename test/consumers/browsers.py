@@ -141,6 +141,26 @@ class PageCase(FolderCase):
         except TimeoutException:
             self.assertEqual(look(), expected)
 
+    def assert_in_view(self, selector):
+        """Wholly inside the window, and under no sticky bar."""
+        self.eventually(lambda: self.script("""const node = document.querySelector(arguments[0]);
+            if (!node) return "missing";
+            const { left, top, bottom } = node.getBoundingClientRect();
+            if (top < 0 || bottom > innerHeight) return `at ${top} to ${bottom} of ${innerHeight}`;
+            return document.elementFromPoint(left + 4, top + 4).closest("#toolbar, #headings") ? "covered" : "in view";
+            """, selector), "in view")
+
+    def assert_whole(self, selector, expected):
+        """The texts, with no line of them clipped."""
+        self.assertEqual(self.script("""return [...document.querySelectorAll(arguments[0])]
+            .filter((node) => node.checkVisibility() && node.scrollHeight <= node.clientHeight + 1)
+            .map((node) => node.textContent)""", selector), expected)
+
+    def paste(self, url):
+        """As into the address bar of the open tab, which loads nothing if only the fragment differs."""
+        self.script("window.isSamePage = true; location.href = arguments[0]", url)
+        self.eventually(lambda: self.script("return [window.isSamePage, history.state]"), [True, "seen"])
+
     def assert_fits(self):
         self.assertEqual(self.script("return innerWidth"), self.phone)
         self.assertLessEqual(self.script("return document.documentElement.scrollWidth"), self.phone)

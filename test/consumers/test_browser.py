@@ -1,7 +1,8 @@
 """The html report, in Chromium and in Firefox."""
+import itertools
 import json
 
-from awkward import KILLED_LOG, MARKUP, markup_id, markup_log, unittest_log
+from awkward import KILLED_LOG, MARKUP, markup_id, markup_log, rule, unittest_log
 from browsers import Chromium, Firefox, PageCase, only_with_a_browser
 from change import NIGHTLY, verbose_log
 from inputs import PYTORCH_LOG, all_logs
@@ -19,6 +20,8 @@ SHOP_LOG = unittest_log([
     ("shop.Till.test_scan", "skipped", "no scanner"),
     ("shop.Desk.test_print", "skipped", "no printer"),
 ])
+MANY_CAUSES = [(f"m.C.test_{word}", "error", f"no {word}")
+               for word in map("".join, itertools.product("abcdefg", repeat=2))]
 TILES = "#totals .tile"
 
 
@@ -106,6 +109,82 @@ class Report(PageCase):
     def test_search_finds_the_second_line_of_a_message(self):
         self.open(stdin=SHOP_LOG, view="#q=mattress")
         self.assertEqual(self.texts(".name"), ["shop.Bank.test_audit"] * 2)
+
+    def test_search_finds_the_classname(self):
+        self.open(PYTORCH_LOG, view="#q=test_convolution")
+        self.assertEqual(self.texts("#matches"), ["583 of 18,389"])
+
+    def test_a_link_to_the_row_that_opens_by_default_survives_a_rebuild(self):
+        page = self.make(stdin=unittest_log(MANY_CAUSES))
+        self.visit(page.as_uri())
+        self.click(".cause .copy")
+        self.eventually(lambda: "Copy link" in self.texts(".copy"), False)
+        link = self.browser.current_url
+        page.write_bytes(self.make(stdin=unittest_log(MANY_CAUSES[::-1])).read_bytes())
+        self.visit(link)
+        self.assertEqual(self.texts(".cause[open] .name"), ["m.C.test_gg", "m.C.test_aa"])
+        self.assert_in_view(".cause[open]:nth-last-child(2)")
+
+    def test_a_link_pasted_into_an_open_tab_scrolls_to_its_row(self):
+        self.open(stdin=SHOP_LOG)
+        start = self.browser.current_url
+        self.click("#list .more")
+        self.click("#list .test:last-child summary")
+        self.eventually(lambda: self.texts("#list [open] .name"), ["shop.Desk.test_print"])
+        link = self.browser.current_url
+        self.visit(start)
+        self.paste(link)
+        self.assert_in_view("#list [open]")
+
+    def test_a_filter_keeps_a_failure_that_was_opened_behind_show_more(self):
+        alike = [(f"m.D.test_{number}", "error", "no disk") for number in range(9)]
+        self.open(stdin=unittest_log(MANY_CAUSES + alike))
+        for parent, name in (".nested", "m.D.test_8"), ("#failures-list", "m.C.test_gb"):
+            self.click(f"{parent} > .more")
+            self.click(f"{parent} > details:last-of-type > summary")
+            self.eventually(lambda: name in self.texts("#failures [open] > summary .name"), True)
+        self.click(f"{TILES}.error")
+        self.assertEqual(self.texts("#failures [open] > summary .name"), ["m.D.test_8", "m.C.test_gb"])
+        self.click("#failures-list > .more")
+        self.assertEqual(self.texts(".cause > summary .name"), [name for name, _, _ in MANY_CAUSES[:44]])
+
+    def test_a_phone_shows_all_of_an_id(self):
+        names = [f"m.C.test_{'very_long_' * length}[{currency}]" for length in (19, 70) for currency in ("EUR", "USD")]
+        self.resize(self.phone)
+        self.open(stdin=unittest_log([(name, "passed", "") for name in names]))
+        self.assert_whole("#list .test:nth-child(-n + 2) .name", names[:2])
+        self.assertEqual([name[-5:] for name in self.texts("#list .name")], ["[EUR]", "[USD]"] * 2)
+        self.click("#list .test:last-child summary")
+        self.eventually(lambda: self.texts("#list pre"), names[3:])
+
+    def test_an_env_that_skipped_a_test_is_not_said_to_pass_it(self):
+        self.open(stdin=in_envs("tox.log", py310=verbose_log(test_a="ok"), py311=verbose_log(test_a="FAIL"),
+                                py312=verbose_log(test_a="skipped 'no'").replace("OK", "OK (skipped=1)")))
+        self.assertEqual(self.texts("#failures .envs"), ["fails in py311 but not in py310; skipped in py312"])
+
+    def test_an_env_whose_run_has_no_tests_says_so(self):
+        self.open(stdin=in_envs("tox.log", py311=verbose_log(test_a="ok"), py312=verbose_log()))
+        self.assertRegex(self.texts("#envs .chip")[1], "^py312 .*no tests$")
+        self.click("#envs .chip:last-child")
+        self.assertEqual(self.texts("#list"), ["py312: unittest ran no tests"])
+
+    def test_a_crashed_run_opens_at_its_death(self):
+        self.open(SAMPLES / "unittest-crash.log")
+        self.assertEqual(self.texts(".cause[open] .name"), ["tests.test_loans.Shelves.test_stocktaking"])
+        self.assertIn("Segmentation fault", self.texts(".cause[open] pre")[-1])
+
+    def test_a_chain_opens_at_its_last_exception(self):
+        frames = 'Traceback (most recent call last):\n' + '  File "a.py", line 1, in f\n    f()\n' * 40
+        link = "\n\nDuring handling of the above exception, another exception occurred:\n\n"
+        for last in "ValueError: outer", "shop.DoesNotExist: outer":
+            self.open(stdin=unittest_log([("m.C.test_a", "error", f"inner{link}{frames}{last}")]))
+            self.eventually(lambda: self.script("""const block = [...document.querySelectorAll(".cause pre")].at(-1);
+                return block.scrollHeight - block.scrollTop - block.clientHeight < 2 && block.scrollTop > 0"""), True)
+
+    def test_text_cannot_reverse_what_follows_it(self):
+        self.open(stdin=unittest_log([("m.C.test_a", "error", "\u202edessap \u2067x")]))
+        self.assertEqual(self.texts(".message"), [r"OSError: \u202edessap \u2067x"])
+        self.assertNotIn("\u202e", self.script("return document.body.innerText"))
 
     def test_a_description_is_shown_and_found(self):
         test = {"type": "test", "source": "a", "run": 1, "id": "m.C.t", "classname": "m.C", "name": "t",
@@ -211,10 +290,15 @@ class Report(PageCase):
         self.assertEqual((self.browser.title, self.script("return document.querySelectorAll('script, img').length")),
                          ("Failed: stdin", 2))
 
-    def test_an_empty_report_says_so(self):
-        self.open(stdin="hello\n")
-        self.assertEqual(self.find("#states").text, "no test run found")
-        self.assertEqual(self.find("main").text, "")
+    def test_an_empty_report_says_why(self):
+        deselected = "\n".join([rule("test session starts"), "collected 5 items / 5 deselected / 0 selected", "",
+                                rule("5 deselected in 0.01s"), ""])
+        for log, options, reason in [("hello\n", [], "No test run was found in stdin."),
+                                     (deselected, [], "pytest ran no tests (5 deselected)"),
+                                     (SHOP_LOG, ["--match", "nothing"], "select no test")]:
+            self.open(*options, stdin=log)
+            self.assertIn(reason, self.find("#emptiness").text)
+            self.assertEqual(self.find("main").text, "")
 
     def test_fits_a_phone_and_names_each_closed_failure(self):
         self.resize(self.phone)

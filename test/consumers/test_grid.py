@@ -4,7 +4,7 @@ import random
 import re
 
 from awkward import KILLED_LOG
-from browsers import Chromium, Firefox, PageCase, only_with_a_browser
+from browsers import WIDE, Chromium, Firefox, PageCase, only_with_a_browser
 from change import NIGHTLY, verbose_log
 from selenium import webdriver
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
@@ -35,6 +35,13 @@ def stored(source, tests, run=1, unnamed=0):
     return "".join(json.dumps(row) + "\n" for row in rows)
 
 
+def nights(numbers, count=70):
+    """A log for each night. Test N fails from night N on, with a message of two lines."""
+    failure = {"status": "failed", "exception": "OSError", "message": "no disk", "details": "OSError: no disk\nin /srv"}
+    return "".join(stored(f"{night}.log", [(f"t{n:02}", failure if n <= night else {"status": "passed"})
+                                           for n in range(1, count + 1)]) for night in numbers)
+
+
 class Grid(PageCase):
     command = ["history"]
 
@@ -63,11 +70,11 @@ class Grid(PageCase):
     def test_rows_say_what_broke_and_since_when(self):
         self.open(NIGHTLY)
         self.assertEqual(self.texts(".trend"), ["broken since run 5", "broken since run 1", "flaky", "fixed in run 5"])
-        self.assertEqual(self.texts(".tile"), ["10tests", "2failing", "1flaky", "1fixed"])
+        self.assertEqual(self.texts(".tile"), ["10tests", "2failing", "1flaky", "0slower", "1fixed"])
         self.click(".trend")
         self.assertEqual(self.texts(CELL)[::2], ["Run 5: failed", "AssertionError: 7 != 10"])
 
-    def test_a_range_has_the_figures_and_trends_that_the_command_gives_for_its_logs(self):
+    def test_a_range_has_the_commands_figures_for_its_logs_and_its_trends_for_all(self):
         chance = random.Random(14)
         kinds = [{"status": "passed"}] * 3 + [{"status": "failed"}] * 3 + [
             {"status": "skipped"}, {"status": "xfailed"}, {"status": "error", "retries": [{"status": "failed"}]}]
@@ -77,15 +84,15 @@ class Grid(PageCase):
                                       for test in range(40) if chance.random() < 0.85], unnamed=int(log == 3))
                 for log in range(8)]
         page = self.make("-", stdin="".join(logs))
+        trends = {}
         for first, last in (1, 8), (1, 4), (3, 6), (8, 8):
             with self.subTest(first=first, last=last):
                 table = testglean("history", "-f", "markdown", "-", stdin="".join(logs[first - 1:last])).stdout
                 expected = []
                 for name, cells in re.findall(r"(?m)^\| <code>(\w+)</code> \|(.*)\|$", table):
                     *counts, _, median, p95, trend = map(str.strip, cells.split("|"))
-                    trend = re.sub(r"\d+", lambda number: str(int(number[0]) + first - 1), trend)
-                    expected.append([name, *filter(None, [trend]), *counts, median, p95])
-                self.visit(f"{page.as_uri()}#from={first}&to={last}")
+                    expected.append([name, *filter(None, [trends.setdefault(name, trend)]), *counts, median, p95])
+                self.visit(f"{page.as_uri()}#from={first - 1}.log&to={last - 1}.log")
                 shown = self.script("""return [...document.querySelectorAll("#rows .row")].map((row) =>
                     [...row.querySelectorAll(".name, .trend, .number")].map((node) => node.textContent))""")
                 self.assertGreater(len(expected), 25)
@@ -115,8 +122,87 @@ class Grid(PageCase):
                 self.eventually(self.appearance, chosen)
 
     def test_a_url_made_for_another_history_does_no_harm(self):
-        self.open(NIGHTLY, view="#from=99&to=x&at=77.1.5&show=constructor")
-        self.assertEqual(self.texts("#axis span, #cell"), ["6"])
+        self.open(NIGHTLY, view="#from=99&to=x&at=77.1.5&show=constructor&sort=odd&failed=1")
+        self.assertEqual(self.texts("#axis span, #cell b"), [*"123456", "77.1.5 is not in this history"])
+
+    def test_a_link_survives_a_rebuild(self):
+        page = self.make("-", stdin=nights(range(1, 9)))
+        self.visit(page.as_uri())
+        self.find("#rows .strip").send_keys(Keys.DOWN, Keys.LEFT)
+        cell = ".row:has(#cell) .name, #cell :is(b, p)"
+        self.assertEqual(self.texts(cell), ["t07", "Run 7: failed", "7.log"])
+        link = self.browser.current_url
+        for numbers, count, expected in [(range(3, 66), 70, ["t07", "Run 5: failed", "7.log"]),
+                                         (range(8, 12), 70, ["t07", "7.log is not in this history"]),
+                                         (range(1, 9), 6, [])]:
+            page.write_bytes(self.make("-", stdin=nights(numbers, count)).read_bytes())
+            self.visit(link)
+            self.assertEqual(self.texts(cell), expected)
+            self.assert_in_view(".row:has(#cell)" if expected else "#lost")
+        self.assertEqual(self.texts("#lost :is(b, .note)"), ["Not in this history", "t07"])
+
+    def test_a_link_tells_apart_tests_that_share_an_id(self):
+        alike = [("__main__.C.t", {"classname": f"{module}.C", "status": status})
+                 for module, status in [("one", "failed"), ("two", "passed")]]
+        self.open("-", stdin=stored("1.log", alike))
+        self.find("#rows .strip").send_keys(Keys.DOWN)
+        self.visit(self.browser.current_url)
+        self.assertEqual(self.texts(".row:has(#cell) .reason, #cell b"), ["two.C", "Run 1: passed"])
+
+    def test_what_is_chosen_is_in_view_after_each_key_and_a_pasted_link(self):
+        page = self.make("-", stdin=nights(range(51, 61), 60))
+        for width, keys in (WIDE, Keys.DOWN * 52 + Keys.UP * 18), (self.phone, Keys.DOWN * 9 + Keys.UP * 9):
+            self.resize(width)
+            self.visit(page.as_uri())
+            self.find("#rows .strip").send_keys(Keys.ENTER)
+            for key in keys + Keys.HOME:
+                self.press(key)
+                self.assert_in_view(".row:has(#cell)")
+        self.paste(f"{page.as_uri()}#test=t50&at=55.log")
+        self.assert_in_view(".row:has(#cell)")
+        self.assertEqual(self.texts(".row:has(#cell) .name, #cell b"), ["t50", "Run 5: failed"])
+
+    def test_a_bar_at_the_foot_of_the_window_brings_its_panel_into_view(self):
+        self.open("-", stdin=nights(range(51, 61)))
+        strip = self.find("#rows .row:nth-child(30) .strip")
+        self.script("arguments[0].scrollIntoView({block: 'end'})", strip)
+        strip.click()
+        self.assert_in_view(".row:nth-child(30):has(#cell)")
+
+    def test_escape_closes_the_panel_from_its_buttons(self):
+        self.open(NIGHTLY)
+        self.click_at(0.5)
+        self.find("[data-key=older]").send_keys(Keys.ESCAPE)
+        self.assertEqual((self.texts("#cell"), len(self.texts(".strip:focus"))), ([], 1))
+
+    def test_the_top_row_leads_to_the_tests_that_failed(self):
+        self.open("-", stdin=nights(range(1, 9)), view="#q=t70&at=3.log")
+        self.assertEqual(self.texts("#cell :is(b, .name)"), ["Run 3: 3 tests failed", "t03", "t02", "t01"])
+        self.click("[data-key=only]")
+        self.assertEqual(self.texts("#scopes, #rows .name"), ["failed in run 3 ×", "t03", "t02", "t01"])
+        self.click("#cell > .link")
+        self.assertEqual(self.texts(".row:has(#cell) .name, #cell b"), ["t03", "Run 3: failed"])
+
+    def test_columns_sort_and_a_cell_has_its_time(self):
+        times = {"a": 0.5, "b": None, "c": 2, "d": 0.02}
+        self.open("-", stdin=stored("1.log", [(name, {"status": "passed", "duration": times[name]}) for name in times]))
+        for heading, order in ("median", "cadb"), ("median", "dacb"), ("id", "abcd"), ("id", "dcba"):
+            self.click(f"[data-key='sort:{heading}']")
+            self.assertEqual(self.texts("#rows .name"), list(order))
+        self.find("#rows .strip").send_keys(Keys.ENTER)
+        self.assertEqual(self.texts("#cell .time"), ["0.02s"])
+        self.assertNotIn("--durations", self.find("#hint").text)
+
+    def test_logs_without_times_say_how_to_get_them(self):
+        self.open("-", stdin=nights([1]))
+        self.assertIn("--durations", self.find("#hint").text)
+
+    def test_a_phone_shows_all_of_an_id(self):
+        names = [f"test_{'very_long_' * 19}[{currency}]" for currency in ("EUR", "USD")]
+        self.resize(self.phone)
+        self.open("-", stdin=stored("1.log", [(name, {"status": "passed"}) for name in names]))
+        self.assert_whole("#rows .name", names)
+        self.assert_fits()
 
     def test_search_finds_messages(self):
         self.open(NIGHTLY, view="#q=bank+answer")
@@ -148,7 +234,7 @@ class Grid(PageCase):
     def test_a_cell_has_its_own_status_and_its_own_run(self):
         logs = "".join(stored(f"{status}.log", [], run=6) + stored(f"{status}.log", [("t", {"status": status})], run=7)
                        for status in ["xfailed", "error"])
-        self.open("-", stdin=logs, view="#at=0.1")
+        self.open("-", stdin=logs, view="#test=t&at=xfailed.log")
         self.assertEqual(self.texts(CELL), ["Log 1: xfailed", "xfailed.log"])
         self.click("[data-key=newer]")
         self.assertEqual(self.texts(CELL), ["Log 2: error", "error.log · run 7 of that log", "no reason in the log"])
@@ -197,7 +283,8 @@ class Grid(PageCase):
 
     def test_log_text_stays_text(self):
         markup = "</script><img src=x><!--"
-        self.open("-", stdin=stored(markup, [(markup, {"status": "failed", "message": markup})]), view="#at=0.1")
+        self.open("-", stdin=stored(markup, [(markup, {"status": "failed", "message": markup})]))
+        self.find("#rows .strip").send_keys(Keys.ENTER)
         self.assertEqual(self.texts("#rows :is(.name, .reason, p, pre)"), [markup] * 4)
 
     def test_an_empty_history(self):

@@ -21,11 +21,15 @@ static const unsigned char bars_script[] = {
 #include "write/compare/grid_bars.js.inc"
 };
 
+static const unsigned char cell_script[] = {
+#include "write/compare/grid_cell.js.inc"
+};
+
 static const unsigned char script[] = {
 #include "write/compare/grid.js.inc"
 };
 
-static const unsigned char *const scripts[] = {figures_script, bars_script, script, NULL};
+static const unsigned char *const scripts[] = {figures_script, bars_script, cell_script, script, NULL};
 static const struct page page = {"Test history", style, body, scripts};
 
 /* A value for each column, as a JSON string in which equal neighbours are written once: "p*120,f,*3,p*9". A column
@@ -112,29 +116,45 @@ static void add_stretches(struct stretches *row, const struct track *track, spel
     page_close(row->out, "\"");
 }
 
-/* [id (two items), results, hundredths of a second, median, p95, env, latest message], without the end that is unknown.
- */
-static void add_test(struct stretches *row, const struct ranked_test *test, const char *previous_id)
+/* What the whole history says of the test, if anything. */
+static void add_trend(struct buffer *out, struct buffer *scratch, const struct ranked_test *test, const char *noun)
+{
+    if (test->trend == TREND_STEADY)
+        return;
+    page_add_member(out, "trend", phrase_trend(scratch, test, noun));
+    page_add_flag(out, "failing", test->failing);
+    page_add_flag(out, "flaky", test->trend == TREND_FLAKY);
+    page_add_flag(out, "fixed", test->trend == TREND_FIXED);
+    page_add_flag(out, "outdated", test->outdated);
+    if (trend_names_column(test))
+        buffer_format(out, "\"since\":%zu,", test->since);
+}
+
+/* [id (two items), results, hundredths of a second, median, p95, other facts], without the end that is unknown. */
+static void add_test(struct stretches *row, const struct ranked_test *test, const char *previous_id, const char *noun)
 {
     struct buffer *out = row->out;
     const struct track *track = test->track;
+    /* The id of a script's test says "__main__" where the classname has the module. */
+    const bool id_has_class = strstr(track->id, "::") || !*track->classname || strstr(track->id, track->classname);
+    const bool has_facts = !id_has_class || track->env || track->latest_message || test->trend != TREND_STEADY;
     buffer_add_text(out, "\n[");
     page_add_id(out, track->id, previous_id);
     add_stretches(row, track, spell_result);
-    if (track->timed || track->env || track->latest_message) {
+    if (track->timed || has_facts) {
         add_stretches(row, track, spell_hundredths);
         buffer_add_byte(out, ',');
         json_add_seconds(out, test->median);
         buffer_add_byte(out, ',');
         json_add_seconds(out, test->p95);
     }
-    if (track->env || track->latest_message) {
-        buffer_add_byte(out, ',');
-        page_add_string(out, track->env);
-    }
-    if (track->latest_message) {
-        buffer_add_byte(out, ',');
-        page_add_string(out, track->latest_message);
+    if (has_facts) {
+        buffer_add_text(out, ",{");
+        page_add_member(out, "classname", id_has_class ? NULL : track->classname);
+        page_add_member(out, "env", track->env);
+        page_add_member(out, "latestMessage", track->latest_message);
+        add_trend(out, &row->next, test, noun);
+        page_close(out, "}");
     }
     buffer_add_text(out, "],");
 }
@@ -157,9 +177,10 @@ void grid_write(struct writer *writer, const struct ranking *ranking)
     struct buffer *out = &writer->text;
     struct buffer scratch = {0};
     struct stretches row = {.out = out};
+    const char *const noun = history_column_noun(history);
     page_begin(writer, &page);
     buffer_add_byte(out, '{');
-    page_add_member(out, "noun", history_column_noun(history));
+    page_add_member(out, "noun", noun);
     page_add_member(out, "caveat", history_caveat(&scratch, ranking));
     page_add_flag(out, "selection", ranking->count < history->track_count);
     page_add_flag(out, "slowest", writer->options->slowest);
@@ -177,7 +198,7 @@ void grid_write(struct writer *writer, const struct ranking *ranking)
     page_close(out, "],\n\"tests\":[");
     for (size_t i = 0; i < ranking->count; i++) {
         writer_drain(writer);
-        add_test(&row, &ranking->tests[i], i ? ranking->tests[i - 1].track->id : "");
+        add_test(&row, &ranking->tests[i], i ? ranking->tests[i - 1].track->id : "", noun);
     }
     page_close(out, "]}");
     page_end(writer, &page);

@@ -1,121 +1,9 @@
-// The sections of the history. All of them, figures included, tell of the range of columns in the view.
+// The sections of the history. Bars and figures tell of the range of columns in the view, and trends of all columns.
 
-const KINDS = { failing: "failed", flaky: "flaky", fixed: "fixed" }; // and their tones
-const Noun = noun[0].toUpperCase() + noun.slice(1);
+const KINDS = { failing: "failed", flaky: "flaky", slower: "slower", fixed: "fixed" }; // and their tones
+const FIGURES = ["runs", "failures", "flips", "retries", "median", "p95"];
 const folder = commonFolder(columns.map((column) => column.source));
 const testsByEnv = groupBy(tests.filter((test) => test.env), (test) => test.env);
-const wordOf = (result) => result.word ?? result.status;
-
-// The top row tells of each column as a whole.
-const wholeRow = {
-  key: "all",
-  id: `Each ${noun}`,
-  results: columns.map(({ ending, failures }) => (ending ? "" : failures ? "f" : "p")).join(),
-};
-
-// The chosen cell
-
-// The view's "at" is a row's key and a column's number.
-function chosen() {
-  const [key, column] = (view.get("at") ?? "").split(".");
-  const strip = byKey(`strip:${key}`);
-  return strip && column > scale.first && column <= scale.end ? { strip, column: Math.floor(column - 1) } : null;
-}
-
-function choose(strip, column) {
-  const focused = document.activeElement?.closest("#cell") && document.activeElement.dataset.key;
-  remember({ at: strip && `${strip.row.key}.${clamp(column, scale.first, scale.end - 1) + 1}` });
-  showChosen();
-  const same = focused && byKey(focused);
-  (same && !same.disabled ? same : strip)?.focus({ preventScroll: true });
-}
-
-const columnsName = ({ first, end }) => (end - first > 1 ? `${Noun}s ${first + 1} to ${end}` : `${Noun} ${first + 1}`);
-
-function endingText({ ending, failures }) {
-  const failing = failures && `${counted(failures, "test")} failed`;
-  if (!ending) return failing || "no test failed";
-  return ending === "failed" ? "failed outside its tests" : ending;
-}
-
-// "Run 7: xfailed", "Runs 1 to 40: 1 error, 39 passed"
-function describe(row, range) {
-  const counts = new Map();
-  const add = (word, count) => counts.set(word, (counts.get(word) ?? 0) + count);
-  const whole = row === wholeRow ? columns.slice(range.first, range.end) : [];
-  if (whole.length === 1) return `${columnsName(range)}: ${endingText(whole[0])}`;
-  eachStretch(row.results, range, (value, first, end) => add(wordOf(RESULTS[value[0]]), end - first));
-  for (const { ending } of whole) if (ending) add(ending, 1);
-  const parts = [...counts].map(([word, count]) => (range.end - range.first > 1 ? `${number(count)} ${word}` : word));
-  return `${columnsName(range)}: ${parts.join(", ") || "not named"}`;
-}
-
-// The log, and the run within it where it has several.
-function whereIn(column, run, line) {
-  const numbered = run && noun !== "run" && (column.runs > 1 || run > 1);
-  return dotted(place(column.source, line), numbered && `run ${run} of that log`, moment(column.started));
-}
-
-function failureLines({ result, column, message, retries, run, line }, named) {
-  const text = message === null ? "The message was not kept: the history has too many different ones."
-    : message || "no reason in the log";
-  const facts = dotted(named && `${Noun} ${column + 1}: ${wordOf(result)}`, whereIn(columns[column], run, line),
-                       retries && `${retries + 1} tries`);
-  return [element("p", "muted", facts), element("pre", "", text)];
-}
-
-function columnRemark(index) {
-  const { ending, note, run, line } = columns[index];
-  return remark(ending === "no test run" ? "unverified" : "failed", `${Noun} ${index + 1}: ${ending}`,
-                whereIn(columns[index], run, line), note);
-}
-
-function cellContent(row, range) {
-  const most = 3;
-  const several = range.end - range.first > 1;
-  const failures = row === wholeRow ? [] : failuresOf(row, range, most).slice(-most);
-  const ended = columns.slice(range.first, range.end).flatMap((one, at) => (one.ending ? [range.first + at] : []));
-  const saysWhere = several || failures.length || ended.length;
-  return [!saysWhere && element("p", "muted", whereIn(columns[range.first])),
-          ...failures.flatMap((failure) => failureLines(failure, several)), ...ended.slice(-most).map(columnRemark)];
-}
-
-function zoomTo(column) {
-  const span = Math.max(Math.floor(scale.width / NARROWEST_BAR / 2), 3 * scale.perBar);
-  const first = clamp(column - (span >> 1), 0, columns.length - span);
-  changeView({ from: first + 1, to: Math.min(first + span, columns.length), more: view.getAll("more") });
-  chosen()?.strip.focus({ preventScroll: true });
-}
-
-function stepButton(strip, key, label, sign, bar) {
-  const node = button("", key, () => choose(strip, startOf(bar)), sign);
-  node.setAttribute("aria-label", label);
-  node.disabled = bar < 0 || bar >= scale.bars;
-  return node;
-}
-
-function closeCell(strip) {
-  choose(null);
-  strip.focus({ preventScroll: true });
-}
-
-function showChosen() {
-  for (const node of document.querySelectorAll("#cell, #cursor")) node.remove();
-  const { strip, column } = chosen() ?? {};
-  if (!strip) return;
-  const bar = barOf(column);
-  const heading = describe(strip.row, rangeOf(bar));
-  const controls = element("span", "steps",
-    scale.perBar > 1 && button("", "zoom", () => zoomTo(column), "Zoom in"),
-    stepButton(strip, "older", "Older", "\u2039", bar - 1), stepButton(strip, "newer", "Newer", "\u203a", bar + 1),
-    button("", "close", () => closeCell(strip), "Close"));
-  const cell = element("div", "", element("div", "headline", element("b", "", heading), controls),
-                       ...cellContent(strip.row, rangeOf(bar)));
-  strip.closest(".row").append(Object.assign(cell, { id: "cell" }));
-  strip.append(Object.assign(atBar(element("i"), bar), { id: "cursor" }));
-  strip.setAttribute("aria-valuenow", column + 1);
-  strip.setAttribute("aria-valuetext", heading);
-}
 
 // Rows
 
@@ -123,21 +11,15 @@ const strips = () => [...document.querySelectorAll(".strip")];
 const barAt = (strip, event) =>
   clamp(Math.floor((event.clientX - strip.getBoundingClientRect().left) / scale.barWidth), 0, scale.bars - 1);
 
-// The column that a bar stands for when it is chosen: that of its last failure, if it has one.
-function columnIn(row, bar) {
-  return failuresOf(row, rangeOf(bar)).at(-1)?.column ?? startOf(bar);
-}
-
 function onStripKey(strip, event) {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   const current = chosen();
-  const column = current?.column ?? scale.end - 1;
-  const step = current?.strip === strip ? 1 : 0;
-  const toBar = (bar) => choose(strip, columnIn(strip.row, clamp(bar, 0, scale.bars - 1)));
+  const column = current.column ?? scale.end - 1;
+  const step = current.strip === strip && current.column !== undefined ? 1 : 0;
+  const toBar = (bar) => choose(strip, columnIn(strip.row, rangeOf(clamp(bar, 0, scale.bars - 1))));
   const toRow = (offset) => {
-    const next = strips()[strips().indexOf(strip) + offset] ?? strip;
-    choose(next, column);
-    next.focus();
+    if (offset > 0 && strip === strips().at(-1)) byKey("more:tests")?.click();
+    choose(strips()[strips().indexOf(strip) + offset] ?? strip, column);
   };
   const activate = () => (step && scale.perBar > 1 ? zoomTo(column) : toBar(barOf(column)));
   const action = {
@@ -149,7 +31,6 @@ function onStripKey(strip, event) {
     End: () => toBar(scale.bars - 1),
     Enter: activate,
     " ": activate,
-    Escape: () => choose(null),
   }[event.key];
   if (!action) return;
   event.preventDefault();
@@ -162,8 +43,11 @@ function newStrip(row) {
   const aria = { label: cut(row.id, 200), valuemin: scale.first + 1, valuemax: scale.end, valuenow: scale.end };
   strip.setAttribute("role", "slider");
   for (const [name, value] of Object.entries(aria)) strip.setAttribute(`aria-${name}`, value);
-  strip.addEventListener("click", (event) => choose(strip, columnIn(row, barAt(strip, event))));
-  strip.addEventListener("pointermove", (event) => { strip.title = describe(row, rangeOf(barAt(strip, event))); });
+  const rangeAt = (event) => rangeOf(barAt(strip, event));
+  strip.addEventListener("click", (event) => choose(strip, columnIn(row, rangeAt(event))));
+  strip.addEventListener("pointermove", (event) => {
+    strip.title = dotted(describe(row, rangeAt(event)), timeText(row, rangeAt(event)));
+  });
   strip.addEventListener("keydown", (event) => onStripKey(strip, event));
   return strip;
 }
@@ -171,57 +55,79 @@ function newStrip(row) {
 // For a failing test, how it stands in each env.
 let testsById = null;
 function envsOf(test) {
-  if (!test.figures.failing || testsByEnv.size < 2) return null;
+  if (!test.failing || testsByEnv.size < 2) return null;
   testsById ??= groupBy(tests.filter((other) => other.env), (other) => other.id);
-  const envs = (testsById.get(test.id) ?? []).filter((other) => other.figures.runs).map(({ env, figures }) =>
-    ({ env, tone: figures.failing ? "failed" : figures.last.status }));
+  const envs = (testsById.get(test.id) ?? []).map((other) => {
+    const { last } = figuresOf(other.results, WHOLE_RANGE);
+    return { env: other.env, tone: other.failing ? "failed" : last.red ? "no longer run" : last.status };
+  });
   return envs.length > 1 && envLine(envs);
 }
 
+const figureOf = (test, name) => test.figures[name] ?? durationsOf(test, scale)[name];
+
+function figureCell(test, name) {
+  const value = figureOf(test, name);
+  const node = element("span", value ? "number" : "number muted",
+                       name in test.figures ? number(value) : duration(value) || "-");
+  node.dataset.label = name;
+  return node;
+}
+
+// A trend leads to the column that it is about, which may be outside the range.
+function trendButton(test, tone, text, column) {
+  const range = column >= scale.first && column < scale.end ? {} : { from: null, to: null };
+  return button(`badge trend ${tone}`, `${tone}:${test.key}`, () => goTo({ ...range, ...cellOf(test, column) }), text);
+}
+
 function testRow(test) {
-  const { figures } = test;
-  const strip = newStrip(test);
-  const failures = figures.failing || figures.flaky ? failuresOf(test, scale) : [];
+  const failures = test.failing || test.flaky ? failuresOf(test, WHOLE_RANGE) : [];
   // A runner may print nothing of an attempt that it retried.
-  const latest = (!figures.failing && failures.findLast((failure) => failure.message)) || failures.at(-1);
-  const trend = trendOf(figures);
-  const tone = figures.failing && trend !== "flaky" ? "failed" : figures.fixed ? "fixed" : "flaky";
-  const showStart = () => choose(strip, trend === "flaky" ? latest.column : figures.since);
-  const figure = (label, text) => {
-    const node = element("span", text === "0" || text === "-" ? "number muted" : "number", text);
-    node.dataset.label = label;
-    return node;
-  };
-  const [median, p95] = durationsOf(test, scale).map((seconds) => duration(seconds) || "-");
+  const latest = (!test.failing && failures.findLast((failure) => failure.message)) || failures.at(-1);
+  const tone = test.failing && test.since !== undefined ? "failed"
+    : test.flaky ? "flaky" : test.fixed ? "fixed" : "skipped";
+  const about = [test.classname && brief("span", "reason", test.classname), test.env && badge("env", cut(test.env, 60)),
+                 test.trend && trendButton(test, tone, test.trend, test.since ?? latest?.column ?? columns.length - 1),
+                 test.slower && trendButton(test, "slower", test.slower, test.slowerSince), envsOf(test)];
   return element("div", "row",
-    element("div", "lines", testId(test.id),
-      (trend || test.env) && element("span", "about", test.env && badge("env", cut(test.env, 60)),
-        trend && button(`badge trend ${tone}`, `trend:${test.key}`, showStart, trend), envsOf(test)),
-      latest && brief("span", "reason", latest.message)),
-    strip,
-    element("div", "figures",
-      ...["runs", "failures", "flips", "retries"].map((name) => figure(name, number(figures[name]))),
-      figure("median", median), figure("p95", p95)));
+    element("div", "lines", testId(test.id), about.some(Boolean) && element("span", "about", ...about),
+            latest && brief("span", "reason", latest.message?.replace(/\n[^]*/, " \u2026"))),
+    newStrip(test), element("div", "figures", ...FIGURES.map((name) => figureCell(test, name))));
 }
 
 // Selecting
 
-// A search finds ids, envs, and the messages of all columns.
+// A search finds ids, classnames, envs, and the messages of all columns.
 function haystackOf(test) {
-  if (!test.results.includes(":") && !test.env) return test.id.toLowerCase();
-  const texts = new Set(failuresOf(test, { first: 0, end: columns.length }).map((failure) => failure.message));
-  return [test.id, test.env, ...texts].join("\n").toLowerCase();
+  const failures = test.results.includes(":") ? failuresOf(test, WHOLE_RANGE) : [];
+  return [test.id, test.classname, test.env, ...new Set(failures.map((failure) => failure.message))]
+    .join("\n").toLowerCase();
 }
 
-// What broke last comes first, then the flaky, then the fixed.
-function inOrder(some) {
+// What broke last comes first, then the flaky, the slower and the fixed.
+function byTrend(some) {
   if (data.slowest) return some;
-  const group = ({ figures }) => (figures.flaky && trendOf(figures) === "flaky" ? 2
-    : figures.failing ? Number(figures.outdated) : figures.fixed ? 3 : 4);
+  const group = (test) => (test.failing && test.since !== undefined ? Number(test.outdated ?? 0)
+    : test.flaky ? 2 : test.slower ? 3 : test.fixed ? 4 : 5);
   const groups = groupBy(some, group);
-  const latestFirst = (a, b) => b.figures.since - a.figures.since;
-  for (const index of [0, 1, 3]) groups.get(index)?.sort(latestFirst);
-  return [].concat(...[0, 1, 2, 3, 4].map((index) => groups.get(index) ?? []));
+  for (const index of [0, 1, 4]) groups.get(index)?.sort((a, b) => b.since - a.since);
+  return [].concat(...[0, 1, 2, 3, 4, 5].map((index) => groups.get(index) ?? []));
+}
+
+// Ids go from a to z and figures from the greatest, unless reversed. An unknown time is always last.
+function inOrder(some) {
+  const name = byId("sort").value;
+  if (name === "trend") return byTrend(some);
+  const sign = (name === "id" ? 1 : -1) * (view.has("reverse") ? -1 : 1);
+  return some.map((test) => ({ test, value: name === "id" ? test.id : figureOf(test, name) }))
+    .sort(({ value: a }, { value: b }) => (a === null) - (b === null) || sign * ((a > b) - (a < b)))
+    .map(({ test }) => test);
+}
+
+// The view's "failed" is the first and the last column in which the tests must have failed.
+function failedRange() {
+  const [first, last] = view.getAll("failed").map((key) => columnsByKey.get(key));
+  return first <= last ? { first, end: last + 1 } : null;
 }
 
 // The header
@@ -243,54 +149,107 @@ function showOrigin() {
 }
 
 function showTotals(ofAnyKind, ofAnyEnv) {
-  const count = (some, kind) => sum(some, (test) => test.figures[kind]);
+  const count = (some, kind) => sum(some, (test) => test[kind] !== undefined);
+  const kinds = Object.entries(KINDS).filter(([kind]) => kind !== "slower" || hasDurations);
   fill("totals", totalTile("show", ofAnyKind.length, tests.length),
-       ...Object.entries(KINDS).map(([kind, tone]) => tile(tone, "show", kind, count(ofAnyKind, kind))));
+       ...kinds.map(([kind, tone]) => tile(tone, "show", kind, count(ofAnyKind, kind))));
   if (!testsByEnv.size) return;
   const shownByEnv = groupBy(ofAnyEnv, (test) => test.env);
   showPaged(byId("envs"), "envs", [...testsByEnv.keys()], 12, (env) => {
     const failing = count(shownByEnv.get(env) ?? [], "failing");
     return toggle(`chip ${failing ? "failed" : "skipped"}`, "env", env, element("b", "", cut(env, 60)),
                   ` ${number(failing)} failing`);
-  });
+  }, { isChosen: (env) => viewHas("env", env) });
   byId("envs").prepend("Environments");
+}
+
+// A heading sorts by its column; pressed again, it reverses the order, and then it undoes it.
+function showHeadings(shown) {
+  const heading = (name, label) => {
+    const [isSorted, isReversed] = [byId("sort").value === name, view.has("reverse")];
+    const next = { sort: isSorted && isReversed ? null : name, reverse: isSorted && !isReversed ? "yes" : null };
+    const arrow = isSorted && ((name === "id") === isReversed ? "\u2193" : "\u2191");
+    const node = button("link", `sort:${name}`, () => changeView(next), label, arrow);
+    node.setAttribute("aria-pressed", isSorted);
+    node.title = `Sort by ${name}`;
+    return node;
+  };
+  fill("matches", heading("id", `${number(shown.length)} of ${counted(tests.length, "test")}`));
+  fill("figure-headings", ...FIGURES.map((name) => heading(name, name === "p95" ? name : capitalised(name))));
+}
+
+function showScopes() {
+  const range = failedRange();
+  fill("scopes", range &&
+       button("chip scope", "failed", () => changeView({ failed: null }), `failed in ${columnsName(range).toLowerCase()} \u00d7`));
 }
 
 function drawCanvases() {
   drawBars(strips());
   showChosen();
-  fill("hint", scale.perBar > 1
-    ? `Each bar is the worst of ${counted(scale.perBar, noun)}, and is paler the fewer of them went that way.`
-    : "Choose a bar, or use the arrow keys, to see its message and its log.");
+  const hints = [
+    scale.perBar > 1
+      ? `Each bar is the worst of ${counted(scale.perBar, noun)}, and is paler the fewer of them went that way.`
+      : "Choose a bar, or use the arrow keys, to see its message and its log.",
+    scale.end - scale.first < columns.length &&
+      `The figures are of the ${noun}s in view, and the trends of all ${number(columns.length)}.`,
+    tests.length && !hasDurations &&
+      "These logs give no times. To see them, run the tests under testglean --exec, or with --durations=0.",
+  ];
+  fill("hint", hints.filter(Boolean).join(" "));
 }
 
-function drawHistory() {
+// A link's test is shown whatever the filters say, since it may no longer be failing. A reader's own filter drops it.
+function keepChosen(shown, isLinked) {
+  const row = chosenRow();
+  const isLost = view.has("test") && !row;
+  const env = view.has("in") ? ` in ${cut(view.get("in"), 60)}` : "";
+  fill("lost", isLost && isLinked &&
+       remark("unverified", "Not in this history", "The link is to", cutMiddle(view.get("test"), 300) + env));
+  if (!view.has("test") || shown.includes(row)) return shown;
+  if (!isLinked) remember(NO_CELL);
+  return isLinked && row ? [row, ...shown] : shown;
+}
+
+function drawHistory(isLinked) {
   readRange();
   workOutFigures(scale);
   const words = searchWords();
   const kinds = view.getAll("show").filter((kind) => Object.hasOwn(KINDS, kind));
   const envs = view.getAll("env");
-  const found = tests.filter((test) =>
-    test.figures.runs && (!words.length || hasWords(test.haystack ??= haystackOf(test), words)));
-  const ofKind = (some) => (kinds.length ? some.filter((test) => kinds.some((kind) => test.figures[kind])) : some);
+  const failed = failedRange();
+  const found = tests.filter((test) => test.figures.runs && (!failed || failsIn(test, failed)) &&
+    (!words.length || hasWords(test.haystack ??= haystackOf(test), words)));
+  const ofKind = (some) => (kinds.length ? some.filter((test) => kinds.some((kind) => test[kind])) : some);
   const ofAnyKind = envs.length ? found.filter((test) => envs.includes(test.env)) : found;
-  const shown = inOrder(ofKind(ofAnyKind));
+  const shown = keepChosen(inOrder(ofKind(ofAnyKind)), isLinked);
 
   showOrigin();
   showTotals(ofAnyKind, ofKind(found));
-  fill("matches", `${number(shown.length)} of ${counted(tests.length, "test")}`);
+  showScopes();
+  showHeadings(shown);
   const top = newStrip(wholeRow);
   top.append(Object.assign(element("div"), { id: "endings" }));
   fill("whole-row", element("b", "", wholeRow.id), top);
-  showPaged(byId("rows"), "tests", shown, 50, testRow, drawCanvases);
+  showPaged(byId("rows"), "tests", shown, 50, testRow,
+            { isChosen: view.has("test") && isChosen, afterMore: drawCanvases });
   if (!shown.length) byId("rows").append(element("p", "muted", "No test matches."));
   drawCanvases();
 }
 
 fill("caveat", data.caveat);
 fill("range-name", `${Noun}s`);
+for (const control of [byId("from"), byId("to")]) {
+  control.toView = (value) => columns[clamp(Math.floor(value), 1, columns.length) - 1]?.key ?? "";
+  control.fromView = (key) => (columnsByKey.has(key) ? String(columnsByKey.get(key) + 1) : "");
+}
+addEventListener("keydown", (event) => event.key === "Escape" && !event.target.matches("input, select") && closeCell());
 byId("whole").addEventListener("click", () => changeView({ from: null, to: null }));
 // A phone also resizes whenever its address bar slides away.
 addEventListener("resize", () => byId("axis").clientWidth !== scale.width && drawCanvases());
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawCanvases);
-start(drawHistory, () => chosen()?.strip.closest(".row"));
+start(drawHistory, () => {
+  if (byId("lost").firstChild) reveal(byId("lost"));
+  chosen().strip?.focus({ preventScroll: true });
+  revealChosen();
+});

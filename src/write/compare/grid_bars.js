@@ -15,9 +15,9 @@ const rangeOf = (bar) => ({ first: startOf(bar), end: startOf(bar + 1) });
 const clamp = (value, least, most) => Math.max(Math.min(value, most), least);
 
 function readRange() {
-  const bound = (name, fallback) => parseInt(view.get(name), 10) || fallback;
-  scale.first = clamp(bound("from", 1) - 1, 0, columns.length - 1);
-  scale.end = Math.min(Math.max(bound("to", columns.length), scale.first + 1), columns.length);
+  scale.first = columnsByKey.get(view.get("from")) ?? 0;
+  const last = columnsByKey.get(view.get("to")) ?? columns.length - 1;
+  scale.end = Math.min(Math.max(last, scale.first) + 1, columns.length);
   byId("grid").style.setProperty("--strip", `${Math.max(scale.end - scale.first, FEWEST_BARS) * USUAL_BAR}px`);
 }
 
@@ -88,6 +88,23 @@ function drawStrip(canvas, results, endings, colours) {
   });
 }
 
+// A line over the bars of a test that has become slower: its time, from nothing to its longest.
+function drawTimes(canvas, test) {
+  const times = timesOf(test, scale);
+  const longest = times.reduce((most, [, seconds]) => Math.max(most, seconds), 0.01);
+  const context = canvas.getContext("2d");
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.globalAlpha = 1;
+  context.lineWidth = 1.5;
+  context.lineJoin = "round";
+  context.strokeStyle = getComputedStyle(canvas).color;
+  for (const [column, seconds] of times) {
+    context.lineTo(((column - scale.first + 0.5) / scale.perBar) * scale.barWidth,
+                   1 + (STRIP_HEIGHT - 2) * (1 - seconds / longest));
+  }
+  context.stroke();
+}
+
 // `strips` are elements with a canvas, and the `row` that it shows.
 function drawBars(strips) {
   measure();
@@ -96,7 +113,10 @@ function drawBars(strips) {
     [sample.dataset.tone, getComputedStyle(sample).getPropertyValue("--fill")]));
   colours.xpassed = colours.xfailed;
   const endings = barEndings();
-  for (const strip of strips) drawStrip(strip.querySelector("canvas"), strip.row.results, endings, colours);
+  for (const { row, firstChild: canvas } of strips) {
+    drawStrip(canvas, row.results, endings, colours);
+    if (row.slower) drawTimes(canvas, row);
+  }
   fill("endings", ...[...endings].map(([bar, ending]) =>
     atBar(ending === "no test run" ? element("span", "empty", "\u25cb") : element("span", "died", "\u2715"), bar)));
 }

@@ -1,6 +1,8 @@
-// The data that grid.c writes, and a test's figures over a range of columns, by the rules of analysis/ranking.c.
+// The data that grid.c writes, and a test's figures over a range of columns. Trends are not worked out here: they come
+// with the data, and tell of the whole history.
 
 const { columns, messages, noun } = data;
+const WHOLE_RANGE = { first: 0, end: columns.length };
 
 // By grid.c's letters. Where results share a bar, the one of highest rank shows. Height repeats what colour says.
 const RESULTS = {
@@ -17,12 +19,20 @@ const RESULTS = {
 const idOf = idReader();
 const tests = data.tests.map((row, index) => ({
   key: index, id: idOf(row), results: row[2], times: row[3] ?? "", median: row[4] ?? null, p95: row[5] ?? null,
-  env: row[6] ?? null, latestMessage: row[7] ?? null, figures: null, haystack: null,
+  env: null, classname: null, latestMessage: null, figures: null, haystack: null, ...row[6],
 }));
+const hasDurations = tests.some((test) => test.p95 > 0);
 
-// For each column, how many earlier ones have unnamed tests.
-const unnamedBefore = [0];
-for (const column of columns) unnamedBefore.push(unnamedBefore.at(-1) + (column.unnamed ? 1 : 0));
+// Each column gets the name that links use, which stays the same when columns come and go around it.
+const columnsByKey = new Map();
+const keyCounts = new Map();
+for (const [index, column] of columns.entries()) {
+  const { build, commit } = Object.fromEntries(column.properties ?? []);
+  const name = build ?? [commit ?? column.source, column.started].filter(Boolean).join(" ");
+  keyCounts.set(name, (keyCounts.get(name) ?? 0) + 1);
+  column.key = keyCounts.get(name) > 1 ? `${name} (${keyCounts.get(name)})` : name;
+  columnsByKey.set(column.key, index);
+}
 
 // Calls visit(value, first, end) for each stretch of `text` that has a value, as far as it lies in the range.
 function eachStretch(text, { first, end }, visit) {
@@ -59,10 +69,10 @@ function failuresAfter(test, column) {
   return found;
 }
 
-function figuresOf(results, range, lastFinished) {
-  const figures = { runs: 0, failures: 0, flips: 0, retries: 0, last: null, since: -1, until: -1, failing: false,
-                    flaky: false, fixed: false, outdated: false };
-  let retried = false;
+// `last` is the last result in the range.
+function figuresOf(results, range) {
+  const figures = { runs: 0, failures: 0, flips: 0, retries: 0, last: null };
+  let wasRed = null;
   eachStretch(results, range, (value, first, end) => {
     const result = RESULTS[value[0]];
     const red = result.red === true;
@@ -70,19 +80,10 @@ function figuresOf(results, range, lastFinished) {
     figures.last = result;
     if (value.length > 1) figures.retries += (end - first) * parseInt(value.slice(2), 10);
     if (red) figures.failures += end - first;
-    if (result.flaky) retried = true;
     if (!red && !result.passes) return;
-    const flipped = figures.until >= 0 && red !== figures.failing;
-    const brokenOff = red && unnamedBefore[first] > unnamedBefore[figures.until + 1];
-    if (flipped) figures.flips++;
-    if (figures.until < 0 || flipped || brokenOff) figures.since = first;
-    figures.until = end - 1;
-    figures.failing = red;
+    if (wasRed === !red) figures.flips++;
+    wasRed = red;
   });
-  figures.flaky = retried || figures.flips > 1;
-  const failedInOneStretch = figures.flips === 2 && figures.failures > 1 && !retried;
-  figures.fixed = !figures.failing && figures.failures > 0 && (!figures.flaky || failedInOneStretch);
-  figures.outdated = figures.until < lastFinished;
   return figures;
 }
 
@@ -91,32 +92,29 @@ let figuredRange = "";
 function workOutFigures(range) {
   if (figuredRange === `${range.first} ${range.end}`) return;
   figuredRange = `${range.first} ${range.end}`;
-  const lastFinished = columns.findLastIndex((column, index) => index < range.end && !column.ending);
   const known = new Map();
   for (const test of tests) {
     test.figures = known.get(test.results);
-    if (!test.figures) known.set(test.results, test.figures = figuresOf(test.results, range, lastFinished));
+    if (!test.figures) known.set(test.results, test.figures = figuresOf(test.results, range));
   }
 }
 
-// As history_phrases.c words it.
-function trendOf({ failures, flaky, fixed, failing, outdated, since, until }) {
-  if (fixed) return `${flaky ? "flaky, or " : ""}fixed in ${noun} ${since + 1}`;
-  if (flaky && !(failing && since < until)) return "flaky";
-  if (!failures) return "";
-  const streak = !outdated ? `broken since ${noun} ${since + 1}`
-    : since === until ? `last failed in ${noun} ${since + 1}` : `failed in ${noun}s ${since + 1} to ${until + 1}`;
-  return flaky ? `flaky, ${streak}` : streak;
+const failsIn = (test, range) => test.results.includes(":") && figuresOf(test.results, range).failures > 0;
+
+// The test's times in the range, as [column, seconds]. The page holds each to a hundredth of a second.
+function timesOf(test, range) {
+  const times = [];
+  eachStretch(test.times ?? "", range, (value, first, end) => {
+    for (let column = first; column < end; column++) times.push([column, value / 100]);
+  });
+  return times;
 }
 
-// The median and the 95th percentile. The page holds each duration to a hundredth of a second.
 function durationsOf(test, range) {
-  if (range.end - range.first === columns.length) return [test.median, test.p95];
-  const seconds = [];
-  eachStretch(test.times, range, (value, first, end) => {
-    for (let column = first; column < end; column++) seconds.push(value / 100);
-  });
-  const count = seconds.sort((a, b) => a - b).length;
-  if (!count) return [null, null];
-  return [(seconds[(count - 1) >> 1] + seconds[count >> 1]) / 2, seconds[count - Math.floor(count / 20) - 1]];
+  if (range.end - range.first === columns.length) return { median: test.median, p95: test.p95 };
+  const seconds = timesOf(test, range).map(([, time]) => time).sort((a, b) => a - b);
+  const count = seconds.length;
+  if (!count) return { median: null, p95: null };
+  return { median: (seconds[(count - 1) >> 1] + seconds[count >> 1]) / 2,
+           p95: seconds[count - Math.floor(count / 20) - 1] };
 }

@@ -2,7 +2,10 @@
 "use strict";
 
 const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
+
+// A control of the direction of text would reorder what follows it, so it is spelled out, as Python's repr does.
+const data = JSON.parse(byId("data").textContent.replace(/\p{Bidi_Control}/gu,
+  (control) => `\\\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`));
 
 // Gives the id of each row in turn, from the two items that page_add_id wrote.
 function idReader() {
@@ -20,6 +23,10 @@ const place = (file, line) => (line ? `${file}:${line}` : file);
 const moment = (stamp) => stamp?.replace("T", " ").replace("Z", " UTC");
 const cut = (text, most) =>
   (text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, "")}\u2026` : text);
+
+// Ids differ at their ends, so a long one loses its middle.
+const cutMiddle = (text, most) =>
+  (text.length > most ? cut(text, most / 2) + text.slice(-most / 2).replace(/^[\udc00-\udfff]/, "") : text);
 
 function duration(seconds) {
   if (seconds === null) return "";
@@ -81,9 +88,15 @@ const badge = (tone, text = tone) => element("span", `badge ${tone}`, text);
 // Log text of any length, in a few lines.
 const brief = (tag, className, text) => text && element(tag, `brief ${className}`, cut(text, 600));
 
-// A narrow screen breaks an id between its parts.
-const breakable = (id) => cut(id, 600).split(/(?<=::|[./])|(?=\[)/).flatMap((part) => [part, element("wbr")]);
-const testId = (id) => element("code", "brief name", ...breakable(id));
+// A narrow screen breaks an id between its parts. One that is too long for a heading is whole in the opened row.
+const LONGEST_ID = 240;
+const breakable = (id) => id.split(/(?<=::|[./])|(?=\[)/).flatMap((part) => [part, element("wbr")]);
+const testId = (id) => element("code", "name", ...breakable(id.length > LONGEST_ID ? cutMiddle(id, 160) : id));
+const wholeId = (id) => id.length > LONGEST_ID && element("pre", "", id);
+
+// "commit 1a2b3c", for each [key, value].
+const propertyList = (properties) => properties.length && element("p", "properties",
+  ...properties.map(([key, value]) => element("span", "", `${cut(key, 60)} `, element("code", "", cut(value, 200)))));
 
 // What a reader must know about a run.
 function remark(tone, label, where, note) {
@@ -91,14 +104,18 @@ function remark(tone, label, where, note) {
                  brief("div", "note", note));
 }
 
-// "fails in py311 but not in py312". `envs` holds { env, tone }, and the tone of a failure is "failed".
+// "fails in py311 but not in py312; skipped in py313". `envs` holds { env, tone }: the tone is "failed", "passed", or
+// the words for any other result.
 function envLine(envs) {
-  const [failing, others] = [true, false].map((failed) => envs.filter(({ tone }) => (tone === "failed") === failed));
   const most = 6;
-  const pills = (results) => [
-    ...results.slice(0, most).map(({ env, tone }) =>
-      Object.assign(badge(`env ${tone}`, cut(env, 60)), { title: `${env}: ${tone}` })),
-    results.length > most && `and ${number(results.length - most)} more`,
-  ].filter(Boolean).flatMap((part) => [" ", part]);
-  return element("span", "envs", "fails in", ...pills(failing), others.length && " but not in", ...pills(others));
+  const byTone = groupBy(envs, ({ tone }) => tone);
+  const leads = { failed: "fails in", passed: " but not in" };
+  const tones = [...new Set([...Object.keys(leads), ...byTone.keys()])].filter((tone) => byTone.has(tone));
+  return element("span", "envs", ...tones.flatMap((tone) => {
+    const results = byTone.get(tone);
+    const pills = results.slice(0, most).map(({ env }) =>
+      Object.assign(badge(`env ${tone.split(" ").at(-1)}`, cut(env, 60)), { title: `${env}: ${tone}` }));
+    return [leads[tone] ?? `; ${tone} in`, ...pills.flatMap((pill) => [" ", pill]),
+            results.length > most && ` and ${number(results.length - most)} more`];
+  }));
 }

@@ -3,6 +3,7 @@
 const NO_FILTERS = Object.fromEntries(["q", "status", "env", ...Object.keys(SCOPES)].map((name) => [name, null]));
 const wholeCounts = countTests(tests);
 const wholeSize = size(tests);
+const runsWithTests = new Set(tests.map((test) => test.run));
 const slowerFirst = (a, b) => (b.seconds ?? -1) - (a.seconds ?? -1);
 
 function narrowTo(changes) {
@@ -31,11 +32,35 @@ function showRemarks() {
   const isRed = (run) => run.hiddenFailure || run.state === "incomplete";
   const remarked = data.runs.filter((run) => run.remark);
   const runs = [...remarked.filter(isRed), ...remarked.filter((run) => !isRed(run))];
-  showPaged(byId("remarks"), "remarks", runs, 3, (run, index) => runRemark(run, "n", index === 0));
+  showPaged(byId("remarks"), "remarks", runs, 3, (run, index) => runRemark(run, "n", index === 0),
+            { isChosen: openedAmong("n", (run) => runKey("n", run)) });
   if (data.emptyLogs.length && logs.length > 1) {
     byId("remarks").append(remark("unverified", "no test run", `in ${counted(data.emptyLogs.length, "log")}`,
-                                  listed(data.emptyLogs.map((source) => source.slice(folder.length)), 5)));
+                                  listed(data.emptyLogs.map(({ source }) => source.slice(folder.length)), 5)));
   }
+}
+
+// Why a run has no tests, or null if it has some.
+function whyNoTests(run) {
+  if (runsWithTests.has(run)) return null;
+  if (run.remark) return run.remark;
+  if (data.selection) return "none of its tests is selected";
+  return `${run.runner} ran no tests${run.declared ? ` (${run.declared})` : ""}`;
+}
+
+// A report without tests says why. What failed in a run is among the remarks already.
+function showEmptiness() {
+  if (tests.length) return;
+  const [failed] = data.emptyLogs.filter((log) => log.failure);
+  const reasons = new Set(data.runs.filter((run) => !run.remark).map((run) => dotted(run.env, whyNoTests(run))));
+  const noRun = `No test run was found in ${logs.length === 1 ? logs[0] : "the input"}. ` +
+                "testglean reads what unittest and pytest print, so check that the log is of the step that runs them.";
+  const text = data.selection ? "The options that made this report select no test."
+    : data.runs.length ? listed([...reasons], 5) : noRun;
+  fill("emptiness", brief("p", "note", text),
+       failed && element("div", "outcome", element("h3", "", `How ${cut(failed.source, 200)} ends`),
+                         ...outcomeParts(failed.failure)));
+  byId("emptiness").querySelectorAll("pre").forEach(scrollToError);
 }
 
 function showTotals(some) {
@@ -56,18 +81,22 @@ function showTotals(some) {
 }
 
 function showEnvs(some) {
-  if (!runsByEnv.size) return;
+  const envs = [...runsByEnv.keys(), ...envsWithoutRuns.keys()];
+  if (!envs.length) return;
   const testsByEnv = groupBy(some, (test) => test.run.env);
-  showPaged(byId("envs"), "envs", [...runsByEnv], 12, ([env, runs]) => {
+  showPaged(byId("envs"), "envs", envs, 12, (env) => {
+    const chip = (tone, figure) => toggle(`chip ${tone}`, "env", env, element("b", "", cut(env, 60)), ` ${figure}`);
+    const runs = runsByEnv.get(env);
+    if (!runs) return chip(envsWithoutRuns.get(env), dotted(envsWithoutRuns.get(env), "no tests shown"));
     const ofEnv = testsByEnv.get(env) ?? [];
     const outcomes = runs.map(runOutcome);
     const [tone, word] = outcomes.find(([one]) => one === "failed") ?? outcomes.find(([one]) => one !== "passed") ??
                          outcomes[0];
     const { red } = countTests(ofEnv);
     const figure = red ? `${number(red)} of ${number(size(ofEnv))} failing`
-      : dotted(word, ofEnv.length && counted(size(ofEnv), "test"));
-    return toggle(`chip ${tone}`, "env", env, element("b", "", cut(env, 60)), ` ${figure}`);
-  });
+      : dotted(word, runs.every(whyNoTests) ? "no tests" : ofEnv.length && counted(size(ofEnv), "test"));
+    return chip(tone, figure);
+  }, { isChosen: (env) => viewHas("env", env) });
   byId("envs").prepend("Environments");
 }
 
@@ -76,8 +105,8 @@ function showFilters({ shown, isFiltered }) {
     changeView(changes);
     byId("search").focus();
   };
-  const scopes = Object.entries(SCOPES).filter(([name]) => view.has(name)).map(([name, { label }]) =>
-    button("chip scope", name, remove({ [name]: null }), `${cut(label(view.get(name)) ?? name, 60)} \u00d7`));
+  const scopes = Object.keys(SCOPES).filter((name) => view.has(name)).map((name) =>
+    button("chip scope", name, remove({ [name]: null }), `${cutMiddle(view.get(name), 60)} \u00d7`));
   fill("scopes", ...scopes, isFiltered && button("link", "clear", remove(NO_FILTERS), "Clear filters"));
   fill("matches", `${number(size(shown))} of ${number(wholeSize)}`);
   byId("wrap").setAttribute("aria-pressed", view.get("wrap") !== "no");
@@ -86,20 +115,27 @@ function showFilters({ shown, isFiltered }) {
 
 // Failures, runs and tests
 
-function showCauses(id, key, failures, firstIsOpen) {
+// What a run died of comes first, and then the commonest.
+function showCauses(id, letter, failures, firstIsOpen) {
+  const fatal = new Set([...deaths].map((test) => test.failure));
   const causes = [...groupBy(failures, (test) => test.failure)]
-    .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || a.index - b.index);
+    .sort(([a, ofA], [b, ofB]) => fatal.has(b) - fatal.has(a) || ofB.length - ofA.length || a.index - b.index);
+  const hasOpenRow = openedAmong(letter, (cause) => causeKey(letter, cause));
+  const isOpenTest = openedAmong("f", failureKey);
+  const isChosen = ([cause, some]) => hasOpenRow?.(cause) || (isOpenTest && some.some(isOpenTest));
   const distinct = new Set(failures.map(firstFailure)).size;
   const repeats = distinct < failures.length ? `${counted(failures.length, "failure")} of ` : "";
   byId(id).hidden = !failures.length;
   fill(`${id}-count`, `${repeats}${counted(distinct, "test")}, ${counted(causes.length, "cause")}`);
-  showPaged(byId(`${id}-list`), id, causes, 15, (cause, index) => causeRow(cause, key, firstIsOpen && index === 0));
+  showPaged(byId(`${id}-list`), id, causes, 15, (cause, index) => causeRow(cause, letter, firstIsOpen && index === 0),
+            { isChosen });
 }
 
-function showRuns({ shown, isFiltered }) {
+function showRuns({ shown, isFiltered, isOnlyByEnv }) {
   const several = data.runs.length + data.emptyLogs.length > 1;
   const testsByRun = several ? groupBy(shown, (test) => test.run) : new Map();
-  let rows = isFiltered ? data.runs.filter((run) => testsByRun.has(run)) : [...data.runs, ...data.emptyLogs];
+  const isSelected = (run) => (isOnlyByEnv ? viewHas("env", run.env) : testsByRun.has(run));
+  let rows = isFiltered ? data.runs.filter(isSelected) : [...data.runs, ...data.emptyLogs];
   const isFine = (row) => row.state === "verified" && !row.failed;
   const pageSize = rows.every(isFine) ? 5 : 10;
   if (rows.length > pageSize) rows = [...rows.filter((row) => !isFine(row)), ...rows.filter(isFine)];
@@ -107,13 +143,30 @@ function showRuns({ shown, isFiltered }) {
   byId("tests")[isFiltered ? "after" : "before"](byId("runs"));
   byId("runs").hidden = !several || !rows.length;
   showPaged(byId("run-list"), "runs", several ? rows : [], pageSize, (row) =>
-    (typeof row === "string" ? emptyLogRow(row) : runRow(row, testsByRun.get(row) ?? [], isFiltered)));
+    (row.state ? runRow(row, testsByRun.get(row) ?? [], isFiltered) : emptyLogRow(row)),
+            { isChosen: openedAmong("r", (row) => row.state && runKey("r", row)) });
+}
+
+const WITHOUT_A_RUN = {
+  passed: "passed, and the log shows no test run for it. It runs no tests, or its output was hidden, as by tox -p.",
+  skipped: "was skipped, so it ran no tests.",
+  ignored: "failed, which its configuration allows, and the log shows no test run for it.",
+};
+
+// Why a chosen env has no tests, or null if it has some.
+function whyEnvIsEmpty(env) {
+  if (envsWithoutRuns.has(env)) return `${env} ${WITHOUT_A_RUN[envsWithoutRuns.get(env)]}`;
+  const reasons = runsByEnv.get(env)?.map(whyNoTests);
+  return reasons?.every(Boolean) ? `${env}: ${listed([...new Set(reasons)], 3)}` : null;
 }
 
 function showTests(shown) {
   const ordered = byId("order").value === "slowest" ? [...shown].sort(slowerFirst) : shown;
-  showPaged(byId("list"), "tests", ordered, 25, (test) => testRow(test, "t"));
-  if (!shown.length) byId("list").append(element("p", "muted", "No test matches."));
+  showTestRows(byId("list"), "tests", ordered, 25, "t");
+  const reasons = view.getAll("env").map(whyEnvIsEmpty).filter(Boolean);
+  if (!shown.length && !reasons.length) reasons.push("No test matches.");
+  byId("list").prepend(...reasons.map((reason) => element("p", "muted", cut(reason, 600))));
+  byId("tests").hidden = !tests.length && !view.has("env");
 }
 
 // Charts. Each item has a label, a size, a figure, and the change of view that shows its tests. The largest is first.
@@ -124,7 +177,8 @@ function showBars(id, items, describe) {
     const { label, size: length, figure, changes } = describe(item);
     const stripe = element("i");
     stripe.style.width = `${(100 * length) / largest}%`;
-    const bar = button("bar", id + index, () => narrowTo(changes), element("span", "brief", ...breakable(label)),
+    const bar = button("bar", id + index, () => narrowTo(changes),
+                       element("span", "", ...breakable(cutMiddle(label, 90))),
                        element("span", "number muted", figure), stripe);
     bar.title = cut(label, 600);
     return bar;
@@ -133,10 +187,10 @@ function showBars(id, items, describe) {
 
 function timeGroups(shown, scope) {
   const timed = shown.filter((test) => test.seconds > 0);
-  if (scope === "test") return timed.map((test) => ({ value: test.index, seconds: test.seconds }));
+  if (scope === "test") return timed.map((test) => ({ value: test.id, seconds: test.seconds }));
   // A run's declared time holds only while all its tests are shown.
-  if (scope === "run" && shown === tests) return data.runs.map((run) => ({ value: run.index, seconds: run.seconds }));
-  return [...groupBy(timed, SCOPES[scope].of)].map(([value, some]) =>
+  if (scope === "run" && shown === tests) return data.runs.map((run) => ({ value: run.title, seconds: run.seconds }));
+  return [...groupBy(timed, SCOPES[scope])].map(([value, some]) =>
     ({ value, seconds: sum(some, (test) => test.seconds) }));
 }
 
@@ -147,7 +201,7 @@ function showTime(shown) {
   byId("time").hidden = !groups.length;
   fill("time-total", duration(total));
   showBars("time-bars", groups, ({ value, seconds }) => ({
-    label: SCOPES[scope].label(value),
+    label: value,
     size: seconds,
     figure: dotted(duration(seconds), `${Math.round((100 * seconds) / total)}%`),
     changes: { [scope]: value, order: "slowest" },
@@ -167,7 +221,7 @@ function showSkips(shown) {
   byId("skips").hidden = !reasons.length;
   fill("skip-count", counted(reasons.length, "reason"));
   showBars("skip-bars", reasons, ([cause, some]) =>
-    ({ label: cause.reason, size: some.length, figure: number(some.length), changes: { skip: cause.index } }));
+    ({ label: cause.reason, size: some.length, figure: number(some.length), changes: { skip: cause.reason } }));
 }
 
 function drawReport() {
@@ -187,10 +241,14 @@ function drawReport() {
 }
 
 showVerdict();
+showEmptiness();
 offerTimeGroups();
-for (const id of ["share", "totals", "toolbar", "tests"]) byId(id).hidden = !tests.length;
+for (const id of ["share", "totals", "toolbar"]) byId(id).hidden = !tests.length;
 byId("wrap").addEventListener("click", () => {
   remember({ wrap: view.get("wrap") === "no" ? null : "no" });
   redraw();
 });
-start(drawReport, () => view.getAll("open").map(byKey).findLast(Boolean));
+start(drawReport, () => {
+  const heading = view.getAll("open").map(byKey).findLast(Boolean);
+  if (heading) reveal(heading.parentElement);
+});

@@ -6,7 +6,7 @@ const NO_OUTCOME = {};
 // A row of the list: one test, or `count` unnamed tests that share a status and a file.
 function newTest(run, id, status, count) {
   return { run, id, status: STATUSES[status], count, index: -1, unnamed: false, seconds: null, line: 0, classname: "",
-           outcome: NO_OUTCOME, failure: null, skip: null, first: null, results: null, haystack: null };
+           outcome: NO_OUTCOME, failure: null, skip: null, first: null, results: null, haystack: null, key: null };
 }
 
 // Causes name tests by their index, so the unnamed come last.
@@ -51,17 +51,40 @@ const runsByLog = groupBy(data.runs, (run) => run.source);
 const placeOf = (run) => `${run.source}\0${run.env ?? ""}`;
 const runsByPlace = groupBy(data.runs, placeOf);
 const runsByEnv = groupBy(data.runs.filter((run) => run.env), (run) => run.env);
-const logs = [...runsByLog.keys(), ...data.emptyLogs];
+const logs = [...runsByLog.keys(), ...data.emptyLogs.map((log) => log.source)];
 const folder = logs.length > 1 ? commonFolder(logs) : "";
 const size = (some) => sum(some, (test) => test.count);
 const classOf = (test) => test.classname || test.id;
 
 // As much as tells a run from the others: "2.log", "py311", "run 7 (nn.test_conv)".
-function runTitle(run) {
+const runName = (run) => `run ${run.number} (${run.name ?? run.runner})`;
+const logName = (run) => logs.length > 1 && run.source.slice(folder.length);
+for (const run of data.runs) {
   const numbered = runsByPlace.get(placeOf(run)).length > 1 || (logs.length === 1 && !run.env);
-  return dotted(logs.length > 1 && run.source.slice(folder.length), run.env,
-                numbered && `run ${run.number} (${run.name})`);
+  run.title = dotted(logName(run), run.env, numbered && runName(run));
 }
+
+// What the orchestrator said of each env that printed no run.
+const envsWithoutRuns = new Map(data.envs.filter(([env]) => !runsByEnv.has(env)));
+
+// A short name for a text, for use in a URL: two 32-bit multiplicative hashes.
+function digest(text) {
+  let [high, low] = [0x811c9dc5, 0x9e3779b9];
+  for (let at = 0; at < text.length; at++) {
+    high = Math.imul(high ^ text.charCodeAt(at), 0x01000193);
+    low = Math.imul(low ^ text.charCodeAt(at), 0x85ebca6b) ^ (low >>> 15);
+  }
+  return (high >>> 0).toString(36) + (low >>> 0).toString(36);
+}
+
+const testKey = (test) =>
+  (test.key ??= digest([test.run.title, test.classname, test.id, test.unnamed && test.status].join("\n")));
+
+// The tests that were running when their run died, which its note names.
+const deaths = new Set(tests.filter((test) => {
+  if (!test.failure || test.run.state !== "incomplete") return false;
+  return `${test.run.note} `.replaceAll("; ", " ").includes(` ${test.id} `);
+}));
 
 // For a test that failed somewhere, one of its results stands for all, whatever their ids.
 const firstFailure = (test) => test.first ?? test;
@@ -76,25 +99,26 @@ const TRAITS = {
   unnamed: (test) => test.unnamed,
 };
 
-// What a click on a bar or a run narrows the view to: how to find its value in a test, and what to call a value.
+// What a click on a bar or a run narrows the view to, and a test's value for it.
 const SCOPES = {
-  run: { of: (test) => test.run.index, label: (value) => data.runs[value] && runTitle(data.runs[value]) },
-  class: { of: classOf, label: (value) => value },
-  skip: { of: (test) => test.skip?.index, label: (value) => data.skips[value]?.reason },
-  test: { of: (test) => test.index, label: (value) => tests[value]?.id },
+  run: (test) => test.run.title,
+  class: classOf,
+  skip: (test) => test.skip?.reason,
+  test: (test) => test.id,
 };
 
-function haystackOf({ id, outcome }) {
-  if (outcome === NO_OUTCOME) return id.toLowerCase();
-  const texts = [outcome, ...(outcome.retries ?? [])].flatMap((one) => [one.reason, one.details, one.output]);
-  return [id, outcome.description, ...texts].join("\n").toLowerCase();
+// Every name and text that the page shows for the test.
+function haystackOf({ id, classname, run, outcome }) {
+  const attempts = [outcome, ...(outcome.retries ?? [])];
+  const texts = attempts.flatMap((one) => [one.reason, one.place, one.details, one.output]);
+  return [id, classname, run.name, run.env, logName(run) || "", outcome.description, ...texts].join("\n").toLowerCase();
 }
 
 // `shown` is what the view selects. A filter's own counts leave that filter out, so that each says what choosing it
 // would show: `ofAnyStatus` and `ofAnyEnv`.
 function selectTests() {
   const words = searchWords();
-  const scopes = Object.keys(SCOPES).filter((name) => view.has(name)).map((name) => [SCOPES[name].of, view.get(name)]);
+  const scopes = Object.keys(SCOPES).filter((name) => view.has(name)).map((name) => [SCOPES[name], view.get(name)]);
   const [statuses, envs] = [view.getAll("status"), view.getAll("env")];
   const traits = Object.keys(TRAITS).filter((name) => statuses.includes(name)).map((name) => TRAITS[name]);
   const narrowed = (some, applies, accepts) => (applies ? some.filter(accepts) : some);
@@ -102,13 +126,14 @@ function selectTests() {
   const hasEnv = (test) => envs.includes(test.run.env);
 
   const found = narrowed(tests, words.length || scopes.length, (test) =>
-    scopes.every(([of, value]) => String(of(test)) === value) &&
+    scopes.every(([of, value]) => of(test) === value) &&
     (!words.length || hasWords(test.haystack ??= haystackOf(test), words)));
   const ofAnyStatus = narrowed(found, envs.length, hasEnv);
   return {
     ofAnyStatus,
     ofAnyEnv: narrowed(found, statuses.length, hasStatus),
     shown: narrowed(ofAnyStatus, statuses.length, hasStatus),
+    isOnlyByEnv: envs.length > 0 && words.length + scopes.length + statuses.length === 0,
     isFiltered: words.length + scopes.length + statuses.length + envs.length > 0,
   };
 }

@@ -4,11 +4,26 @@ const LISTED = ["failed", "error", "xpassed", "passed", "skipped", "xfailed"];
 const statusLabel = (status, count) => (status === "error" && count !== 1 ? "errors" : status);
 const lines = (...children) => element("span", "lines", ...children);
 
-// A long traceback opens where it says what went wrong.
+// A long traceback opens where it says what went wrong. In a chain, that is the last exception.
 function scrollToError(block) {
-  const mark = block.querySelector("mark");
+  const link = [...block.querySelectorAll(".chain")].at(-1);
+  const mark = [...block.querySelectorAll("mark")].find((one) => !link || one.offsetTop > link.offsetTop);
   if (mark) block.scrollTop = mark.offsetTop - block.clientHeight * 0.7;
+  else if (link) block.scrollTop = block.scrollHeight;
 }
+
+// For a list's `isChosen`: whether the reader opened the row of an item, whose key starts with `letter`.
+function openedAmong(letter, keyOf) {
+  const keys = new Set(view.getAll("open").filter((key) => key[0] === letter));
+  return keys.size ? (item) => keys.has(keyOf(item)) : null;
+}
+
+// A link names the row that the button is in, after the rows around it.
+const rowLink = () => linkButton((node) => {
+  const keys = [];
+  for (let row = node; (row = row.parentElement.closest("details"));) keys.unshift(row.firstChild.dataset.key);
+  remember({ open: [...view.getAll("open").filter((key) => !keys.includes(key)), ...keys] });
+});
 
 // The view lists the rows that the reader opened, and those that were open at first and have been closed.
 function unfolding(className, key, heading, makeContent, openAtFirst = false) {
@@ -37,11 +52,15 @@ function unfolding(className, key, heading, makeContent, openAtFirst = false) {
 
 // One test
 
-// Odd pieces of the split are the lines that state an error: pytest's "E" lines, and a traceback's last.
+// pytest's "E" lines and a traceback's last line, or else a line that joins two exceptions.
+const NOTABLE_LINE = new RegExp(/^(E {2}.*|[\w.]{0,200}(?:Error|Exception)(?::.*)?)$|/.source +
+  /^((?:During handling of the above exception|The above exception was the direct cause).*)$/.source, "m");
+
 function logText(text, marksErrors) {
-  const pieces = marksErrors ? text.split(/^(E {2}.*|[\w.]{0,200}(?:Error|Exception)(?::.*)?)$/m) : [text];
   const block = element("pre");
-  pieces.forEach((piece, index) => block.append(index % 2 ? element("mark", "", piece) : piece));
+  const makers = [(piece) => piece, (piece) => element("mark", "", piece), (piece) => element("span", "chain", piece)];
+  const pieces = marksErrors ? text.split(NOTABLE_LINE) : [text];
+  pieces.forEach((piece, at) => piece && block.append(makers[at % 3](piece)));
   block.tabIndex = 0;
   return block;
 }
@@ -59,10 +78,11 @@ function outcomeParts({ reason, details, output }) {
 
 function testContent({ id, run, line, outcome, unnamed }) {
   const facts = dotted(outcome.place, `log ${place(run.source, line)}`, run.env,
-                       runsByLog.get(run.source).length > 1 && `run ${run.number} (${run.name})`);
+                       runsByLog.get(run.source).length > 1 && runName(run));
   const attempts = (outcome.retries ?? []).flatMap((attempt, index) =>
     [element("h3", "", `Try ${index + 1}: ${attempt.status}`), ...outcomeParts(attempt)]);
-  return element("div", "outcome", brief("p", "muted", facts), id.length > 200 && logText(id, false),
+  return element("div", "outcome", element("p", "muted", cut(facts, 600), " ", rowLink()), wholeId(id),
+                 outcome.description?.length > 80 && element("p", "", outcome.description),
                  unnamed && element("p", "", "The runner counted these, but the log does not name them."),
                  ...outcomeParts(outcome), ...attempts);
 }
@@ -81,14 +101,19 @@ function testName({ id, unnamed, count, outcome }) {
 
 // Where a test ran, if the report has more than one answer to that.
 function whereBadge({ run }) {
-  const where = dotted(logs.length > 1 && run.source.slice(folder.length), run.env);
+  const where = dotted(logName(run), run.env);
   return where && badge("env", cut(where, 200));
 }
 
-function testRow(test, key) {
+function testRow(test, letter) {
   const heading = [statusBadge(test), lines(testName(test), brief("span", "reason", test.outcome.reason)),
                    whereBadge(test), element("span", "number", duration(test.seconds))];
-  return unfolding("test", `${key}${test.index}`, heading, () => testContent(test));
+  return unfolding("test", letter + testKey(test), heading, () => testContent(test));
+}
+
+function showTestRows(parent, key, some, pageSize, letter) {
+  const isChosen = openedAmong(letter, (test) => letter + testKey(test));
+  return showPaged(parent, key, some, pageSize, (test) => testRow(test, letter), { isChosen });
 }
 
 // Failures. `results` are those of one test that failed for one cause, in any number of runs.
@@ -101,26 +126,34 @@ function spreadOf(results) {
     const envs = [...runsByEnv].flatMap(([env, runs]) => {
       if (seen.get(env)?.some((test) => test.failure)) return [{ env, tone: "failed" }];
       if (seen.has(env)) return [{ env, tone: seen.get(env).at(-1).status }];
+      const dots = runs.flatMap((run) => run.unnamed.map(([, status]) => STATUSES[status]));
       const passesAreDots = runs.every((run) => run.state === "verified" && !run.hiddenFailure) &&
-                            runs.some((run) => run.unnamed.length);
-      return passesAreDots ? [{ env, tone: "unnamed" }] : [];
+                            dots.includes("passed") && !dots.includes("failed") && !dots.includes("error");
+      return passesAreDots ? [{ env, tone: dots.includes("skipped") ? "passed or skipped" : "passed" }] : [];
     });
     return envLine(envs);
   }
   if (data.runs.length === 1) return null;
-  const where = listed([...new Set(results.map((test) => runTitle(test.run)))], 4);
+  const where = listed([...new Set(results.map((test) => test.run.title))], 4);
   const share = all.length > 1 ? `${number(results.length)} of its ${counted(all.length, "run")}: ` : "";
   return brief("span", "envs", `in ${share}${where}`);
 }
 
+// The row of a failing test has one key, whether it stands alone or among others of its cause.
+const failureKey = (test) =>
+  `f${digest([firstFailure(test).classname, firstFailure(test).id, test.failure.reason].join("\n"))}`;
+const causeKey = (letter, cause) => letter + digest(cause.reason);
+
 function resultsContent([first, ...others]) {
-  const makeRow = (test) => unfolding("test", `e${test.index}`,
-    [brief("span", "also", `Also in ${runTitle(test.run)}`)], () => testContent(test));
+  const keyOf = (test) => `e${testKey(test)}`;
+  const makeRow = (test) =>
+    unfolding("test", keyOf(test), [brief("span", "also", `Also in ${test.run.title}`)], () => testContent(test));
+  const isChosen = openedAmong("e", keyOf);
   return element("div", "", testContent(first),
-                 others.length && showPaged(element("div", "nested"), `e${first.index}`, others, 3, makeRow));
+                 others.length && showPaged(element("div", "nested"), keyOf(first), others, 3, makeRow, { isChosen }));
 }
 
-function causeRow([cause, failures], key, openAtFirst) {
+function causeRow([cause, failures], letter, openAtFirst) {
   const byTest = [...groupBy(failures, firstFailure).values()];
   const [first] = failures;
   const reasonOf = (test) => test.outcome.reason ?? cause.reason;
@@ -129,20 +162,23 @@ function causeRow([cause, failures], key, openAtFirst) {
   const variesNote = varies && element("span", "number", "messages vary");
   if (byTest.length === 1) {
     const heading = [statusBadge(first), lines(message, testName(first), spreadOf(failures)), variesNote];
-    return unfolding("cause", key + cause.index, heading, () => resultsContent(failures), openAtFirst);
+    return unfolding("cause", failureKey(first), heading, () => resultsContent(failures), openAtFirst);
   }
+  const isChosen = openedAmong("f", ([test]) => failureKey(test));
+  const holdsChosen = isChosen !== null && byTest.some(isChosen);
   const makeRow = (results, index) => {
     const reason = varies && brief("span", "reason", results[0].outcome.reason);
     const heading = [statusBadge(results[0]), lines(testName(results[0]), reason, spreadOf(results))];
-    return unfolding("test", `f${results[0].index}`, heading, () => resultsContent(results), index === 0);
+    return unfolding("test", failureKey(results[0]), heading, () => resultsContent(results), !index && !holdsChosen);
   };
   const names = element("span", "lines closed-only",
-                        testId(listed(byTest.map(([test]) => cut(test.id, 200)), 2)),
+                        testId(listed(byTest.map(([test]) => cutMiddle(test.id, 100)), 2)),
                         runsByEnv.size > 1 && causeEnvs(failures));
   const heading = [badge(first.outcome.known ? "known" : "failed", counted(byTest.length, "test")),
                    lines(message, names), variesNote];
-  return unfolding("cause", key + cause.index, heading,
-                   () => showPaged(element("div", "nested"), key + cause.index, byTest, 5, makeRow), openAtFirst);
+  const key = causeKey(letter, cause);
+  const content = () => showPaged(element("div", "nested"), key, byTest, 5, makeRow, { isChosen });
+  return unfolding("cause", key, heading, content, openAtFirst || holdsChosen);
 }
 
 function causeEnvs(failures) {
@@ -160,14 +196,16 @@ function runOutcome(run) {
   return run.state === "verified" ? ["passed", "passed"] : [run.state, run.state];
 }
 
-function runRemark(run, key, openAtFirst) {
+const runKey = (letter, run) => letter + digest(run.title);
+
+function runRemark(run, letter, openAtFirst) {
   const [tone, label] = run.hiddenFailure || run.state === "incomplete" ? runOutcome(run) : [run.state, run.state];
-  const where = dotted(runTitle(run), place(run.source, run.line));
+  const where = dotted(run.title, place(run.source, run.line));
   const note = remark(tone, label, where, run.remark);
   const whole = { ...run.failure, reason: run.remark.length > 200 ? run.remark : null };
   if (!whole.details && !whole.output && !whole.reason) return note;
-  const content = () => element("div", "outcome", ...outcomeParts(whole));
-  return unfolding(`remark ${tone}`, key + run.index, [lines(...note.childNodes)], content, openAtFirst);
+  const content = () => element("div", "outcome", ...outcomeParts(whole), rowLink());
+  return unfolding(`remark ${tone}`, runKey(letter, run), [lines(...note.childNodes)], content, openAtFirst);
 }
 
 function runRow(run, some, isFiltered) {
@@ -179,21 +217,21 @@ function runRow(run, some, isFiltered) {
   const names = listed(failures.map((test) => cut(test.id.replace(/^[^[]*(::|\.)(?=\w+(\[|$))/, ""), 80)), 3);
   const heading = [
     badge(...runOutcome(run)),
-    lines(element("span", "", brief("b", "name", runTitle(run)),
+    lines(element("span", "", brief("b", "name", run.title),
                   element("span", "muted", dotted(totals || "no tests", time))),
           brief("code", "reason closed-only", run.hiddenFailure ? run.remark : names)),
     runOutcome(run)[1] !== run.state && badge(`state ${run.state}`, run.state),
   ];
-  const only = () => button("link", `only${run.index}`, () => narrowTo({ run: run.index }), "Show only this run");
+  const only = () => button("link", `only${run.index}`, () => narrowTo({ run: run.title }), "Show only this run");
+  const facts = dotted(run.name ?? run.runner, `log ${place(run.source, run.line)}`, moment(run.started));
   const content = () => element("div", "nested",
-    element("p", "muted", cut(dotted(run.name, `log ${place(run.source, run.line)}`, moment(run.started)), 600), " ",
-            some.length && only()),
+    element("p", "muted", cut(facts, 600), " ", some.length && only()),
     run.remark && runRemark(run, "q", false),
-    showPaged(element("div"), `r${run.index}`, failures, 10, (test) => testRow(test, "u")));
-  return unfolding("run", `r${run.index}`, heading, content);
+    showTestRows(element("div"), runKey("r", run), failures, 10, "u"));
+  return unfolding("run", runKey("r", run), heading, content);
 }
 
-function emptyLogRow(source) {
+function emptyLogRow({ source, failure }) {
   return element("div", "run plain", badge("unverified", "no run"),
-                 lines(brief("b", "name", source.slice(folder.length))));
+                 lines(brief("b", "name", source.slice(folder.length)), brief("code", "reason", failure?.reason)));
 }
