@@ -188,6 +188,7 @@ enum tg_format {
     TG_FORMAT_GITHUB,
     TG_FORMAT_EXPLAIN,
     TG_FORMAT_BRIEF,
+    TG_FORMAT_DESELECT,
 };
 
 /* Names the function that would write: tg_report_write, tg_report_write_more, tg_diff_write, tg_history_write,

@@ -162,9 +162,9 @@ static bool take_option(struct arguments *arguments, struct draft *draft, int co
     switch (code) {
     case 'f':
         draft->format = value;
-        return find_format(value, &format) ||
-               reject_value(code, value,
-                            "expected junit, csv, jsonl, summary, brief, ids, markdown, html, ctrf, github or explain");
+        return find_format(value, &format) || reject_value(code, value,
+                                                           "expected junit, csv, jsonl, summary, brief, ids, deselect, "
+                                                           "markdown, html, ctrf, github or explain");
     case 'o':
         arguments->outputs[arguments->output_count++].path = value;
         return true;

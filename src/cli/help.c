@@ -19,7 +19,7 @@ const char *const help_sections[] = {
 
     "\nOutput:\n"
     "  -f, --format FORMAT         junit (default), csv, jsonl, summary, brief, ids,\n"
-    "                              markdown, html, ctrf, github or explain\n"
+    "                              deselect, markdown, html, ctrf, github or explain\n"
     "  -o, --output [FORMAT:]FILE  may be repeated; the format is the prefix, else\n"
     "                              -f, else the extension; - is standard output\n"
     "  -s, --summary               also print the summary, on standard error\n"

@@ -28,7 +28,7 @@ _testglean() {
         previous=${COMP_WORDS[COMP_CWORD - 2]}
     fi
     case $previous in
-    -f | --format) words='junit csv jsonl summary brief ids markdown html ctrf github explain' ;;
+    -f | --format) words='junit csv jsonl summary brief ids deselect markdown html ctrf github explain' ;;
     --by) words='test run log cause' ;;
     --capture) words='failed all none' ;;
     --color) words='auto always never' ;;

@@ -20,7 +20,7 @@ complete -c testglean -n __fish_is_first_arg -a diff -d 'What changed between tw
 complete -c testglean -n __fish_is_first_arg -a history -d 'Each test over many runs'
 __testglean_option -l exec -d 'Run the rest of the line and read its output'
 __testglean_option -l timeout -x -d 'Stop the command after this long'
-__testglean_option -s f -l format -x -a 'junit csv jsonl summary brief ids markdown html ctrf github explain' -d 'Output format'
+__testglean_option -s f -l format -x -a 'junit csv jsonl summary brief ids deselect markdown html ctrf github explain' -d 'Output format'
 __testglean_option -s o -l output -r -d 'Write to a file'
 __testglean_option -s s -l summary -d 'Also print the summary on standard error'
 __testglean_option -l tee -d 'Copy the input to standard output'

@@ -3,7 +3,7 @@
 _arguments -s -S \
     '--exec[run the rest of the line and read its output]:*::command:_normal' \
     '--timeout=[stop the command after this long]:duration, such as 20m:' \
-    '(-f --format)'{-f+,--format=}'[output format]:format:(junit csv jsonl summary brief ids markdown html ctrf github explain)' \
+    '(-f --format)'{-f+,--format=}'[output format]:format:(junit csv jsonl summary brief ids deselect markdown html ctrf github explain)' \
     '*'{-o+,--output=}'[write to a file]:file:_files' \
     '(-s --summary)'{-s,--summary}'[also print the summary on standard error]' \
     '--tee[copy the input to standard output]' \

@@ -1,12 +1,13 @@
 #include "write/brief.h"
 
+#include "analysis/cause_text.h"
 #include "analysis/envs.h"
-#include "write/excerpt.h"
+#include "analysis/excerpt.h"
 #include "write/phrases.h"
 #include "write/size_limit.h"
 #include "write/terminal.h"
 
-enum { MOST_REASON_BYTES = 300, MOST_LINE_BYTES = 160 };
+enum { MOST_REASON_BYTES = 300, MOST_LINE_BYTES = 160, MOST_TESTS_OF_A_CAUSE = 3 };
 
 struct brief {
     struct writer *writer;
@@ -56,49 +57,81 @@ static void add_failure(struct brief *brief, const struct cause_member *member, 
     end_line(brief);
 }
 
-static void add_indented(struct brief *brief, struct span text)
+static void add_indented(struct brief *brief, const char *label, struct span text)
 {
-    buffer_add_text(&brief->line, "    ");
+    buffer_format(&brief->line, "    %s", label);
     phrase_add_cut(&brief->line, text, MOST_LINE_BYTES);
     end_line(brief);
 }
 
-/* The place where it was raised is not written "FILE:LINE:", which an editor would take for a further failure. */
+static void add_rest(struct brief *brief, size_t count, size_t shown, const char *noun)
+{
+    if (count <= shown)
+        return;
+    buffer_format(&brief->line, "    (%zu more %s%s)", count - shown, noun, plural(count - shown));
+    end_line(brief);
+}
+
+/* A frame is not written "FILE:LINE:", which an editor would take for a further failure. */
+static void add_frame(struct brief *brief, const char *label, const struct frame *frame)
+{
+    if (!frame->line)
+        return;
+    buffer_format(&brief->line, "    %s", label);
+    phrase_add_cut(&brief->line, frame->file, MOST_LINE_BYTES);
+    buffer_format(&brief->line, ", line %zu%s", frame->line, frame->statement.length ? ": " : "");
+    phrase_add_cut(&brief->line, frame->statement, MOST_LINE_BYTES);
+    end_line(brief);
+}
+
+static void add_other_exception(struct brief *brief, const char *label, const struct other_exception *exception)
+{
+    if (!exception->text.length)
+        return;
+    add_indented(brief, label, exception->text);
+    add_frame(brief, "  raised in ", &exception->raised);
+}
+
 static void add_excerpt(struct brief *brief, const struct tg_test *test)
 {
     const struct excerpt excerpt = excerpt_of(test);
     if (excerpt.statement.length)
-        add_indented(brief, excerpt.statement);
+        add_indented(brief, "", excerpt.statement);
     for (size_t i = 0; i < excerpt.comparison_count && i < MOST_COMPARISON_LINES; i++)
-        add_indented(brief, excerpt.comparison[i]);
-    if (excerpt.comparison_count > MOST_COMPARISON_LINES) {
-        const size_t more = excerpt.comparison_count - MOST_COMPARISON_LINES;
-        buffer_format(&brief->line, "    (%zu more line%s)", more, plural(more));
-        end_line(brief);
-    }
-    if (!excerpt.raised_line)
-        return;
-    buffer_add_text(&brief->line, "    raised in ");
-    phrase_add_cut(&brief->line, excerpt.raised_file, MOST_LINE_BYTES);
-    buffer_format(&brief->line, ", line %zu%s", excerpt.raised_line, excerpt.raising_statement.length ? ": " : "");
-    phrase_add_cut(&brief->line, excerpt.raising_statement, MOST_LINE_BYTES);
-    end_line(brief);
+        add_indented(brief, "", excerpt.comparison[i]);
+    add_rest(brief, excerpt.comparison_count, MOST_COMPARISON_LINES, "line");
+    add_frame(brief, "called from ", &excerpt.caller);
+    for (size_t i = 0; i < excerpt.middle_count; i++)
+        add_frame(brief, "through ", &excerpt.middle[i]);
+    add_frame(brief, "raised in ", &excerpt.raised);
+    add_other_exception(brief, "first exception: ", &excerpt.first);
+    for (size_t i = 0; i < excerpt.member_count && i < MOST_MEMBERS; i++)
+        add_other_exception(brief, "in the group: ", &excerpt.members[i]);
+    add_rest(brief, excerpt.member_count, MOST_MEMBERS, "exception");
+    for (size_t i = 0; i < excerpt.output_count; i++)
+        add_indented(brief, excerpt.output_is_stderr ? "stderr: " : "output: ", excerpt.output[i]);
 }
 
-/* Returns how many failures it left out. */
+/* Returns how many failures it neither named nor counted. */
 static size_t add_causes(struct brief *brief, const struct causes *causes, const struct cause_share *share)
 {
     size_t left_out = causes->tests;
     for (size_t i = 0; i < share->causes && brief->writer->text.length <= brief->most; i++) {
-        const struct cause_member *member = causes->items[i].first;
+        const struct cause *cause = &causes->items[i];
+        const struct cause_member *member = cause->first;
         const size_t count = cause_share_tests(share, causes, i);
-        for (size_t shown = 0; shown < count && brief->writer->text.length <= brief->most; shown++) {
+        for (size_t shown = 0; shown < count; shown++, member = member->next) {
             add_failure(brief, member, causes == &brief->runs);
             if (!shown && i < share->detailed)
                 add_excerpt(brief, member->test);
-            member = member->next;
         }
         left_out -= count;
+        if (count == MOST_TESTS_OF_A_CAUSE && cause->count > count) {
+            buffer_format(&brief->line, "    (%zu more with %s)", cause->count - count,
+                          cause_text(&brief->scratch, cause->first->test) ? "this cause" : "no reason given");
+            end_line(brief);
+            left_out -= cause->count - count;
+        }
     }
     return left_out;
 }
@@ -133,8 +166,8 @@ static void write_parts(void *user, size_t parts)
     struct cause_share tests = {.causes = size_limit_take(&parts, brief->tests.count)};
     runs.detailed = size_limit_take(&parts, runs.causes);
     tests.detailed = size_limit_take(&parts, tests.causes);
-    runs.further = size_limit_take(&parts, cause_share_most_further(&brief->runs));
-    tests.further = size_limit_take(&parts, cause_share_most_further(&brief->tests));
+    runs.further = size_limit_take(&parts, runs.causes * (MOST_TESTS_OF_A_CAUSE - 1));
+    tests.further = size_limit_take(&parts, tests.causes * (MOST_TESTS_OF_A_CAUSE - 1));
 
     size_t left_out = add_causes(brief, &brief->runs, &runs);
     left_out += add_causes(brief, &brief->tests, &tests);

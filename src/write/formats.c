@@ -5,6 +5,7 @@
 #include "write/compare/compare.h"
 #include "write/csv.h"
 #include "write/ctrf.h"
+#include "write/deselect.h"
 #include "write/explain.h"
 #include "write/github.h"
 #include "write/html.h"
@@ -35,6 +36,7 @@ static const struct format {
     [TG_FORMAT_GITHUB] = {"github", {NULL}, github_write, NULL, NULL},
     [TG_FORMAT_EXPLAIN] = {"explain", {NULL}, explain_write, explain_write, NULL},
     [TG_FORMAT_BRIEF] = {"brief", {NULL}, brief_write, NULL, NULL},
+    [TG_FORMAT_DESELECT] = {"deselect", {NULL}, deselect_write, NULL, NULL},
 };
 
 bool tg_format_find(const char *name, enum tg_format *format)

@@ -21,13 +21,11 @@ static bool has_owner(const struct ids *ids, struct span name)
            (has(&ids->owners, parent) || has(&ids->owners, span_head(parent, span_find_last_byte(parent, '.'))));
 }
 
-void ids_add(struct ids *ids, const struct tg_run *run, const struct tg_test *test)
+void ids_add_argument(struct ids *ids)
 {
-    rerun_name_of_test(&ids->argument, run, test);
     const struct span argument = buffer_span(&ids->argument);
     /* An empty argument would make pytest run everything. */
-    if (!argument.length || has(&ids->written, argument) ||
-        (run->runner->id_style == ID_DOTTED && has_owner(ids, argument)))
+    if (!argument.length || has(&ids->written, argument))
         return;
     keep_argument(ids, &ids->written);
     struct writer *writer = ids->writer;
@@ -37,6 +35,13 @@ void ids_add(struct ids *ids, const struct tg_run *run, const struct tg_test *te
         terminal_add_plain(&writer->text, argument);
     buffer_add_byte(&writer->text, writer->options->null ? '\0' : '\n');
     writer_drain(writer);
+}
+
+void ids_add(struct ids *ids, const struct tg_run *run, const struct tg_test *test)
+{
+    rerun_name_of_test(&ids->argument, run, test);
+    if (run->runner->id_style != ID_DOTTED || !has_owner(ids, buffer_span(&ids->argument)))
+        ids_add_argument(ids);
 }
 
 void ids_free(struct ids *ids)

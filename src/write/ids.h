@@ -18,6 +18,9 @@ struct ids {
 /* Adds the argument that runs this test again, and its terminator, unless it has been written. */
 void ids_add(struct ids *ids, const struct tg_run *run, const struct tg_test *test);
 
+/* The same for any text, which the caller has put in ids->argument. */
+void ids_add_argument(struct ids *ids);
+
 void ids_free(struct ids *ids);
 
 /* Each argument once, in report order. */

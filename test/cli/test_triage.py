@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import unittest
 
 from awkward import KILLED_LOG, import_error_log, rows, stored_run, unittest_log
@@ -16,6 +17,24 @@ CONFTEST = {"name": "never started", "status": "error", "exception": "ModuleNotF
             "file_line": 3, "message": "No module named 'imp'",
             "details": "conftest.py:3: in <module>\n    import imp\nE   ModuleNotFoundError: No module named 'imp'"}
 NEVER_STARTED = stored_run(state="unverified", failure=CONFTEST, note="pytest could not load conftest.py")
+SHOP = """\
+def price(number):
+    return lookup(f"item {number}")
+def lookup(name):
+    try:
+        return {}[name]
+    except KeyError:
+        raise LookupError("no such product")
+"""
+TEST_PRICES = """\
+import pytest
+import shop
+@pytest.mark.parametrize("number", range(40))
+def test_price(number):
+    assert shop.price(number) > 0
+def test_module():
+    assert shop.price
+"""
 
 
 class Manual(FolderCase):
@@ -24,7 +43,10 @@ class Manual(FolderCase):
         files = {"ci.log": after, "evaluation/shop-1.log": after, "evaluation/shop-12.log": before,
                  "rebuild/alder.log": import_error_log("test_bark"), "rebuild/birch.log": import_error_log("test_leaf"),
                  "rebuild/cedar.log": "E: Unable to locate package python3-nose\n",
-                 "rebuild/elm.log": unittest_log([("m.C.test_a", "passed", "")])}
+                 "rebuild/elm.log": unittest_log([("m.C.test_a", "passed", "")]),
+                 "shop.py": SHOP, "test_prices.py": TEST_PRICES}
+        self.write("pytest", f'#!/bin/sh\nPYTEST_DISABLE_PLUGIN_AUTOLOAD=1 exec "{sys.executable}" -m pytest "$@"\n'
+                   ).chmod(0o755)
         for name, text in files.items():
             self.write(name, text)
         (self.folder / "testglean").symlink_to(BINARY)
@@ -206,7 +228,7 @@ class Size(unittest.TestCase):
                     self.assertLessEqual(len(report.encode()), most)
                     self.assertLessEqual(report.count("m.C.test_"), sum(cause in report for cause in self.CAUSES)
                                          if "no é" not in report else 36)
-                    if most > 250:
+                    if 250 < most < size:
                         self.assertIn("Left out", report)
                         self.assertIn("Failed: 36 errors", report)
             self.assertEqual(testglean("-f", name, "--max-bytes", size, stdin=self.LOG).stdout, whole)

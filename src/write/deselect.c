@@ -1,0 +1,39 @@
+#include "write/deselect.h"
+
+#include "analysis/rerun_name.h"
+#include "write/ids.h"
+#include "write/phrases.h"
+
+/* pytest deselects after collecting, so a file that cannot be collected has to be ignored. */
+static void add_test(struct ids *ids, struct buffer *name, const struct tg_run *run, const struct tg_test *test)
+{
+    rerun_name_of_test(name, run, test);
+    struct span id = buffer_span(name);
+    if (!span_starts(span_of(test->id), "./"))
+        span_skip(&id, "./");
+    /* An error in collecting the whole session names no file. */
+    if (!id.length || span_is(id, "."))
+        return;
+    buffer_set(&ids->argument, span_of(span_contains(id, "::") ? "--deselect=" : "--ignore="));
+    buffer_add(&ids->argument, id);
+    ids_add_argument(ids);
+}
+
+void deselect_write(struct writer *writer, const struct tg_report *report)
+{
+    struct ids ids = {.writer = writer};
+    struct buffer name = {0};
+    size_t others = 0;
+    for (size_t r = 0; r < report->runs.count; r++) {
+        const struct tg_run *run = report->runs.items[r];
+        const bool is_pytest = strcmp(run->runner->name, "pytest") == 0;
+        others += is_pytest ? 0 : run->test_count;
+        for (size_t t = 0; is_pytest && t < run->test_count; t++)
+            add_test(&ids, &name, run, run->tests[t]);
+    }
+    if (others)
+        diagnose(writer->options, TG_SEVERITY_WARNING, "deselect", 0,
+                 "left out %zu test%s that pytest did not run; -f ids lists them", others, plural(others));
+    buffer_free(&name);
+    ids_free(&ids);
+}
