@@ -36,6 +36,9 @@ enum tg_error {
 
 enum tg_status { TG_PASSED, TG_FAILED, TG_ERRORED, TG_SKIPPED, TG_XFAILED, TG_XPASSED };
 enum tg_state { TG_VERIFIED, TG_MISMATCH, TG_INCOMPLETE, TG_UNVERIFIED };
+/* Empty: nothing failed and no test ran. Unreadable: an input could not be read whole. Unknown: nothing failed, but the
+ * log does not show that all went well. */
+enum tg_verdict { TG_VERDICT_PASSED, TG_VERDICT_FAILED, TG_VERDICT_EMPTY, TG_VERDICT_UNREADABLE, TG_VERDICT_UNKNOWN };
 
 /* The version of the library in use, which may be later than TG_VERSION. */
 const char *tg_version(void);
@@ -124,6 +127,8 @@ enum tg_error tg_report_merge(tg_report *report, tg_report *other);
 /* Keeps only the runs of the env option, and the tests that status, match and slowest select. Runs keep their states.
  */
 enum tg_error tg_report_select(tg_report *report, const tg_options *options);
+/* The worst verdict of its runs and logs. Of the options only the known failures count. */
+enum tg_verdict tg_report_verdict(const tg_report *report, const tg_options *options);
 size_t tg_report_run_count(const tg_report *report);
 /* NULL past the last. */
 const tg_run *tg_report_run(const tg_report *report, size_t index);
@@ -143,7 +148,9 @@ const char *tg_run_declared(const tg_run *run, size_t index, size_t *count);
 /* What failed besides tests, such as the import of a conftest, as an error that is not among the tests; or NULL. */
 const tg_test *tg_run_failure(const tg_run *run);
 enum tg_state tg_run_state(const tg_run *run);
-/* Whether a test failed or errored, the runner declared failure, or the run is incomplete or has a failure. */
+/* Unless `reason` is NULL, sets it to one line on what is wrong besides red tests, or to NULL. */
+enum tg_verdict tg_run_verdict(const tg_run *run, const tg_options *options, const char **reason);
+/* Whether its verdict, with no failure known, is failed or unreadable. */
 bool tg_run_failed(const tg_run *run);
 size_t tg_run_unnamed(const tg_run *run);
 size_t tg_run_test_count(const tg_run *run);
@@ -212,9 +219,6 @@ enum tg_error tg_report_write_split(const tg_report *report, size_t most, tg_str
 
 /* Triage: the verdict of --check, the grades of the expect option, and the rows of the by option */
 
-/* Empty: nothing failed and no test ran. Unreadable: an input could not be read whole. */
-enum tg_verdict { TG_VERDICT_PASSED, TG_VERDICT_FAILED, TG_VERDICT_EMPTY, TG_VERDICT_UNREADABLE };
-
 /* `options` must outlive it, and from now on only their color and width may change. */
 tg_triage *tg_triage_new(const tg_options *options);
 /* Pass whole reports, before any selection. Nothing of `report` is kept, so it may be freed at once. */
@@ -232,12 +236,16 @@ void tg_triage_free(tg_triage *triage);
 enum tg_error tg_diff_write(const tg_report *before, const tg_report *after, enum tg_format format, FILE *stream,
                             const tg_options *options, bool *regression);
 
+/* Failed for a regression; unknown if a new run or log is in doubt or a log is missing; empty without a new run. */
+enum tg_error tg_diff_verdict(const tg_report *before, const tg_report *after, const tg_options *options,
+                              enum tg_verdict *verdict);
+
 tg_history *tg_history_new(void);
-/* Add reports oldest first. Nothing of `report` is kept, so it may be freed at once. */
+/* Add reports oldest first, unless each has a number as its "build" property. Nothing of `report` is kept, so it may be
+ * freed at once. */
 enum tg_error tg_history_add(tg_history *history, const tg_report *report);
 /* The selection options apply to the tests written. */
-enum tg_error tg_history_write(const tg_history *history, enum tg_format format, FILE *stream,
-                               const tg_options *options);
+enum tg_error tg_history_write(tg_history *history, enum tg_format format, FILE *stream, const tg_options *options);
 void tg_history_free(tg_history *history);
 
 #pragma GCC visibility pop

@@ -17,7 +17,7 @@ MAY_INCLUDE = {
     "analysis": COMMON | {"model"},
     "write": COMMON | {"model", "analysis"},
     "read": COMMON | {"model", "analysis", "write"},
-    "parser": COMMON | {"os", "model", "input", "log", "runners", "assemble", "read"},
+    "parser": COMMON | {"os", "model", "analysis/settle.h", "input", "log", "runners", "assemble", "read"},
     "exec": COMMON | {"os", "model", "analysis", "assemble/assembly.h", "assemble/names.h", "parser/parser.h"},
     "cli": {"testglean.h", "os", "exec"},
 }

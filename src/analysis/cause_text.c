@@ -1,7 +1,7 @@
 #include "analysis/cause_text.h"
 
+#include "analysis/verdict.h"
 #include "base/memory.h"
-#include "model/totals.h"
 
 enum { LONGEST_VALUE = 60, SHORTEST_HASH = 12, LONGEST_MESSAGE = 300 };
 

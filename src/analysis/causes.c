@@ -1,7 +1,7 @@
 #include "analysis/causes.h"
 
 #include "analysis/cause_text.h"
-#include "analysis/known.h"
+#include "analysis/verdict.h"
 #include "base/memory.h"
 #include "base/table.h"
 

@@ -19,12 +19,12 @@ size_t run_declared_failures(const struct tg_run *run)
     return declared_sum(run, words, COUNT_OF(words));
 }
 
-static size_t red_count(const struct tg_run *run)
+static bool names_a_failure(const struct tg_run *run)
 {
-    size_t count = 0;
     for (size_t i = 0; i < run->test_count; i++)
-        count += test_is_red(run, run->tests[i]);
-    return count;
+        if (status_is_bad(run->tests[i]->status) || run->tests[i]->status == TG_XPASSED)
+            return true;
+    return run->retried;
 }
 
 bool run_lacks_tests(const struct tg_run *run)
@@ -32,7 +32,7 @@ bool run_lacks_tests(const struct tg_run *run)
     static const char *const total[] = {"tests"};
     static const char *const passes[] = {"passed", "xpassed"};
     size_t fewest = declared_sum(run, total, COUNT_OF(total));
-    size_t candidates = run->test_count;
+    size_t candidates = run->test_count + run->retried;
     if (!fewest) {
         /* pytest declares no total, and counts subtests and teardowns among its failures, errors and skips. */
         fewest = declared_sum(run, passes, COUNT_OF(passes));
@@ -41,19 +41,10 @@ bool run_lacks_tests(const struct tg_run *run)
     }
     if (fewest > candidates && fewest - candidates > run->unnamed)
         return true;
-    return !run->unnamed && run_declared_failures(run) && !red_count(run);
+    return !run->unnamed && run_declared_failures(run) && !names_a_failure(run);
 }
 
 bool run_names_all(const struct tg_run *run)
 {
-    return run->state == TG_VERIFIED && !run->unnamed && !run_lacks_tests(run);
-}
-
-bool run_hides_failures(const struct tg_run *run)
-{
-    const size_t named = red_count(run);
-    if (!named)
-        return run->failure ? run_declared_failures(run) > 0 : run->declared_failure;
-    /* Where the counts add up, a surplus of failures is subtests. */
-    return run->state == TG_MISMATCH && run_declared_failures(run) > named;
+    return run->state == TG_VERIFIED && !run->unnamed && !run->stopped_early && !run->doubt && !run_lacks_tests(run);
 }

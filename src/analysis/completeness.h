@@ -14,7 +14,4 @@ bool run_lacks_tests(const struct tg_run *run);
 /* Whether a test that the run does not name was certainly not part of it. */
 bool run_names_all(const struct tg_run *run);
 
-/* Whether there were failures beyond those that the run names. */
-bool run_hides_failures(const struct tg_run *run);
-
 #endif

@@ -1,9 +1,11 @@
 #include "analysis/diff.h"
 
-#include "analysis/completeness.h"
+#include "analysis/cause_text.h"
 #include "analysis/identity.h"
+#include "analysis/missing_logs.h"
 #include "analysis/partners.h"
 #include "analysis/select.h"
+#include "analysis/verdict.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -18,7 +20,10 @@ static const struct {
 } kinds[CHANGE_KIND_COUNT] = {
     [CHANGE_INCOMPLETE_RUN] = {"incomplete_run", "incomplete"},
     [CHANGE_UNNAMED_FAILURE] = {"unnamed_failure", "failing without names"},
+    [CHANGE_UNKNOWN_RUN] = {"unknown_run", "in doubt"},
+    [CHANGE_MISSING_LOG] = {"missing_log", "missing"},
     [CHANGE_NEWLY_FAILING] = {"newly_failing", "newly failing"},
+    [CHANGE_KNOWN_FAILURE] = {"known_failure", "known"},
     [CHANGE_FIXED] = {"fixed", "fixed"},
     [CHANGE_STILL_FAILING] = {"still_failing", "still failing"},
     [CHANGE_ADDED] = {"added", "added"},
@@ -41,21 +46,44 @@ const char *change_title(enum change_kind kind)
 
 static void add(struct diff *diff, struct change change)
 {
+    if (change.run) {
+        change.source = change.run->source;
+        change.env = change.run->env;
+        change.line = change.test ? change.test->line : change.run->line;
+    }
     change.order = diff->count;
     diff->changes[diff->count++] = change;
     diff->found[change.kind]++;
 }
 
+/* Its red tests and its own failure are compared with the old ones. This adds all else that its verdict holds. */
 static void add_run(struct diff *diff, const struct tg_run *run)
 {
-    if (run->state == TG_INCOMPLETE)
-        add(diff, (struct change){.kind = CHANGE_INCOMPLETE_RUN,
+    const struct verdict verdict = verdict_of_run(NULL, run);
+    if (verdict.fault == FAULT_DIED)
+        add(diff, (struct change){.kind = CHANGE_INCOMPLETE_RUN, .run = run, .message = verdict.reason});
+    else if (verdict.fault == FAULT_UNNAMED)
+        add(diff, (struct change){.kind = CHANGE_UNNAMED_FAILURE, .run = run, .message = verdict.reason});
+    else if (verdict.doubt || verdict.fault == FAULT_UNPROVEN)
+        add(diff, (struct change){.kind = CHANGE_UNKNOWN_RUN,
                                   .run = run,
-                                  .message = run->note ? run->note : "the run did not finish"});
-    else if (run_hides_failures(run))
-        add(diff, (struct change){.kind = CHANGE_UNNAMED_FAILURE,
-                                  .run = run,
-                                  .message = "the runner declared a failure that no named test accounts for"});
+                                  .message = verdict.doubt ? verdict.doubt : verdict.reason});
+}
+
+static void add_empty_log(struct diff *diff, const struct empty_log *log)
+{
+    const char *const doubt = verdict_of_empty_log(log).doubt;
+    if (doubt)
+        add(diff, (struct change){
+                      .kind = CHANGE_UNKNOWN_RUN, .source = log->source, .line = log->failure->line, .message = doubt});
+}
+
+static void add_missing_log(void *user, const char *source, const char *env)
+{
+    add(user, (struct change){.kind = CHANGE_MISSING_LOG,
+                              .source = source,
+                              .env = env,
+                              .message = "the new input has neither this log nor its tests"});
 }
 
 static void add_test(struct diff *diff, enum change_kind kind, const struct result *before, const struct result *after)
@@ -85,13 +113,43 @@ static bool is_much_slower(const struct tg_test *before, const struct tg_test *a
            after->duration >= before->duration + slower_margin;
 }
 
+/* The failures of runs have few names: a crash after the closing line is not last week's missed threshold. */
+static bool fails_alike(const struct result *before, const struct result *after)
+{
+    if (after->test != after->run->failure)
+        return true;
+    struct buffer old_cause = {0};
+    struct buffer new_cause = {0};
+    const bool is_same =
+        span_equal(span_of(cause_text(&old_cause, before->test)), span_of(cause_text(&new_cause, after->test)));
+    buffer_free(&old_cause);
+    buffer_free(&new_cause);
+    return is_same;
+}
+
+/* `before` may be NULL. */
+static void add_failure(struct diff *diff, const struct result *before, const struct result *after)
+{
+    if (before && is_red(before) && fails_alike(before, after))
+        add_test(diff, CHANGE_STILL_FAILING, before, after);
+    else
+        add_test(diff,
+                 after->test != after->run->failure && known_excuses(diff->options, after->run, after->test)
+                     ? CHANGE_KNOWN_FAILURE
+                     : CHANGE_NEWLY_FAILING,
+                 before, after);
+}
+
 static void add_pair(struct diff *diff, const struct result *before, const struct result *after)
 {
     if (is_red(after))
-        add_test(diff, is_red(before) ? CHANGE_STILL_FAILING : CHANGE_NEWLY_FAILING, before, after);
+        add_failure(diff, before, after);
+    else if (test_is_ignored(after->run, after->test))
+        add_test(diff, status_is_bad(before->test->status) ? CHANGE_STILL_FAILING : CHANGE_KNOWN_FAILURE, before,
+                 after);
     else if (is_skipped(after) && !is_skipped(before))
         add_test(diff, CHANGE_NEWLY_SKIPPED, before, after);
-    else if (is_red(before))
+    else if (is_red(before) || test_is_ignored(before->run, before->test))
         add_test(diff, CHANGE_FIXED, before, after);
     else if (!is_skipped(before) && is_much_slower(before->test, after->test))
         add_test(diff, CHANGE_MUCH_SLOWER, before, after);
@@ -106,7 +164,9 @@ static void add_tests(struct diff *diff, const struct result_set *before, struct
         if (now->partner)
             add_pair(diff, now->partner, now);
         else if (is_red(now))
-            add_test(diff, CHANGE_NEWLY_FAILING, NULL, now);
+            add_failure(diff, NULL, now);
+        else if (test_is_ignored(now->run, now->test))
+            add_test(diff, CHANGE_KNOWN_FAILURE, NULL, now);
         else
             add_test(diff, result_set_would_show(before, now) ? CHANGE_ADDED : CHANGE_FIRST_SEEN, NULL, now);
     }
@@ -142,7 +202,9 @@ static int by_kind(const void *left, const void *right)
 /* The changes that are about runs come first, and always stay. */
 static enum tg_error select_changes(struct diff *diff, const tg_options *options)
 {
-    const size_t runs = diff->found[CHANGE_INCOMPLETE_RUN] + diff->found[CHANGE_UNNAMED_FAILURE];
+    size_t runs = 0;
+    while (runs < diff->count && !diff->changes[runs].test)
+        runs++;
     struct selector selector;
     selector_open(&selector, options);
     size_t kept = 0;
@@ -176,6 +238,15 @@ static struct tg_report with_selected_envs(const struct tg_report *report, const
     return view;
 }
 
+static enum tg_verdict conclude(const struct diff *diff)
+{
+    if (diff->found[CHANGE_INCOMPLETE_RUN] || diff->found[CHANGE_UNNAMED_FAILURE] || diff->found[CHANGE_NEWLY_FAILING])
+        return TG_VERDICT_FAILED;
+    if (diff->found[CHANGE_UNKNOWN_RUN] || (diff->found[CHANGE_MISSING_LOG] && diff->new_runs))
+        return TG_VERDICT_UNKNOWN;
+    return diff->new_runs ? TG_VERDICT_PASSED : TG_VERDICT_EMPTY;
+}
+
 static enum tg_error compare(struct diff *diff, const struct tg_report *before, const struct tg_report *after,
                              const tg_options *options)
 {
@@ -183,13 +254,20 @@ static enum tg_error compare(struct diff *diff, const struct tg_report *before, 
     struct result_set new_results = {0};
     result_set_fill(&old_results, before, &new_results, after);
     partners_find(&old_results, &new_results);
-    const size_t most = after->runs.count + old_results.count + new_results.count;
-    *diff = (struct diff){.changes = memory_new(most, sizeof(struct change)), .new_runs = after->runs.count};
+    size_t most = before->runs.count + after->runs.count + old_results.count + new_results.count;
+    for (const struct empty_log *log = after->empty_logs; log; log = log->next)
+        most++;
+    *diff = (struct diff){
+        .options = options, .changes = memory_new(most, sizeof(struct change)), .new_runs = after->runs.count};
     enum tg_error error = TG_OK;
     if (diff->changes) {
         for (size_t r = 0; r < after->runs.count; r++)
             add_run(diff, after->runs.items[r]);
+        for (const struct empty_log *log = after->empty_logs; log; log = log->next)
+            add_empty_log(diff, log);
+        missing_logs_find(before, &old_results, after, &new_results, add_missing_log, diff);
         add_tests(diff, &old_results, &new_results);
+        diff->verdict = conclude(diff);
         error = select_changes(diff, options);
     }
     result_set_free(&old_results);
@@ -214,10 +292,14 @@ enum tg_error diff_make(struct diff *diff, const struct tg_report *before, const
     return memory_failures() == failures ? error : TG_ERROR_MEMORY;
 }
 
-bool diff_is_regression(const struct diff *diff)
+enum tg_error tg_diff_verdict(const tg_report *before, const tg_report *after, const tg_options *options,
+                              enum tg_verdict *verdict)
 {
-    return diff->found[CHANGE_INCOMPLETE_RUN] || diff->found[CHANGE_UNNAMED_FAILURE] ||
-           diff->found[CHANGE_NEWLY_FAILING];
+    struct diff diff;
+    const enum tg_error error = diff_make(&diff, before, after, options_or_defaults(options));
+    *verdict = diff.verdict;
+    diff_free(&diff);
+    return error;
 }
 
 void diff_free(struct diff *diff)

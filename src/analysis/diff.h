@@ -4,11 +4,14 @@
 
 #include "model/report.h"
 
-/* In the order in which they are listed. The first two are about a whole run of the newer report. */
+/* In the order in which they are listed. Those before CHANGE_NEWLY_FAILING are about a whole run or log. */
 enum change_kind {
     CHANGE_INCOMPLETE_RUN,
     CHANGE_UNNAMED_FAILURE,
+    CHANGE_UNKNOWN_RUN,
+    CHANGE_MISSING_LOG,
     CHANGE_NEWLY_FAILING,
+    CHANGE_KNOWN_FAILURE,
     CHANGE_FIXED,
     CHANGE_STILL_FAILING,
     CHANGE_ADDED,
@@ -25,25 +28,29 @@ struct change {
     enum change_kind kind;
     const struct tg_test *before; /* a test or a run's failure; NULL where the report has no result */
     const struct tg_test *after;
-    const struct tg_test *test; /* `after`, else `before`; NULL in the first two kinds */
-    const struct tg_run *run;   /* the one that holds `test`, or that the change is about */
-    const char *message;        /* why the test failed or was skipped, or what is wrong with the run; or NULL */
+    const struct tg_test *test; /* `after`, else `before`; NULL in a change about a run or log */
+    const struct tg_run *run;   /* the one that holds `test`, or that the change is about; NULL for a log */
+    const char *source;
+    const char *env;
+    size_t line;
+    const char *message; /* why the test failed or was skipped, or what is wrong with the run; or NULL */
     size_t order;
 };
 
 struct diff {
+    const tg_options *options;
     struct change *changes; /* the selected ones, by kind; borrowed from the reports */
     size_t count;
     size_t listed[CHANGE_KIND_COUNT];
     size_t found[CHANGE_KIND_COUNT]; /* before the selection */
     size_t unchanged;
     size_t new_runs;
+    enum tg_verdict verdict; /* failed for a regression; empty without a new run */
 };
 
 /* Free `diff` whatever the result. */
 enum tg_error diff_make(struct diff *diff, const struct tg_report *before, const struct tg_report *after,
                         const tg_options *options);
-bool diff_is_regression(const struct diff *diff);
 void diff_free(struct diff *diff);
 
 /* "newly_failing", for programs, and "newly failing", for people. */

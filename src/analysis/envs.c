@@ -193,9 +193,10 @@ struct env_totals *envs_totals(const struct tg_report *report, const tg_options 
         envs = grown;
         if (*index == NOT_FOUND) {
             *index = (*count)++;
-            envs[*index] = (struct env_totals){.env = run->env};
+            envs[*index] = (struct env_totals){run->env, NO_VERDICT};
         }
-        known_add_to_totals(&envs[*index].totals, options, run);
+        const struct verdict verdict = verdict_of_run(options, run);
+        verdict_add(&envs[*index].verdict, &verdict);
     }
     table_free(&by_name);
     return envs;

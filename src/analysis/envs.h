@@ -3,7 +3,7 @@
 #define ANALYSIS_ENVS_H
 
 #include "analysis/causes.h"
-#include "analysis/known.h"
+#include "analysis/verdict.h"
 
 /* Keeps a test once in each cause, however many envs of its log it failed in that way, and sets `envs` in each member
  * whose run has an env. The counts then count what is kept. `causes` are failures of `report`. */
@@ -11,7 +11,7 @@ void causes_fold_envs(struct causes *causes, const struct tg_report *report);
 
 struct env_totals {
     const char *env;
-    struct totals totals;
+    struct verdict verdict;
 };
 
 /* Each env of the report, in order. The caller frees the array, which may be NULL. */

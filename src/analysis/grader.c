@@ -1,26 +1,23 @@
 #include "analysis/grader.h"
 
+#include "analysis/verdict.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
 
-/* In rising order: of several tests that fit one name, the highest counts. */
-enum outcome { OUTCOME_MISSING, OUTCOME_PASSED, OUTCOME_NOT_PASSED };
-
-/* One test of the log, in one env, under one listed name that fits it. */
+/* What counts of all the results that fit one listed name. */
 struct graded_result {
-    size_t listed; /* an index into the instance's tests */
-    size_t run;
     size_t line;
     enum tg_status status;
-    enum outcome outcome;
+    enum proof proof;
 };
 
 void grader_start(struct grader *grader, const struct instance *instance)
 {
-    grader->runs = grader->result_count = 0;
-    table_free(&grader->by_test);
-    arena_free(&grader->keys);
+    grader->runs = 0;
+    grader->is_void = false;
+    free(grader->results);
+    grader->results = instance ? memory_new(instance->test_count, sizeof *grader->results) : NULL;
     if (instance == grader->instance)
         return;
     grader->instance = instance;
@@ -32,35 +29,17 @@ void grader_start(struct grader *grader, const struct instance *instance)
         table_put(&grader->by_name, span_of(instance->tests[i]), i);
 }
 
-/* A later run of the same env is a retry, and replaces the result. Within one run the worse result stays. */
 static void try_spelling(struct grader *grader, struct span spelling, const struct tg_run *run,
                          const struct tg_test *test)
 {
     const size_t listed = spelling.length ? table_get(&grader->by_name, spelling) : NOT_FOUND;
     if (listed == NOT_FOUND)
         return;
-    const bool passes = test->status == TG_SKIPPED ? listed >= grader->instance->must_run : !test_is_red(run, test);
-    const struct graded_result result = {listed, grader->runs, test->line, test->status,
-                                         passes ? OUTCOME_PASSED : OUTCOME_NOT_PASSED};
-    grader->key.length = 0;
-    buffer_add_count(&grader->key, listed);
-    const char *const parts[] = {run->env, test->classname, test->id};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        buffer_add_byte(&grader->key, '\n');
-        buffer_add_text(&grader->key, parts[i]);
-    }
-    size_t *index = table_at(&grader->by_test, span_of(arena_text(&grader->keys, buffer_span(&grader->key))));
-    struct graded_result *results =
-        memory_grow(grader->results, grader->result_count, &grader->result_capacity, sizeof *results);
-    if (results)
-        grader->results = results;
-    if (!results || !index)
-        return;
-    if (*index == NOT_FOUND)
-        *index = grader->result_count++;
-    else if (results[*index].run == result.run && results[*index].outcome >= result.outcome)
-        return;
-    results[*index] = result;
+    enum allowance allowance = grader->instance->is_record ? ALLOW_XFAIL : ALLOW_NOTHING;
+    allowance = listed < grader->instance->must_run ? allowance : ALLOW_XFAIL_AND_SKIP;
+    const enum proof proof = verdict_of_listed_test(run, test, allowance);
+    if (proof > grader->results[listed].proof)
+        grader->results[listed] = (struct graded_result){test->line, test->status, proof};
 }
 
 /* "test_x (module.Class)" and "test_x (module.Class.test_x)", as unittest prints them. */
@@ -107,47 +86,45 @@ static void add_test(struct grader *grader, const struct tg_run *run, const stru
 void grader_add(struct grader *grader, const struct tg_run *run)
 {
     grader->runs++;
-    for (size_t t = 0; grader->instance && t < run->test_count; t++)
+    grader->is_void |= verdict_voids_grade(run);
+    for (size_t t = 0; grader->results && t < run->test_count; t++)
         add_test(grader, run, run->tests[t]);
 }
 
-static struct unmet_test *list_unmet(const struct grader *grader, const struct graded_result *worst,
-                                     enum outcome outcome, size_t *count, struct arena *arena)
+static bool is_unmet(enum proof proof, bool as_missing)
+{
+    return as_missing ? proof == PROOF_MISSING : proof != PROOF_MISSING && proof != PROOF_PASSED;
+}
+
+static struct unmet_test *list_unmet(const struct grader *grader, bool as_missing, size_t *count, struct arena *arena)
 {
     const struct instance *instance = grader->instance;
+    const struct graded_result *results = grader->results;
     size_t most = 0;
     for (size_t i = 0; i < instance->test_count; i++)
-        most += worst[i].outcome == outcome;
+        most += is_unmet(results[i].proof, as_missing);
     struct unmet_test *tests = most ? arena_new(arena, most, sizeof *tests) : NULL;
     for (size_t i = 0; tests && i < instance->test_count; i++)
-        if (worst[i].outcome == outcome && table_get(&grader->by_name, span_of(instance->tests[i])) == i)
-            tests[(*count)++] = (struct unmet_test){instance->tests[i], worst[i].line, worst[i].status};
+        if (is_unmet(results[i].proof, as_missing) && table_get(&grader->by_name, span_of(instance->tests[i])) == i)
+            tests[(*count)++] = (struct unmet_test){instance->tests[i], results[i].line, results[i].status,
+                                                    results[i].proof == PROOF_UNVERIFIED};
     return tests;
 }
 
 struct grade grader_finish(struct grader *grader, struct arena *arena)
 {
     struct grade grade = {.instance = grader->instance};
-    struct graded_result *worst = grade.instance ? memory_new(grade.instance->test_count, sizeof *worst) : NULL;
-    if (!worst)
+    if (!grader->results)
         return grade;
-    for (size_t i = 0; i < grader->result_count; i++) {
-        const struct graded_result *result = &grader->results[i];
-        if (result->outcome > worst[result->listed].outcome)
-            worst[result->listed] = *result;
-    }
-    grade.missing = list_unmet(grader, worst, OUTCOME_MISSING, &grade.missing_count, arena);
-    grade.not_passed = list_unmet(grader, worst, OUTCOME_NOT_PASSED, &grade.not_passed_count, arena);
-    grade.met = grader->runs && !grade.missing_count && !grade.not_passed_count;
-    free(worst);
+    grade.missing = list_unmet(grader, true, &grade.missing_count, arena);
+    grade.not_passed = list_unmet(grader, false, &grade.not_passed_count, arena);
+    grade.met = grader->runs && !grader->is_void && !grade.missing_count && !grade.not_passed_count;
     return grade;
 }
 
 void grader_free(struct grader *grader)
 {
     grader_start(grader, NULL);
-    free(grader->results);
     buffer_free(&grader->spelling);
-    buffer_free(&grader->key);
     *grader = (struct grader){0};
 }

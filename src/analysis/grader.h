@@ -11,6 +11,7 @@ struct unmet_test {
     const char *name; /* as the list spells it */
     size_t line;      /* of the log; this and the status are those of a test that did not pass */
     enum tg_status status;
+    bool is_unverified; /* it passed, but in no verified run */
 };
 
 struct grade {
@@ -25,15 +26,11 @@ struct grade {
 /* A zeroed grader is idle, and ignores runs. */
 struct grader {
     const struct instance *instance;
-    struct table by_name; /* to the first of the instance's tests that is spelled so */
-    struct graded_result *results;
-    size_t result_count;
-    size_t result_capacity;
-    struct table by_test; /* to an index into the results */
-    struct arena keys;
+    struct table by_name;          /* to the first of the instance's tests that is spelled so */
+    struct graded_result *results; /* one for each of the instance's tests */
     struct buffer spelling;
-    struct buffer key;
     size_t runs;
+    bool is_void; /* see verdict_voids_grade */
 };
 
 /* Starts on a log. `instance` may be NULL. */

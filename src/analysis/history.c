@@ -2,8 +2,8 @@
 
 #include "analysis/completeness.h"
 #include "analysis/identity.h"
+#include "analysis/verdict.h"
 #include "base/memory.h"
-#include "model/totals.h"
 
 #include <stdlib.h>
 

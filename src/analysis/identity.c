@@ -85,3 +85,15 @@ bool identity_scope(struct buffer *scope, const struct tg_run *run, const struct
             buffer_add(scope, identity_classname(test));
     return scope->length > 0;
 }
+
+size_t identity_scopes_of(const struct tg_test *test, struct span scopes[MOST_SCOPES])
+{
+    const struct span classname = identity_classname(test);
+    struct span rest = classname;
+    size_t count = 0;
+    for (struct span part; count < MOST_SCOPES && span_split(&rest, '.', &part);) {
+        scopes[count++] = part;
+        scopes[count++] = span_head(classname, (size_t)(part.start - classname.start) + part.length);
+    }
+    return count;
+}

@@ -14,10 +14,10 @@ void identity_names(struct buffer *key, const struct tg_run *run, const struct t
 /* Whether any of its runs names an env. */
 bool identity_has_envs(const struct tg_report *report);
 
-/* Whether `run` follows `previous` in one log. Within one log and env, a test's last result counts. */
+/* Whether `run` follows `previous` in one log. */
 bool identity_same_log(const struct tg_run *previous, const struct tg_run *run);
 
-/* Results of one test from different logs count as their worst. Whether `test` is worse than `other`. */
+/* Results of one test that fall together count as their worst. Whether `test` is worse than `other`. */
 bool identity_is_worse(const struct tg_run *run, const struct tg_test *test, const struct tg_run *other_run,
                        const struct tg_test *other);
 
@@ -28,5 +28,11 @@ struct span identity_classname(const struct tg_test *test);
  * goes wrong, and they stand for many. For one of those, replaces `scope` with the dotted name of the class, module or
  * package. False for an ordinary test. */
 bool identity_scope(struct buffer *scope, const struct tg_run *run, const struct tg_test *test);
+
+enum { MOST_SCOPES = 32 };
+
+/* The scopes that a test lies in. Of "a.b.C": a, a.b and a.b.C; and b and C, since unittest may name a failed import by
+ * its last part alone. Returns how many. */
+size_t identity_scopes_of(const struct tg_test *test, struct span scopes[MOST_SCOPES]);
 
 #endif

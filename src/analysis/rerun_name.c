@@ -95,8 +95,3 @@ void rerun_name_of_test(struct buffer *out, const struct tg_run *run, const stru
         buffer_add_text(out, "./");
     add(out, test);
 }
-
-bool rerun_is_fixture(const struct tg_test *test)
-{
-    return without_fixture(span_of(test->id)).length != strlen(test->id);
-}

@@ -8,7 +8,4 @@
 /* Replaces the contents of `out`. */
 void rerun_name_of_test(struct buffer *out, const struct tg_run *run, const struct tg_test *test);
 
-/* Whether it is a fixture such as setUpClass, whose name reruns a whole class or module. */
-bool rerun_is_fixture(const struct tg_test *test);
-
 #endif

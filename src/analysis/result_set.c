@@ -7,8 +7,6 @@
 
 #include <stdlib.h>
 
-enum { DEEPEST_PACKAGE = 16, MOST_SCOPES = 2 * DEEPEST_PACKAGE };
-
 /* One report on its way into its results. */
 struct filling {
     struct result_set *results;
@@ -18,26 +16,6 @@ struct filling {
     const struct log_paths *old_paths; /* one of those two; its numbers name the pairs of logs */
     bool ignores_envs;
 };
-
-/* A run, and its place in the report. */
-struct placed_run {
-    const struct tg_run *run;
-    size_t index;
-    size_t log; /* the index of its log's first run */
-};
-
-/* Of "a.b.C": a, a.b and a.b.C; and b and C, since unittest may name a failed import by its last part alone. */
-static size_t scopes_of(const struct tg_test *test, struct span scopes[MOST_SCOPES])
-{
-    const struct span classname = identity_classname(test);
-    struct span rest = classname;
-    size_t count = 0;
-    for (struct span part; count < MOST_SCOPES && span_split(&rest, '.', &part);) {
-        scopes[count++] = part;
-        scopes[count++] = span_head(classname, (size_t)(part.start - classname.start) + part.length);
-    }
-    return count;
-}
 
 static struct span keep_scratch(struct result_set *results)
 {
@@ -67,25 +45,8 @@ static struct span group_of(const struct filling *filling, const struct tg_run *
     return keep_scratch(filling->results);
 }
 
-static int compare_log_and_env(const struct placed_run *a, const struct placed_run *b)
-{
-    if (a->log != b->log)
-        return a->log < b->log ? -1 : 1;
-    return strcmp(a->run->env ? a->run->env : "", b->run->env ? b->run->env : "");
-}
-
-static int by_log_and_env(const void *left, const void *right)
-{
-    const struct placed_run *a = left;
-    const struct placed_run *b = right;
-    const int order = compare_log_and_env(a, b);
-    return order ? order : (a->index > b->index) - (a->index < b->index);
-}
-
-/* The runs of one log and env come last first, so a test that is met again in another of them is an earlier attempt.
- * `counted_in` has, for each result, the latest run that counted towards it. */
-static void add_result(struct result_set *results, struct result result, const struct placed_run *run,
-                       const struct placed_run **counted_in)
+/* The report is read from its end, and of equal results the earliest is kept. */
+static void add_result(struct result_set *results, struct result result)
 {
     identity_names(&results->scratch, result.run, result.test);
     buffer_add(&results->scratch, result.group);
@@ -95,13 +56,10 @@ static void add_result(struct result_set *results, struct result result, const s
         result.key = keep_scratch(results);
         results->items[index] = result;
         table_put(&results->by_key, result.key, index);
-    } else if (counted_in[index] != run && compare_log_and_env(counted_in[index], run) == 0) {
-        return;
     } else if (!identity_is_worse(results->items[index].run, results->items[index].test, result.run, result.test)) {
         result.key = results->items[index].key;
         results->items[index] = result;
     }
-    counted_in[index] = run;
 }
 
 static void note_what_ran(struct result_set *results, const struct tg_run *run, struct span group)
@@ -114,7 +72,7 @@ static void note_what_ran(struct result_set *results, const struct tg_run *run, 
                 put_scratch(results, &results->barred);
         } else if (!last_classname || strcmp(last_classname, test->classname) != 0) {
             struct span scopes[MOST_SCOPES];
-            for (size_t i = scopes_of(test, scopes); i-- > 0;) {
+            for (size_t i = identity_scopes_of(test, scopes); i-- > 0;) {
                 buffer_set(&results->scratch, scopes[i]);
                 buffer_add(&results->scratch, group);
                 put_scratch(results, &results->ran);
@@ -130,26 +88,6 @@ static void note_what_ran(struct result_set *results, const struct tg_run *run, 
         table_put(&results->ended, group, 0);
 }
 
-static void add_runs(const struct filling *filling, struct placed_run *placed, const struct placed_run **counted_in)
-{
-    const struct run_list *runs = &filling->report->runs;
-    for (size_t r = 0; r < runs->count; r++) {
-        const bool same_log = r && identity_same_log(runs->items[r - 1], runs->items[r]);
-        placed[r] = (struct placed_run){runs->items[r], r, same_log ? placed[r - 1].log : r};
-    }
-    qsort(placed, runs->count, sizeof *placed, by_log_and_env);
-    for (size_t r = runs->count; r-- > 0;) {
-        const struct tg_run *run = placed[r].run;
-        const struct span group = group_of(filling, run);
-        for (size_t t = run->test_count + (run->failure != NULL); t-- > 0;) {
-            const struct tg_test *test = t < run->test_count ? run->tests[t] : run->failure;
-            add_result(filling->results, (struct result){.run = run, .test = test, .group = group}, &placed[r],
-                       counted_in);
-        }
-        note_what_ran(filling->results, run, group);
-    }
-}
-
 static void fill(const struct filling *filling)
 {
     const struct run_list *runs = &filling->report->runs;
@@ -157,13 +95,17 @@ static void fill(const struct filling *filling)
     for (size_t r = 0; r < runs->count; r++)
         most += runs->items[r]->test_count;
     filling->results->items = memory_new(most, sizeof(struct result));
+    filling->results->root = filling->paths->root;
     filling->results->names_all = runs->count > 0;
-    struct placed_run *placed = memory_new(runs->count, sizeof *placed);
-    const struct placed_run **counted_in = memory_new(most, sizeof(const struct placed_run *));
-    if (filling->results->items && placed && counted_in)
-        add_runs(filling, placed, counted_in);
-    free(placed);
-    free(counted_in);
+    for (size_t r = runs->count; filling->results->items && r-- > 0;) {
+        const struct tg_run *run = runs->items[r];
+        const struct span group = group_of(filling, run);
+        for (size_t t = run->test_count + (run->failure != NULL); t-- > 0;) {
+            const struct tg_test *test = t < run->test_count ? run->tests[t] : run->failure;
+            add_result(filling->results, (struct result){.run = run, .test = test, .group = group});
+        }
+        note_what_ran(filling->results, run, group);
+    }
 }
 
 /* Whether a log without a run stands where the other report has one with runs: its job never reached the tests. */
@@ -201,7 +143,7 @@ void result_set_fill(struct result_set *old_results, const struct tg_report *bef
 bool result_set_would_show(const struct result_set *results, const struct result *result)
 {
     struct span scopes[MOST_SCOPES];
-    for (size_t i = results->barred.count ? scopes_of(result->test, scopes) : 0; i-- > 0;)
+    for (size_t i = results->barred.count ? identity_scopes_of(result->test, scopes) : 0; i-- > 0;)
         if (table_get(&results->barred, scopes[i]) != NOT_FOUND)
             return false;
     return results->names_all;

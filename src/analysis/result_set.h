@@ -14,11 +14,17 @@ struct result {
     struct result *partner;     /* the same test in the other report, or NULL */
 };
 
+static inline struct span result_names(const struct result *result)
+{
+    return span_head(result->key, result->key.length - result->group.length);
+}
+
 /* Starts zeroed. */
 struct result_set {
     struct result *items; /* from the end of the report to its start */
     size_t count;
     bool names_all;      /* the report has runs, and none of them died, miscounted or left tests unnamed */
+    size_t root;         /* how much of each source is the folder or archive */
     struct table by_key; /* to an index into items */
     struct table ran;    /* with their group: the classes, modules and packages in which a test ran */
     struct table ended;  /* the groups in which a run came to its end */

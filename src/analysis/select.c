@@ -58,6 +58,24 @@ static void keep_envs(tg_report *report, const struct selector *selector)
     report->runs.count = kept;
 }
 
+/* Keeps the test at `index`, which follows those kept so far. The others stay behind them, for the verdict. */
+static void keep_test(struct tg_run *run, size_t index)
+{
+    struct tg_test *test = run->tests[index];
+    run->tests[index] = run->tests[run->test_count];
+    run->tests[run->test_count++] = test;
+    run->unselected_count--;
+}
+
+/* Returns how many tests were selected until now. */
+static size_t unselect_all(struct tg_run *run)
+{
+    const size_t count = run->test_count;
+    run->unselected_count += count;
+    run->test_count = 0;
+    return count;
+}
+
 /* Within each run, the tests that are left stand slowest first. */
 static void keep_slowest(tg_report *report, size_t most)
 {
@@ -65,10 +83,17 @@ static void keep_slowest(tg_report *report, size_t most)
     struct placed_test *slowest = slowest_tests(report, &count);
     if (!slowest)
         return;
-    for (size_t r = 0; r < report->runs.count; r++)
-        report->runs.items[r]->test_count = 0;
-    for (size_t i = 0; i < count && i < most; i++)
+    for (size_t r = 0; r < report->runs.count; r++) {
+        struct tg_run *run = report->runs.items[r];
+        for (size_t t = 0, candidates = unselect_all(run); t < candidates; t++)
+            if (run->tests[t]->duration >= 0)
+                keep_test(run, t);
+        unselect_all(run);
+    }
+    for (size_t i = 0; i < count; i++)
         slowest[i].run->tests[slowest[i].run->test_count++] = slowest[i].test;
+    for (size_t i = 0; i < count; i++)
+        --*(i < most ? &slowest[i].run->unselected_count : &slowest[i].run->test_count);
     free(slowest);
 }
 
@@ -81,13 +106,9 @@ enum tg_error tg_report_select(tg_report *report, const tg_options *options)
     keep_envs(report, &selector);
     for (size_t r = 0; (options->statuses || options->match) && r < report->runs.count; r++) {
         struct tg_run *run = report->runs.items[r];
-        size_t kept = 0;
-        for (size_t t = 0; t < run->test_count; t++) {
-            struct tg_test *test = run->tests[t];
-            if (selector_accepts(&selector, test->id, test->status, test_is_flaky(test)))
-                run->tests[kept++] = test;
-        }
-        run->test_count = kept;
+        for (size_t t = 0, candidates = unselect_all(run); t < candidates; t++)
+            if (selector_accepts(&selector, run->tests[t]->id, run->tests[t]->status, test_is_flaky(run->tests[t])))
+                keep_test(run, t);
     }
     if (options->slowest)
         keep_slowest(report, options->slowest);

@@ -9,22 +9,11 @@
 tg_triage *tg_triage_new(const tg_options *options)
 {
     tg_triage *triage = memory_new(1, sizeof *triage);
-    if (triage)
-        triage->options = triage->known.options = options_or_defaults(options);
+    if (!triage)
+        return NULL;
+    triage->options = triage->known.options = options_or_defaults(options);
+    triage->whole = NO_VERDICT;
     return triage;
-}
-
-const char *triage_verdict_name(enum tg_verdict verdict)
-{
-    static const char *const names[VERDICT_COUNT] = {"passed", "failed", "empty", "unreadable"};
-    return names[verdict];
-}
-
-static enum tg_verdict triage_verdict(const struct totals *totals)
-{
-    if (totals_failed(totals))
-        return TG_VERDICT_FAILED;
-    return totals->tests || totals->unnamed ? TG_VERDICT_PASSED : TG_VERDICT_EMPTY;
 }
 
 enum tg_state triage_worst_state(const struct totals *totals)
@@ -59,8 +48,6 @@ static void close_log(tg_triage *triage)
         return;
     struct log_row *log = triage->last_log;
     triage->is_log_open = false;
-    if (log->verdict != TG_VERDICT_UNREADABLE)
-        log->verdict = triage_verdict(&log->totals);
     log->cause = triage->causes.commonest;
     triage->verdicts[log->verdict]++;
     triage->log_count++;
@@ -80,12 +67,42 @@ static void open_log(tg_triage *triage, const char *source)
     grader_start(&triage->grader, expected ? expected_list_find(expected, source) : NULL);
 }
 
+/* Its texts are kept only if they are the ones that count. */
+static void add_verdict(tg_triage *triage, const struct verdict *verdict)
+{
+    struct verdict *whole = &triage->whole;
+    const struct verdict before = *whole;
+    verdict_add(whole, verdict);
+    if (whole->reason != before.reason) {
+        whole->reason = keep(triage, whole->reason);
+        whole->log = keep(triage, whole->log);
+    }
+    if (whole->doubt != before.doubt)
+        whole->doubt = keep(triage, whole->doubt);
+    triage->last_log->verdict = verdict_worse(triage->last_log->verdict, verdict->value);
+    totals_add(&triage->last_log->totals, &verdict->totals);
+}
+
+static void add_empty_log(tg_triage *triage, const struct empty_log *log)
+{
+    open_log(triage, log->source);
+    triage->last_run_number = SIZE_MAX;
+    if (!triage->is_log_open || !log->failure)
+        return;
+    const struct verdict verdict = verdict_of_empty_log(log);
+    add_verdict(triage, &verdict);
+    triage->last_log->note = verdict.reason;
+    if (triage->options->by == ROW_TEST && !triage->options->expected)
+        diagnose(triage->options, TG_SEVERITY_WARNING, log->source, log->failure->line, "%s", verdict.reason);
+    cause_counts_add(&triage->causes, cause_text(&triage->scratch, log->failure), false);
+}
+
 /* A run's own failure comes first, and the note of a dead run last, since the earliest of equals is the commonest. */
 static void count_causes(tg_triage *triage, struct cause_counts *counts, const struct tg_run *run,
                          const struct selector *selector)
 {
     struct buffer *cause = &triage->scratch;
-    if (run->failure)
+    if (run->failure && !run->is_ignored)
         cause_counts_add(counts, cause_of_run(cause, run), false);
     for (size_t t = 0; t < run->test_count; t++) {
         const struct tg_test *test = run->tests[t];
@@ -97,7 +114,7 @@ static void count_causes(tg_triage *triage, struct cause_counts *counts, const s
         cause_counts_add(counts, buffer_text(cause), false);
 }
 
-static void add_run_row(tg_triage *triage, const struct tg_run *run, const struct totals *totals)
+static void add_run_row(tg_triage *triage, const struct tg_run *run, const struct verdict *verdict)
 {
     struct run_row *row = arena_new(&triage->arena, 1, sizeof *row);
     if (!row)
@@ -105,18 +122,19 @@ static void add_run_row(tg_triage *triage, const struct tg_run *run, const struc
     struct cause_counts counts = {0};
     cause_counts_start_log(&counts, run->source);
     count_causes(triage, &counts, run, NULL);
-    *row = (struct run_row){run_copy_without_tests(run, &triage->arena), *totals, keep(triage, counts.commonest),
-                            run_is_unreadable_input(run) ? TG_VERDICT_UNREADABLE : triage_verdict(totals), NULL};
+    *row = (struct run_row){run_copy_without_tests(run, &triage->arena), verdict->totals,
+                            keep(triage, counts.commonest), verdict->value, NULL};
     cause_counts_free(&counts);
     *(triage->runs ? &triage->last_run->next : &triage->runs) = row;
     triage->last_run = row;
 }
 
 /* A run that died or never started explains more than one that is only not verified. */
-static void take_note(tg_triage *triage, const struct tg_run *run)
+static void take_note(tg_triage *triage, const struct tg_run *run, const struct verdict *verdict)
 {
-    const bool is_fatal = run->failure || run->state == TG_INCOMPLETE;
-    const char *const note = run->state == TG_VERIFIED || run->failure ? run_hidden_failure(run) : run->note;
+    const bool is_fatal = verdict->fault == FAULT_DIED || (run->failure && !run->is_ignored);
+    const char *note = is_fatal || !run->note || run->state == TG_VERIFIED ? run_failure_note(run) : run->note;
+    note = note ? note : verdict->doubt;
     if (note && (!triage->last_log->note || (is_fatal && !triage->has_fatal_note) || run_is_unreadable_input(run))) {
         triage->last_log->note = keep(triage, note);
         triage->has_fatal_note = is_fatal;
@@ -144,23 +162,23 @@ static void add_run(tg_triage *triage, const struct tg_run *run, const struct se
         return;
     triage->last_run_number = run->number;
 
-    struct totals totals = {0};
-    known_add_to_totals(&totals, options, run);
-    totals_add(&triage->totals, &totals);
-    totals_add(&triage->last_log->totals, &totals);
-    if (run_is_unreadable_input(run))
-        triage->last_log->verdict = TG_VERDICT_UNREADABLE;
-    take_note(triage, run);
+    const struct verdict verdict = verdict_of_run(options, run);
+    add_verdict(triage, &verdict);
+    take_note(triage, run, &verdict);
+    if (verdict.fault != FAULT_NONE && verdict.totals.excused && verdict.totals.excused == verdict.totals.red)
+        diagnose(options, TG_SEVERITY_WARNING, run->source, run->line,
+                 "%s run %zu is not excused, although its failing tests are known: %s", run->runner->name, run->number,
+                 verdict.reason);
     if (run->unnamed)
         note_unnamed(triage, run);
-    known_usage_add(&triage->known, run, &totals);
+    known_usage_add(&triage->known, run);
     grader_add(&triage->grader, run);
 
     const bool is_selected = selector_accepts_run(selector, run);
     if (is_selected && run->env && options->envs && table_get(&triage->envs_seen, span_of(run->env)) == NOT_FOUND)
         table_put(&triage->envs_seen, span_of(keep(triage, run->env)), 0);
     if (options->by == ROW_RUN && is_selected)
-        add_run_row(triage, run, &totals);
+        add_run_row(triage, run, &verdict);
     else if (options->by == ROW_CAUSE && is_selected)
         count_causes(triage, &triage->causes, run, selector);
     else if (options->by == ROW_LOG || (options->by == ROW_TEST && options->expected))
@@ -177,10 +195,8 @@ enum tg_error tg_triage_add(tg_triage *triage, const tg_report *report)
         selector_open(&selector, triage->options);
     const struct empty_log *empty = report->empty_logs;
     for (size_t r = 0; r <= report->runs.count; r++) {
-        for (; empty && empty->position <= r; empty = empty->next) {
-            open_log(triage, empty->source);
-            triage->last_run_number = 0;
-        }
+        for (; empty && empty->position <= r; empty = empty->next)
+            add_empty_log(triage, empty);
         if (r < report->runs.count)
             add_run(triage, report->runs.items[r], &selector);
     }
@@ -191,7 +207,7 @@ enum tg_error tg_triage_add(tg_triage *triage, const tg_report *report)
 static void warn_of_unnamed(tg_triage *triage)
 {
     const struct unnamed_warning *warning = &triage->unnamed;
-    const size_t count = triage->totals.unnamed;
+    const size_t count = triage->whole.totals.unnamed;
     if (!count)
         return;
     struct buffer *message = &triage->scratch;
@@ -213,17 +229,14 @@ static void finish(tg_triage *triage)
     for (const struct env_name *env = triage->options->envs; env; env = env->next)
         if (table_get(&triage->envs_seen, span_of(env->name)) == NOT_FOUND)
             diagnose(triage->options, TG_SEVERITY_WARNING, "--env", 0, "no run has the env %s", env->name);
-    if (triage->totals.runs)
+    if (triage->whole.totals.runs)
         known_usage_warn(&triage->known);
     if (triage->options->expected)
         triage_grade_instances(triage);
 
-    if (triage->verdicts[TG_VERDICT_UNREADABLE])
-        triage->verdict = TG_VERDICT_UNREADABLE;
-    else if (triage->options->expected)
+    triage->verdict = triage->whole.value;
+    if (triage->options->expected && triage->verdict != TG_VERDICT_UNREADABLE)
         triage->verdict = triage->graded && triage->resolved == triage->graded ? TG_VERDICT_PASSED : TG_VERDICT_FAILED;
-    else
-        triage->verdict = triage_verdict(&triage->totals);
 }
 
 enum tg_error tg_triage_finish(tg_triage *triage, enum tg_verdict *verdict)

@@ -5,10 +5,8 @@
 
 #include "analysis/cause_counts.h"
 #include "analysis/grader.h"
-#include "analysis/known.h"
 #include "analysis/select.h"
-
-enum { VERDICT_COUNT = TG_VERDICT_UNREADABLE + 1 };
+#include "analysis/verdict.h"
 
 struct log_row {
     const char *source; /* NULL for an instance without a log */
@@ -38,7 +36,7 @@ struct unnamed_warning {
 
 struct tg_triage {
     const tg_options *options;
-    struct totals totals;
+    struct verdict whole; /* on all logs, whatever the expect option says */
     struct log_row *logs;
     struct log_row *last_log;
     size_t log_count; /* without the instances that have no log */
@@ -67,8 +65,6 @@ static inline enum row_kind triage_row_kind(const struct tg_triage *triage)
 {
     return triage->options->by == ROW_TEST ? ROW_LOG : triage->options->by;
 }
-
-const char *triage_verdict_name(enum tg_verdict verdict);
 
 /* The state that deserves most attention. There must be a run. */
 enum tg_state triage_worst_state(const struct totals *totals);

@@ -30,7 +30,6 @@ void triage_grade_log(struct tg_triage *triage)
 {
     struct log_row *log = triage->last_log;
     log->grade = grader_finish(&triage->grader, &triage->arena);
-    log->grade.met &= log->verdict != TG_VERDICT_UNREADABLE;
     if (log->grade.missing_count)
         log->note = why_missing(triage, log);
 }
@@ -86,7 +85,8 @@ static void warn_of_unmet(struct tg_triage *triage, const struct log_row *log)
     message->length = 0;
     buffer_format(message, "%zu of %zu resolved", triage->resolved, triage->graded);
     if (grade->not_passed_count)
-        buffer_format(message, "; %s did not pass", grade->not_passed->name);
+        buffer_format(message, "; %s did not pass%s", grade->not_passed->name,
+                      grade->not_passed->is_unverified ? " in a verified run" : "");
     if (grade->missing_count)
         buffer_format(message, "; %s is missing", grade->missing->name);
     if (log->note)

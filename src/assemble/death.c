@@ -116,7 +116,7 @@ void death_conclude(struct open_run *run, struct tg_run *result)
         run->progress.style == STYLE_DOTS && !run->report_line && (run->progress.percent < 100 || run->dots.are_cut);
     result->declared_failure |= run->dots.show_failure;
     if (!blamed && !cause.length && !(run->traits & TRAIT_HEADER) && !dots_stop_short) {
-        result->note =
+        result->doubt = result->note =
             run->closing ? "one of the closing lines is missing" : "the log has no closing counts for this run";
         return;
     }

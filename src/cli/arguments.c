@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* An option that the library takes as it stands is LIBRARY plus its enum tg_option. */
-enum { TEE = 256, EXEC, TIMEOUT, CHECK, STRICT, ALLOW_EMPTY, SPLIT, COLOR, VERSION, LIBRARY };
+enum { TEE = 256, EXEC, TIMEOUT, CHECK, STRICT, ALLOW_EMPTY, NO_FILL_UNNAMED, SPLIT, COLOR, VERSION, LIBRARY };
 
 static const char short_options[] = ":f:o:p:s0qh";
 static const struct option long_options[] = {
@@ -32,6 +32,7 @@ static const struct option long_options[] = {
     {"property", required_argument, NULL, LIBRARY + TG_OPTION_PROPERTY},
     {"split", required_argument, NULL, SPLIT},
     {"fill-unnamed", no_argument, NULL, LIBRARY + TG_OPTION_FILL_UNNAMED},
+    {"no-fill-unnamed", no_argument, NULL, NO_FILL_UNNAMED},
     {"strip-prefix", required_argument, NULL, LIBRARY + TG_OPTION_STRIP_PREFIX},
     {"encoding", required_argument, NULL, LIBRARY + TG_OPTION_ENCODING},
     {"max-input", required_argument, NULL, LIBRARY + TG_OPTION_MAX_INPUT},
@@ -168,6 +169,8 @@ static bool take_option(struct arguments *arguments, struct draft *draft, int co
     case 'o':
         arguments->outputs[arguments->output_count++].path = value;
         return true;
+    case NO_FILL_UNNAMED:
+        return set_in_library(arguments, LIBRARY + TG_OPTION_FILL_UNNAMED, "no");
     case SPLIT:
         return set_split(arguments, value);
     case TIMEOUT:
@@ -311,7 +314,8 @@ static bool settle_comparison(const struct arguments *arguments)
     static const enum tg_option unsuited[] = {TG_OPTION_EXPLAIN, TG_OPTION_EXPECT, TG_OPTION_KNOWN, TG_OPTION_BY,
                                               TG_OPTION_COLUMNS};
     for (size_t i = 0; arguments->command != COMMAND_CONVERT && i < sizeof unsuited / sizeof *unsuited; i++) {
-        if (arguments_has(arguments, unsuited[i])) {
+        if (arguments_has(arguments, unsuited[i]) &&
+            (unsuited[i] != TG_OPTION_KNOWN || arguments->command != COMMAND_DIFF)) {
             console_usage_error("%s does not take --%s", command_name(arguments), name_of(LIBRARY + (int)unsuited[i]));
             return false;
         }

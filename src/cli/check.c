@@ -43,13 +43,20 @@ static bool lacks_runs(const struct check *check, const char *subject, bool has_
     return true;
 }
 
-static bool fails_check(const struct check *check, const char *subject, bool has_error)
+static enum exit_status status_of(enum tg_verdict verdict)
 {
-    if (check->verdict != TG_VERDICT_EMPTY)
-        return check->verdict != TG_VERDICT_PASSED;
-    if (!check->arguments->allow_empty && !has_error)
+    return verdict == TG_VERDICT_PASSED    ? EXIT_FINE
+           : verdict == TG_VERDICT_UNKNOWN ? EXIT_NOT_VERIFIED
+                                           : EXIT_TESTS_FAILED;
+}
+
+static enum exit_status checked_status(const struct check *check, const char *subject, bool has_error)
+{
+    if (!check->arguments->check || (check->verdict == TG_VERDICT_EMPTY && check->arguments->allow_empty))
+        return EXIT_FINE;
+    if (check->verdict == TG_VERDICT_EMPTY && !has_error)
         console_error(subject, "no test ran (--allow-empty accepts that)");
-    return !check->arguments->allow_empty;
+    return status_of(check->verdict);
 }
 
 enum exit_status check_finish(struct check *check, const char *subject, bool has_error)
@@ -60,12 +67,11 @@ enum exit_status check_finish(struct check *check, const char *subject, bool has
         return EXIT_TROUBLE;
     if (lacks_runs(check, subject, has_error))
         return EXIT_NO_RUN;
-    if (check->arguments->check && fails_check(check, subject, has_error))
-        return EXIT_TESTS_FAILED;
-    return check->arguments->strict && check->has_unverified_run ? EXIT_NOT_VERIFIED : EXIT_FINE;
+    const enum exit_status status = checked_status(check, subject, has_error);
+    return status == EXIT_FINE && check->arguments->strict && check->has_unverified_run ? EXIT_NOT_VERIFIED : status;
 }
 
-enum exit_status check_finish_diff(struct check *before, struct check *after, bool regression, bool has_error)
+enum exit_status check_finish_diff(struct check *before, struct check *after, enum tg_verdict verdict, bool has_error)
 {
     const struct arguments *arguments = after->arguments;
     /* Unnamed tests get one warning for the whole command. */
@@ -79,5 +85,7 @@ enum exit_status check_finish_diff(struct check *before, struct check *after, bo
         return EXIT_TROUBLE;
     if (lacks_old_runs || status == EXIT_NO_RUN)
         return EXIT_NO_RUN;
-    return regression ? EXIT_TESTS_FAILED : status;
+    if (status == EXIT_TESTS_FAILED || verdict == TG_VERDICT_PASSED || verdict == TG_VERDICT_EMPTY)
+        return status;
+    return status_of(verdict);
 }

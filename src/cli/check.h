@@ -26,6 +26,6 @@ void check_end_input(struct check *check);
 enum exit_status check_finish(struct check *check, const char *subject, bool has_error);
 
 /* The same for a diff, of which only the new input is subject to --check. */
-enum exit_status check_finish_diff(struct check *before, struct check *after, bool regression, bool has_error);
+enum exit_status check_finish_diff(struct check *before, struct check *after, enum tg_verdict verdict, bool has_error);
 
 #endif

@@ -106,23 +106,27 @@ static enum tg_error merge_one(void *user, tg_report *report)
     return tg_report_merge(user, report);
 }
 
-bool command_diff(const struct arguments *arguments, struct intake *before, struct intake *after)
+enum tg_verdict command_diff(const struct arguments *arguments, struct intake *before, struct intake *after)
 {
     tg_report *old_report = tg_report_new();
     tg_report *new_report = tg_report_new();
     read_all(before, merge_one, old_report, 0, 1);
     read_all(after, merge_one, new_report, 1, 1);
-    bool regression = false;
-    for (size_t i = 0; intake_is_usable(before) && intake_is_usable(after) && i < arguments->output_count; i++) {
+    enum tg_verdict verdict = TG_VERDICT_EMPTY;
+    const bool is_usable = intake_is_usable(before) && intake_is_usable(after);
+    const enum tg_error error =
+        is_usable ? tg_diff_verdict(old_report, new_report, arguments->options, &verdict) : TG_OK;
+    for (size_t i = 0; is_usable && i < arguments->output_count; i++) {
         struct output *output = &arguments->outputs[i];
+        output_note(output, error);
         FILE *stream = output_begin(output, arguments->options, arguments->color);
         if (stream)
             output_note(output,
-                        tg_diff_write(old_report, new_report, output->format, stream, arguments->options, &regression));
+                        tg_diff_write(old_report, new_report, output->format, stream, arguments->options, NULL));
     }
     tg_report_free(old_report);
     tg_report_free(new_report);
-    return regression;
+    return verdict;
 }
 
 static enum tg_error remember_one(void *user, tg_report *report)

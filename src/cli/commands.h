@@ -6,8 +6,8 @@
 
 void command_convert(const struct arguments *arguments, struct intake *intake);
 
-/* Returns whether there is a regression. */
-bool command_diff(const struct arguments *arguments, struct intake *before, struct intake *after);
+/* Returns the verdict of the comparison. */
+enum tg_verdict command_diff(const struct arguments *arguments, struct intake *before, struct intake *after);
 
 void command_history(const struct arguments *arguments, struct intake *intake);
 

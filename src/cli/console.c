@@ -37,8 +37,8 @@ static void put_text(const char *text)
 {
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         const bool is_c1 = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
-        const bool starts_command =
-            strncmp((const char *)at, "##[", 3) == 0 || strncmp((const char *)at, "##vso[", 6) == 0;
+        const char *const word = strncmp((const char *)at, "##", 2) == 0 ? (const char *)at + 2 : NULL;
+        const bool starts_command = word && word[strspn(word, "abcdefghijklmnopqrstuvwxyz")] == '[';
         at += is_c1;
         if (*at < 0x20 || *at == 0x7F || is_c1 || starts_command)
             fprintf(stderr, "\\x%02x", *at);

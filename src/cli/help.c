@@ -47,7 +47,8 @@ const char *const help_sections[] = {
     "      --prefix TEXT           put TEXT and a dot before each classname\n"
     "  -p, --property KEY=VALUE    add a property to each suite\n"
     "      --split N               write numbered files of at most N testcases\n"
-    "      --fill-unnamed          add placeholders for tests shown only as dots\n",
+    "      --fill-unnamed          add placeholders for tests shown as dots (default)\n"
+    "      --no-fill-unnamed       leave those placeholders out\n",
 
     "\nInput:\n"
     "      --encoding NAME         of logs with no byte order mark (default UTF-8)\n"
@@ -59,10 +60,11 @@ const char *const help_sections[] = {
 
     "\nExit status:\n"
     "      --check                 1 if a test failed, a run failed or died, or no\n"
-    "                              test ran\n"
+    "                              test ran; 4 if the log does not show that all\n"
+    "                              went well\n"
     "      --expect FILE           tests that must pass, as ids or SWE-bench's\n"
     "                              records; --check then judges by these alone\n"
-    "      --known FILE            ids of failures that --check excuses\n"
+    "      --known FILE            ids of failures that --check and diff excuse\n"
     "      --strict                4 if a run is not verified\n"
     "      --allow-empty           accept input with no run (else 3) or no test\n"
     "  Bad usage, or a failed input or output, is 2. diff exits 1 on a regression.\n",

@@ -44,9 +44,9 @@ static enum exit_status run(const struct arguments *arguments, struct child *chi
 {
     struct intake intake = intake_new(arguments, child);
     struct intake baseline = intake;
-    bool regression = false;
+    enum tg_verdict comparison = TG_VERDICT_EMPTY;
     if (arguments->command == COMMAND_DIFF)
-        regression = command_diff(arguments, &baseline, &intake);
+        comparison = command_diff(arguments, &baseline, &intake);
     else if (arguments->command == COMMAND_HISTORY)
         command_history(arguments, &intake);
     else
@@ -61,7 +61,7 @@ static enum exit_status run(const struct arguments *arguments, struct child *chi
     }
     const char *const subject = arguments->input_count == 1 ? arguments->inputs[0] : NULL;
     const enum exit_status status = arguments->command == COMMAND_DIFF
-                                        ? check_finish_diff(&baseline.check, &intake.check, regression, has_error)
+                                        ? check_finish_diff(&baseline.check, &intake.check, comparison, has_error)
                                         : check_finish(&intake.check, subject, has_error);
     if (child && !intake.has_run && arguments->allow_empty)
         console_diagnostic(NULL, TG_SEVERITY_WARNING, NULL, 0, "no test run found in what the command printed");

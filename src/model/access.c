@@ -59,14 +59,6 @@ enum tg_state tg_run_state(const tg_run *run)
     return run->state;
 }
 
-bool tg_run_failed(const tg_run *run)
-{
-    for (size_t i = 0; i < run->test_count; i++)
-        if (test_is_red(run, run->tests[i]))
-            return true;
-    return run->failure || run->declared_failure || run->state == TG_INCOMPLETE;
-}
-
 size_t tg_run_unnamed(const tg_run *run)
 {
     return run->unnamed;

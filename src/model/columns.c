@@ -9,10 +9,11 @@ static const struct {
 } kinds[ROW_KIND_COUNT] = {
     [ROW_TEST] = {"test", "source,run,state,id,classname,name,status,duration,message,line",
                   "type,source,run,id,classname,name,status,duration,duration_source,exception,message,details,output,"
-                  "file,file_line,line,retries,env,description,cause,runner,state,note"},
+                  "file,file_line,line,retries,env,description,cause,red,properties,runner,state,note"},
     [ROW_RUN] = {"run", "source,run,runner,name,env,state,verdict," COUNTS ",duration,cause,note,line",
                  "type,format,source,run,runner,name,line,state,started,duration,declared,unnamed,declared_failure,"
-                 "note,records,env,failure,unnamed_groups,stopped_early,verdict," COUNTS ",excused,cause"},
+                 "note,records,env,failure,unnamed_groups,stopped_early,verdict,"
+                 "doubt,retry,retried,ignored,directory,properties," COUNTS ",excused,cause"},
     [ROW_LOG] = {"log", "source,verdict,runs,state," COUNTS ",cause,instance_id,met,missing,not_passed,note",
                  "type,source,verdict,runs,state," COUNTS ",excused,cause,unnamed,note,instance_id,met,missing,"
                  "not_passed"},

@@ -110,6 +110,7 @@ static bool add_record(struct expected_list *list, const struct list_file *file,
     else
         list_file_reject(file, "FAIL_TO_PASS and PASS_TO_PASS must be arrays of strings, or strings that hold them");
     if (instance) {
+        instance->is_record = true;
         add_names(list, instance, fail_to_pass);
         instance->must_run = instance->test_count;
         add_names(list, instance, pass_to_pass);

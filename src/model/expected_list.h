@@ -11,6 +11,7 @@ struct instance {
     const char **tests; /* as the list spells them, perhaps more than once */
     size_t test_count;
     size_t must_run; /* so many come first that may not be skipped: all but PASS_TO_PASS */
+    bool is_record;  /* of SWE-bench, whose harness takes an expected failure for a pass */
 };
 
 struct expected_list {

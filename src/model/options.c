@@ -11,7 +11,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-static const tg_options defaults = {.max_input = UINT64_C(4) << 30, .max_output = (size_t)64 << 10};
+static const tg_options defaults = {
+    .max_input = UINT64_C(4) << 30, .max_output = (size_t)64 << 10, .fill_unnamed = true};
 
 const char *tg_version(void)
 {

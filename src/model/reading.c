@@ -24,9 +24,10 @@ void report_warn(const struct tg_report *report, const tg_options *options)
                  "--encoding cp1252");
     for (size_t i = 0; i < report->runs.count; i++) {
         const struct tg_run *run = report->runs.items[i];
-        if (run->state != TG_VERIFIED && !run_is_our_own(run))
+        const char *const note = run->note ? run->note : run->doubt;
+        if ((run->state != TG_VERIFIED || run->doubt) && !run_is_our_own(run))
             diagnose(options, TG_SEVERITY_WARNING, run->source, run->line, "%s run %zu: %s%s%s%s", run->runner->name,
-                     run->number, state_name(run->state), run->note ? ": " : "", run->note ? run->note : "",
-                     run->state == TG_MISMATCH ? "; --explain shows how each line was read" : "");
+                     run->number, run->state == TG_VERIFIED ? "unknown" : state_name(run->state), note ? ": " : "",
+                     note ? note : "", run->state == TG_MISMATCH ? "; --explain shows how each line was read" : "");
     }
 }

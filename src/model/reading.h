@@ -18,8 +18,8 @@ struct reading {
  * logs calls this between them, keeping no pointer into the arena, so that memory follows one log. */
 enum tg_error reading_flush(struct reading *reading);
 
-/* Warns of each run that is not verified, and of text that was not UTF-8. Unnamed tests get one warning in all, from
- * tg_triage_finish. */
+/* Warns of each run that is not verified or is in doubt, and of text that was not UTF-8. Unnamed tests get one warning
+ * in all, from tg_triage_finish. */
 void report_warn(const struct tg_report *report, const tg_options *options);
 
 /* Text reaches a reader as unchecked UTF-8 without a byte order mark, in pieces of any size; it may hold NULs. A reader

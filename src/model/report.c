@@ -133,9 +133,13 @@ enum tg_status status_worse(enum tg_status a, enum tg_status b)
     return weight[b] > weight[a] ? b : a;
 }
 
-bool test_is_red(const struct tg_run *run, const struct tg_test *test)
+bool status_is_red(const struct tg_run *run, enum tg_status status)
 {
-    return status_is_bad(test->status) || (test->status == TG_XPASSED && run->runner->xpass_fails);
+    if (run->is_ignored)
+        return false;
+    if (status == TG_XPASSED)
+        return run->runner->xpass_fails && (run->state != TG_VERIFIED || run->declared_failure || !run->declared);
+    return status_is_bad(status);
 }
 
 bool test_is_flaky(const struct tg_test *test)
@@ -173,7 +177,7 @@ enum tg_error tg_report_merge(tg_report *report, tg_report *other)
             copy->failure = log->failure;
             copy->stored_in = log->stored_in;
             copy->properties = log->properties;
-            has_failure |= log->failure != NULL;
+            has_failure |= log->failure || log->stored_in;
         }
     }
     for (const struct env_result *result = other->env_results; result; result = result->next)

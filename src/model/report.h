@@ -10,6 +10,9 @@
 /* Any negative time or duration is unknown. */
 #define UNKNOWN_TIME (-1.0)
 
+/* The doubt of an unverified run in a report that was stored before runs had one. */
+#define NO_CLOSING_COUNTS "the log has no closing counts for this run"
+
 enum { STATUS_COUNT = TG_XPASSED + 1, STATE_COUNT = TG_UNVERIFIED + 1 };
 
 enum duration_source { DURATION_NONE, DURATION_RUNNER, DURATION_CLOCK };
@@ -21,8 +24,9 @@ struct test_extra {
     const char *message; /* one line, without the exception's type */
     const char *details;
     const char *output;
-    struct tg_test *retry; /* the first earlier attempt; in an attempt, the next one */
-    size_t file_line;      /* 0 when unknown */
+    struct property *properties; /* those that the test recorded, in order */
+    struct tg_test *retry;       /* the first earlier attempt; in an attempt, the next one */
+    size_t file_line;            /* 0 when unknown */
 };
 
 struct tg_test {
@@ -57,7 +61,7 @@ struct tg_run {
     const char *directory;       /* pytest's rootdir, as the log spells it */
     const char *stored_in;       /* the report that it was read from; NULL for a log */
     struct property *properties; /* those that were stored with it; see model/properties.h */
-    const char *note; /* one line on why the run is not verified, or has a `failure`; else NULL */
+    const char *note;            /* one line on why the run is not verified, or has a `failure`; else NULL */
     /* One line on why the log does not show that all went well: the run has no end, the CI system stopped collecting,
      * or the closing line counts a word that may mean failure. Else NULL. */
     const char *doubt;
@@ -177,8 +181,20 @@ static inline bool status_is_bad(enum tg_status status)
 /* Of two outcomes within one test, the one that its record shows. */
 enum tg_status status_worse(enum tg_status a, enum tg_status b);
 
-/* Whether its runner holds the test against the run: unittest does so with an unexpected success, pytest does not. */
-bool test_is_red(const struct tg_run *run, const struct tg_test *test);
+/* Whether such a test counts against the run. None does in an ignored run. An unexpected success does under unittest,
+ * unless the closing line says OK as in Python 2.7, and does not under pytest. */
+bool status_is_red(const struct tg_run *run, enum tg_status status);
+
+static inline bool test_is_red(const struct tg_run *run, const struct tg_test *test)
+{
+    return test->status != TG_PASSED && status_is_red(run, test->status);
+}
+
+/* Whether it failed in a run whose failure does not count. */
+static inline bool test_is_ignored(const struct tg_run *run, const struct tg_test *test)
+{
+    return run->is_ignored && status_is_bad(test->status);
+}
 
 /* Whether it passed after an attempt that did not. */
 bool test_is_flaky(const struct tg_test *test);

@@ -1,6 +1,7 @@
 #include "model/run_copy.h"
 
 #include "base/memory.h"
+#include "model/properties.h"
 
 static void copy_texts(const char **const *texts, size_t count, struct arena *arena)
 {
@@ -24,6 +25,7 @@ static struct tg_test *copy_failure(const struct tg_test *failure, struct arena 
         return NULL;
     copy->extra = extra;
     extra->retry = NULL;
+    extra->properties = NULL;
     const char **const texts[] = {&copy->id,       &copy->classname,    &copy->name,
                                   &copy->file,     &extra->description, &extra->exception,
                                   &extra->message, &extra->details,     &extra->output};
@@ -35,10 +37,15 @@ struct tg_run run_copy_without_tests(const struct tg_run *run, struct arena *are
 {
     struct tg_run copy = *run;
     copy.tests = NULL;
-    copy.test_count = 0;
-    const char **const texts[] = {&copy.source, &copy.name, &copy.env, &copy.note};
+    copy.starred_ids = NULL;
+    copy.test_count = copy.unselected_count = copy.starred_count = 0;
+    const char **const texts[] = {&copy.source,    &copy.name, &copy.env,  &copy.directory,
+                                  &copy.stored_in, &copy.note, &copy.doubt};
     copy_texts(texts, COUNT_OF(texts), arena);
     copy.failure = copy_failure(run->failure, arena);
+    struct property **end = &copy.properties;
+    for (const struct property *property = run->properties; property; property = property->next)
+        end = properties_add(end, span_of(property->key), span_of(property->value), arena);
 
     copy.declared = copy_items(run->declared, run->declared_count, sizeof *run->declared, arena);
     copy.declared_count = copy.declared ? run->declared_count : 0;

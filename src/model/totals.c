@@ -25,7 +25,7 @@ void run_unnamed_statuses(const struct tg_run *run, size_t counts[STATUS_COUNT])
         return;
 
     size_t named[STATUS_COUNT] = {0};
-    for (size_t i = 0; i < run->test_count; i++)
+    for (size_t i = 0; i < run->test_count + run->unselected_count; i++)
         named[run->tests[i]->status]++;
     size_t left = run->unnamed;
     for (enum tg_status status = TG_FAILED; status <= TG_XPASSED; status++) {
@@ -46,13 +46,15 @@ void totals_add_run(struct totals *totals, const struct tg_run *run)
     totals->states[run->state]++;
     totals->tests += run->test_count;
     totals->unnamed += run->unnamed;
-    totals->hidden_failures += run_hidden_failure(run) != NULL;
-    totals->failed_runs += tg_run_failed(run);
     totals->duration += run_seconds(run);
     for (size_t t = 0; t < run->test_count; t++) {
         totals->statuses[run->tests[t]->status]++;
         totals->red += test_is_red(run, run->tests[t]);
         totals->flaky += test_is_flaky(run->tests[t]);
+        if (test_is_ignored(run, run->tests[t])) {
+            totals->ignored++;
+            totals->accepted[run->tests[t]->status]++;
+        }
     }
     size_t unnamed[STATUS_COUNT];
     run_unnamed_statuses(run, unnamed);
@@ -67,16 +69,15 @@ void totals_add(struct totals *totals, const struct totals *more)
     totals->red += more->red;
     totals->flaky += more->flaky;
     totals->unnamed += more->unnamed;
-    totals->hidden_failures += more->hidden_failures;
-    totals->failed_runs += more->failed_runs;
     totals->excused += more->excused;
-    totals->excused_runs += more->excused_runs;
+    totals->ignored += more->ignored;
     totals->duration += more->duration;
     for (size_t state = 0; state < STATE_COUNT; state++)
         totals->states[state] += more->states[state];
     for (size_t status = 0; status < STATUS_COUNT; status++) {
         totals->statuses[status] += more->statuses[status];
         totals->unnamed_statuses[status] += more->unnamed_statuses[status];
+        totals->accepted[status] += more->accepted[status];
     }
 }
 
@@ -118,25 +119,4 @@ double run_seconds(const struct tg_run *run)
         if (run->tests[i]->duration > 0)
             sum += run->tests[i]->duration;
     return sum;
-}
-
-const char *run_hidden_failure(const struct tg_run *run)
-{
-    if (run->failure && run->note)
-        return run->note;
-    if (run->failure)
-        return run->failure->extra->message ? run->failure->extra->message : run->failure->name;
-    if (run->state != TG_INCOMPLETE && !run->declared_failure)
-        return NULL;
-    for (size_t i = 0; i < run->test_count; i++)
-        if (test_is_red(run, run->tests[i]))
-            return NULL;
-    if (run->state == TG_INCOMPLETE)
-        return run->note ? run->note : "the run did not finish";
-    return "the runner declared failure, but no failing test is named in this report";
-}
-
-const char *run_failure_note(const struct tg_run *run)
-{
-    return run->state == TG_INCOMPLETE && run->note ? run->note : run_hidden_failure(run);
 }

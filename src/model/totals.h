@@ -13,10 +13,9 @@ struct totals {
     size_t flaky;
     size_t unnamed;
     size_t unnamed_statuses[STATUS_COUNT]; /* they add up to `unnamed`, and mean nothing after a selection */
-    size_t hidden_failures;                /* runs for which run_hidden_failure has something to say */
-    size_t failed_runs;
-    size_t excused;      /* red tests that --known excuses; see analysis/known.h */
-    size_t excused_runs; /* failed runs that it excuses whole */
+    size_t excused;                        /* red tests that --known excuses; see analysis/verdict.h */
+    size_t ignored;                        /* named failures in ignored runs */
+    size_t accepted[STATUS_COUNT];         /* those two kinds together */
     double duration;
 };
 
@@ -25,12 +24,6 @@ struct totals report_totals(const struct tg_report *report);
 void totals_add_run(struct totals *totals, const struct tg_run *run);
 
 void totals_add(struct totals *totals, const struct totals *more);
-
-/* Whether anything failed that is not excused. */
-static inline bool totals_failed(const struct totals *totals)
-{
-    return totals->failed_runs > totals->excused_runs;
-}
 
 /* Named and unnamed tests together. */
 static inline size_t totals_with_status(const struct totals *totals, enum tg_status status)
@@ -50,12 +43,5 @@ bool run_is_unreadable_input(const struct tg_run *run);
 
 /* The declared duration, else the sum of the tests' durations. */
 double run_seconds(const struct tg_run *run);
-
-/* A report is never greener than the run. If the run has a `failure`, or if it died or declared failure and none of its
- * named tests is red, this is the sentence that a writer must show as an error; otherwise NULL. */
-const char *run_hidden_failure(const struct tg_run *run);
-
-/* The same, and also the note of a run that died after a test was red. */
-const char *run_failure_note(const struct tg_run *run);
 
 #endif

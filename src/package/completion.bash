@@ -45,7 +45,8 @@ _testglean() {
         if [[ $current == -* ]]; then
             words='--exec --timeout --format --output --summary --tee --explain --by --columns --max-bytes --capture
                 --null --color --quiet --env --status --match --slowest --junit-family --suite-name --prefix --property
-                --split --fill-unnamed --strip-prefix --env-pattern --max-input --max-output --check --expect --known
+                --split --fill-unnamed --no-fill-unnamed
+                --strip-prefix --env-pattern --max-input --max-output --check --expect --known
                 --encoding --strict --allow-empty --help --version'
         elif ((COMP_CWORD == 1)); then
             mapfile -t COMPREPLY < <(compgen -W 'diff history' -- "$current")

@@ -20,6 +20,7 @@ _arguments -s -S \
     '*'{-p+,--property=}'[add a property to each suite]:KEY=VALUE:' \
     '--split=[testcases in each JUnit file]:count:' \
     '--fill-unnamed[add placeholders for unnamed tests]' \
+    '--no-fill-unnamed[add no placeholders for unnamed tests]' \
     '--strip-prefix=[remove a prefix from each line]:regular expression:' \
     '--encoding=[encoding of the logs]:encoding:' \
     '--max-input=[refuse a larger input]:size:' \

@@ -1,6 +1,7 @@
 /* The push parser: decodes, recognises what kind of source it has, and enforces the limits. */
 #include "parser/parser.h"
 
+#include "analysis/settle.h"
 #include "base/decoder.h"
 #include "base/memory.h"
 #include "base/pattern.h"
@@ -172,8 +173,10 @@ static enum tg_error read_to_end(tg_parser *parser)
         error = parser->reader->finish(parser->state);
     if (error == TG_OK && parser->reader == &log_reader)
         error = report_abandoned_patterns(parser);
-    if (error == TG_OK && !parser->reading.report->runs.count && parser->reader == &log_reader)
+    const struct tg_report *report = parser->reading.report;
+    if (error == TG_OK && !report->runs.count && !report->empty_logs && parser->reader == &log_reader)
         report_add_empty_log(parser->reading.report, parser->reading.source);
+    report_settle(&parser->reading);
     return error == TG_OK ? count_tests(parser) : error;
 }
 

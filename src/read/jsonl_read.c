@@ -1,6 +1,7 @@
 #include "read/jsonl_read.h"
 
 #include "analysis/completeness.h"
+#include "analysis/settle.h"
 #include "base/memory.h"
 #include "model/options.h"
 #include "read/record.h"
@@ -34,7 +35,8 @@ static struct span trimmed(struct span line)
 /* This much identifies a record that is cut off or damaged further on. */
 static bool opens_as_ours(struct span line)
 {
-    return span_starts(line, "{\"type\":\"run\",\"format\":") || span_starts(line, "{\"type\":\"test\",\"source\":");
+    return span_starts(line, "{\"type\":\"run\",\"format\":") || span_starts(line, "{\"type\":\"test\",\"source\":") ||
+           span_starts(line, "{\"type\":\"empty_log\",\"format\":");
 }
 
 static bool only_objects(struct span text)
@@ -99,7 +101,7 @@ static void end_run(struct jsonl *jsonl, bool damaged)
         return;
     if (damaged || is_counted) {
         run->state = TG_MISMATCH;
-        run->note = "the report has lost some of the run's tests";
+        run->doubt = run->note = "the report has lost some of the run's tests";
     } else {
         diagnose(jsonl->reading->options, TG_SEVERITY_WARNING, jsonl->reading->source, jsonl->run_line,
                  "run %zu of %s declares more tests than this report holds: they were selected, or lines are lost",
@@ -114,18 +116,27 @@ static enum tg_error refuse(struct jsonl *jsonl, enum tg_error error, const char
     return error;
 }
 
+static enum tg_error end_log(struct jsonl *jsonl)
+{
+    if (jsonl->reading->receiver)
+        report_settle(jsonl->reading);
+    return reading_flush(jsonl->reading);
+}
+
 static enum tg_error begin_run(struct jsonl *jsonl, struct record *record, struct span source, size_t number)
 {
     const bool same_log = jsonl->run && span_is(source, jsonl->run->source) && number > jsonl->run->number;
     const char *const known_source = same_log ? jsonl->run->source : NULL;
+    const char *const stored_in = same_log ? jsonl->run->stored_in : NULL;
     end_run(jsonl, false);
-    const enum tg_error error = same_log ? TG_OK : reading_flush(jsonl->reading);
+    const enum tg_error error = same_log ? TG_OK : end_log(jsonl);
     if (error)
         return error;
     struct arena *arena = &jsonl->reading->report->arena;
     jsonl->run = record->type == RECORD_RUN ? record_run(record, arena) : record_stand_in_run(record, arena);
     if (jsonl->run) {
         jsonl->run->source = known_source ? known_source : arena_text(arena, source);
+        jsonl->run->stored_in = stored_in ? stored_in : arena_text(arena, span_of(jsonl->reading->source));
         jsonl->run->number = number;
         jsonl->promised = record_promised_tests(record);
         jsonl->run_line = record->type == RECORD_RUN ? jsonl->line : 0;
@@ -153,6 +164,10 @@ static enum tg_error take_record(struct jsonl *jsonl, struct record *record)
 {
     struct span source = NO_SPAN;
     size_t number = 0;
+    if (record->type == RECORD_EMPTY_LOG) {
+        end_run(jsonl, false);
+        record_read_empty_log(record, jsonl->reading->report, jsonl->reading->source);
+    }
     if ((record->type != RECORD_RUN && record->type != RECORD_TEST) || !record_place(record, &source, &number))
         return TG_OK;
     enum tg_error error = TG_OK;

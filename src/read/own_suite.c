@@ -1,6 +1,7 @@
 #include "read/own_suite.h"
 
 #include "base/memory.h"
+#include "model/properties.h"
 #include "read/xml_node.h"
 #include "write/junit_suite.h"
 
@@ -40,10 +41,46 @@ static void read_unnamed(struct own_suite *suite, const xmlNode *properties, con
     }
 }
 
+static void read_users_properties(struct tg_run *run, const xmlNode *runner, struct arena *arena)
+{
+    struct property **end = &run->properties;
+    for (const xmlNode *node = runner->next; node; node = node->next) {
+        const struct span name = node_is(node, "property") ? node_attribute(node, "name") : NO_SPAN;
+        if (name.length && (run->properties || (!span_is(name, "declared_failure") && !span_is(name, "note"))))
+            end = properties_add(end, name, node_attribute(node, "value"), arena);
+    }
+}
+
+static void read_standing(struct tg_run *run, const xmlNode *properties, const xmlNode *end, struct arena *arena)
+{
+    run->doubt = arena_text_or_null(arena, value_of(properties, "doubt", end));
+    if (run->state == TG_UNVERIFIED && !property(properties, "doubt", end))
+        run->doubt = NO_CLOSING_COUNTS;
+    run->is_retry = span_is(value_of(properties, "retry", end), "true");
+    run->is_ignored = span_is(value_of(properties, "ignored", end), "true");
+    run->stopped_early = span_is(value_of(properties, "stopped_early", end), "true");
+    struct span retried = value_of(properties, "retried", end);
+    span_take_count(&retried, &run->retried);
+}
+
+/* For a suite that stands for a log without a run. */
+static bool read_empty_log(struct own_suite *suite, const xmlNode *properties, const xmlNode *runner,
+                           struct tg_run *run, struct arena *arena)
+{
+    if (!span_is(node_attribute(runner, "value"), JUNIT_NO_RUNNER) || !property(properties, "ending", runner))
+        return false;
+    suite->source = arena_text(arena, value_of(properties, "source", runner));
+    suite->ending = arena_text(arena, value_of(properties, "ending", runner));
+    read_users_properties(run, runner, arena);
+    return true;
+}
+
 bool own_suite_open(struct own_suite *suite, const xmlNode *properties, struct tg_run *run, struct arena *arena)
 {
     struct span unnamed = value_of(properties, "unnamed", NULL);
     const xmlNode *runner = property(properties, "runner", NULL);
+    if (runner && read_empty_log(suite, properties, runner, run, arena))
+        return true;
     if (!runner || !property(properties, "state", NULL) || !span_take_count(&unnamed, &run->unnamed))
         return false;
     if (runner_find(node_attribute(runner, "value")))
@@ -57,6 +94,8 @@ bool own_suite_open(struct own_suite *suite, const xmlNode *properties, struct t
     /* After "runner", a property with one of these names is the user's. */
     read_env(run, value_of(properties, "env", runner), arena);
     read_unnamed(suite, properties, runner);
+    read_standing(run, properties, runner, arena);
+    read_users_properties(run, runner, arena);
     suite->source = arena_text_or_null(arena, value_of(properties, "source", runner));
     suite->prefix = arena_text_or_null(arena, value_of(properties, "prefix", runner));
     suite->failure = arena_text_or_null(arena, value_of(properties, "failure", runner));

@@ -11,6 +11,7 @@ struct own_suite {
     const char *source;  /* of a report made from several logs */
     const char *prefix;  /* of every classname */
     const char *failure; /* the name of the run's own */
+    const char *ending;  /* how the log failed, if the suite stands for a log without a run */
     size_t unnamed[STATUS_COUNT];
     struct unnamed_tests *placeholders;
     size_t group_count;

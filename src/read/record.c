@@ -3,7 +3,7 @@
 #include "analysis/completeness.h"
 #include "base/memory.h"
 #include "base/stamp.h"
-#include "read/flat_object.h"
+#include "model/properties.h"
 #include "write/jsonl.h"
 
 #include <errno.h>
@@ -94,13 +94,13 @@ void record_open(struct record *record, struct span line)
 {
     record->problem[0] = '\0';
     record->type = RECORD_MALFORMED;
-    record->object = flat_object_parse(line);
-    if (!record->object)
-        record->object = parse(record, line);
+    record->object = parse(record, line);
     if (!record->object)
         return;
     const struct span type = required_text(record, record->object, "type");
-    if (!record->problem[0])
+    if (span_is(type, "empty_log"))
+        record->type = RECORD_EMPTY_LOG;
+    else if (!record->problem[0])
         record->type = span_is(type, "test") ? RECORD_TEST : span_is(type, "run") ? RECORD_RUN : RECORD_OTHER;
 }
 
@@ -113,7 +113,7 @@ void record_close(struct record *record)
 bool record_is_ours(const struct record *record)
 {
     const json_t *object = record->object;
-    if (record->type == RECORD_RUN)
+    if (record->type == RECORD_RUN || record->type == RECORD_EMPTY_LOG)
         return json_is_number(member(object, "format")) && (member(object, "runner") || member(object, "source"));
     /* The rows of --by log and --by cause hold no results, and are passed over. */
     const struct span type = span_of_string(member(object, "type"));
@@ -253,6 +253,36 @@ static bool flag_or(struct record *record, const char *key, bool absent)
     return flag ? json_is_true(flag) : absent;
 }
 
+static struct property *read_properties(struct record *record, struct arena *arena)
+{
+    json_t *pairs = member(record->object, "properties");
+    if (pairs && !json_is_object(pairs))
+        reject(record, "properties", "an object");
+    struct property *first = NULL;
+    struct property **end = &first;
+    for (void *at = json_object_iter(pairs); at; at = json_object_iter_next(pairs, at)) {
+        if (!json_is_string(json_object_iter_value(at)))
+            reject(record, "properties", "an object of strings");
+        end = properties_add(end, span_of(json_object_iter_key(at)), span_of_string(json_object_iter_value(at)), arena);
+    }
+    return first;
+}
+
+void record_read_empty_log(struct record *record, struct tg_report *report, const char *stored_in)
+{
+    struct arena *arena = &report->arena;
+    check_format(record);
+    const char *const source = arena_text(arena, required_text(record, record->object, "source"));
+    struct tg_run holder = {.properties = read_properties(record, arena)};
+    read_failure(record, &holder, arena);
+    struct empty_log *log = record->problem[0] ? NULL : report_add_empty_log(report, source);
+    if (!log)
+        return;
+    log->failure = holder.failure;
+    log->properties = holder.properties;
+    log->stored_in = arena_text(arena, span_of(stored_in));
+}
+
 struct tg_run *record_run(struct record *record, struct arena *arena)
 {
     const json_t *object = record->object;
@@ -270,6 +300,14 @@ struct tg_run *record_run(struct record *record, struct arena *arena)
     run->stopped_early = flag_or(record, "stopped_early", false);
     run->note = text_or_null(record, object, "note", arena);
     run->env = text_or_null(record, object, "env", arena);
+    run->directory = text_or_null(record, object, "directory", arena);
+    run->doubt = text_or_null(record, object, "doubt", arena);
+    if (run->state == TG_UNVERIFIED && !json_object_get(object, "doubt"))
+        run->doubt = NO_CLOSING_COUNTS;
+    run->is_retry = flag_or(record, "retry", false);
+    run->is_ignored = flag_or(record, "ignored", false);
+    run->retried = count_at(record, object, "retried");
+    run->properties = read_properties(record, arena);
     read_failure(record, run, arena);
     read_unnamed_groups(record, run, arena);
     return record->problem[0] ? NULL : run;
@@ -280,7 +318,7 @@ struct tg_run *record_stand_in_run(struct record *record, struct arena *arena)
     struct tg_run *run = run_new(arena, runner_named("unittest"), "", 0);
     if (!run)
         return NULL;
-    run->note = "the report holds tests without the record of their run";
+    run->doubt = run->note = "the report holds tests without the record of their run";
     run->env = text_or_null(record, record->object, "env", arena);
     return run;
 }
@@ -299,6 +337,8 @@ struct tg_test *record_test(struct record *record, struct arena *arena, bool kee
     test->classname = arena_text(arena, required_text(record, record->object, "classname"));
     test->name = arena_text(arena, required_text(record, record->object, "name"));
     read_outcome(record, record->object, test, arena, keep_output);
+    if (member(record->object, "properties"))
+        test_edit(arena, test)->properties = read_properties(record, arena);
 
     const json_t *retries = member(record->object, "retries");
     if (retries && !json_is_array(retries))

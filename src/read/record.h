@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-enum record_type { RECORD_MALFORMED, RECORD_RUN, RECORD_TEST, RECORD_OTHER };
+enum record_type { RECORD_MALFORMED, RECORD_RUN, RECORD_TEST, RECORD_EMPTY_LOG, RECORD_OTHER };
 
 struct record {
     json_t *object;
@@ -29,6 +29,9 @@ size_t record_promised_tests(struct record *record);
 /* Both return NULL after a problem, or when memory runs out. A run comes without its source and number. */
 struct tg_run *record_run(struct record *record, struct arena *arena);
 struct tg_test *record_test(struct record *record, struct arena *arena, bool keep_output);
+
+/* Adds nothing after a problem. */
+void record_read_empty_log(struct record *record, struct tg_report *report, const char *stored_in);
 
 /* For a test whose run record is gone, as it is after grep. */
 struct tg_run *record_stand_in_run(struct record *record, struct arena *arena);

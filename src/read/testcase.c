@@ -1,7 +1,7 @@
 #include "read/testcase.h"
 
 #include "base/memory.h"
-#include "model/options.h"
+#include "model/properties.h"
 #include "read/xml_node.h"
 
 struct context {
@@ -75,7 +75,8 @@ static void drop_fillers(const struct context *context, struct span *type, struc
     if (span_is(*message, status_name(test->status)) || span_equal(*message, *type) ||
         span_is(*message, "expected failure") || span_is(*message, "unexpected success"))
         *message = NO_SPAN;
-    if (span_is(*type, "Failure") || span_is(*type, "Error"))
+    if (span_is(*type, "Failure") || span_is(*type, "Error") || span_is(*type, JUNIT_IGNORED_FAILURE) ||
+        span_is(*type, JUNIT_IGNORED_ERROR))
         *type = NO_SPAN;
 }
 
@@ -123,6 +124,8 @@ static enum junit_outcome stated_outcome(const xmlNode *node)
 static enum tg_status status_of(const xmlNode *element, enum junit_outcome outcome)
 {
     const struct span type = node_attribute(element, "type");
+    if (span_is(type, JUNIT_IGNORED_FAILURE) || span_is(type, JUNIT_IGNORED_ERROR))
+        return span_is(type, JUNIT_IGNORED_FAILURE) ? TG_FAILED : TG_ERRORED;
     if (outcome == JUNIT_SKIPPED)
         return span_is(type, "pytest.xfail") || span_is(type, "XFAIL") ? TG_XFAILED : TG_SKIPPED;
     if (span_is(type, "UnexpectedSuccess"))
@@ -139,18 +142,51 @@ static bool only_headings(struct span text)
     return true;
 }
 
+/* Takes the lines that our writer adds for a test's properties off the end of its output. */
+static struct span without_properties(const struct context *context, struct span output, struct tg_test *test)
+{
+    for (;;) {
+        const size_t end = span_find_last_byte(output, '\n');
+        struct span pair = span_from(output, end + 1);
+        struct span key = NO_SPAN;
+        if (!span_skip(&pair, JUNIT_PROPERTY_MARK) || !span_chop(&pair, "]]") || !span_split(&pair, '=', &key))
+            return output;
+        struct test_extra *extra = test_edit(context->arena, test);
+        struct property *later = extra->properties;
+        *properties_add(&extra->properties, key, pair, context->arena) = later;
+        output = end == NOT_FOUND ? NO_SPAN : span_head(output, end);
+    }
+}
+
 static void read_output(const struct context *context, const xmlNode *node, struct tg_test *test)
 {
     const enum capture capture = context->options->capture;
-    if (capture == CAPTURE_NONE || (capture == CAPTURE_FAILED && !status_is_bad(test->status)))
+    const bool is_kept = capture == CAPTURE_ALL || (capture == CAPTURE_FAILED && status_is_bad(test->status));
+    if (!is_kept && context->dialect != DIALECT_OURS)
         return;
     struct clip output = {.limit = context->options->max_output};
     for (const xmlNode *child = node->children; child; child = child->next)
         if (node_is(child, "system-out") || node_is(child, "system-err"))
             node_add_text(&output, child);
-    const struct span text = clip_take(&output);
-    test_edit(context->arena, test)->output = only_headings(text) ? NULL : arena_text(context->arena, text);
+    struct span text = clip_take(&output);
+    if (context->dialect == DIALECT_OURS)
+        text = without_properties(context, text, test);
+    if (is_kept && !only_headings(text))
+        test_edit(context->arena, test)->output = arena_text(context->arena, text);
     clip_free(&output);
+}
+
+static void read_properties(const struct context *context, const xmlNode *node, struct tg_test *test)
+{
+    const xmlNode *list = node->children;
+    while (list && !node_is(list, "properties"))
+        list = list->next;
+    if (!list)
+        return;
+    struct property **end = &test_edit(context->arena, test)->properties;
+    for (const xmlNode *child = list->children; child; child = child->next)
+        if (node_is(child, "property"))
+            end = properties_add(end, node_attribute(child, "name"), node_attribute(child, "value"), context->arena);
 }
 
 static struct case_counts read_outcomes(const struct context *context, const xmlNode *node, struct tg_test *test)
@@ -252,6 +288,7 @@ struct case_counts junit_read_case(const xmlNode *node, enum junit_dialect diale
     const struct context context = {dialect, reading->options, &reading->report->arena};
     const struct case_counts counts = read_outcomes(&context, node, test);
     read_attempts(&context, node, test);
+    read_properties(&context, node, test);
     read_output(&context, node, test);
 
     /* We write 0.000 for a duration that is not known. */

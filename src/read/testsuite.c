@@ -34,12 +34,13 @@ static struct span without_stamp(struct span name)
     return stamp.length == 14 && span_count_leading(stamp, "0123456789") == 14 ? span_head(name, dash) : name;
 }
 
-/* The suite's name can be configured; its hostname and the root's name, if it has one, remain. */
+/* The suite's name can be configured; its hostname and the root's name, if it has one, remain. Node's test runner
+ * writes the same, and a count of disabled tests. */
 static bool is_by_pytest(const xmlNode *node)
 {
     const xmlNode *root = node->parent && node_is(node->parent, "testsuites") ? node->parent : NULL;
     return span_is(node_attribute(node, "name"), "pytest") || node_attribute(node, "skips").length ||
-           (root && node_attribute(node, "hostname").length &&
+           (root && node_attribute(node, "hostname").length && !node_attribute(node, "disabled").length &&
             (!root->properties || span_is(node_attribute(root, "name"), "pytest tests")));
 }
 
@@ -54,6 +55,7 @@ struct junit_input *junit_input_open(struct reading *reading, struct junit_input
         return NULL;
     *suite = (struct junit_input){.outer = outer, .reading = reading, .run = run};
     suite->is_container = node_is(node, "testsuites");
+    run->stored_in = source;
     run->state = TG_VERIFIED; /* until its properties, its cases or its counters say less */
     run->name = arena_text_or_null(arena, without_stamp(node_attribute(node, "name")));
     run->duration = node_seconds(node, "time");
@@ -101,8 +103,10 @@ static void mark_incomplete(struct tg_run *run, const char *note)
 static bool take_if_about_run(struct junit_input *suite, struct case_names names, struct tg_test *test)
 {
     const bool ours = suite->dialect == DIALECT_OURS;
-    if (ours && own_suite_take_placeholder(&suite->own, names, test->status, &suite->reading->report->arena))
+    if (ours && own_suite_take_placeholder(&suite->own, names, test->status, &suite->reading->report->arena)) {
+        suite->reading->tests_made--; /* it is counted among the unnamed */
         return true;
+    }
     if (ours && test->status == TG_ERRORED && own_suite_is_class(&suite->own, names.classname, JUNIT_RUN_CLASSNAME))
         own_suite_take_failure(&suite->own, test, suite->run);
     else if (suite->dialect == DIALECT_PYTEST && span_is(names.classname, "pytest") && span_is(names.name, "internal"))
@@ -294,10 +298,26 @@ static void count_in_outer(const struct junit_input *suite, struct junit_input *
     }
 }
 
+static void add_empty_log(const struct junit_input *suite)
+{
+    struct tg_report *report = suite->reading->report;
+    struct empty_log *log = report_add_empty_log(report, suite->own.source);
+    if (!log)
+        return;
+    log->stored_in = suite->run->stored_in;
+    log->properties = suite->run->properties;
+    log->failure = run_add_failure(&report->arena, suite->run, "failed log", suite->own.ending);
+    if (suite->run->failure)
+        suite->run->failure->line = 0;
+}
+
 struct tg_run *junit_input_close(struct junit_input *suite, bool whole)
 {
-    const bool is_run =
-        suite->has_cases || !suite->is_container || suite->run->failure || (whole && declares_more(suite));
+    const bool is_empty_log = suite->own.ending && !suite->has_cases;
+    const bool is_run = !is_empty_log && (suite->has_cases || !suite->is_container || suite->run->failure ||
+                                          (whole && declares_more(suite)));
+    if (is_empty_log)
+        add_empty_log(suite);
     struct tg_run *run = is_run ? suite->run : NULL;
     /* pytest-rerunfailures leaves an empty, uncounted testcase for each attempt. A test that ran twice is counted. */
     struct found *tests = &suite->found[COUNTER_TESTS];

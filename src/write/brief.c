@@ -13,7 +13,7 @@ struct brief {
     struct writer *writer;
     struct causes runs;
     struct causes tests;
-    struct totals totals;
+    struct verdict verdict;
     size_t most; /* bytes */
     struct buffer line;
     struct buffer scratch;
@@ -152,10 +152,8 @@ static void add_left_out(struct brief *brief, size_t failures, size_t causes, si
 
 static void add_totals(struct brief *brief)
 {
-    const tg_options *options = brief->writer->options;
-    buffer_format(&brief->line, "%s: %s", verdict_name(verdict_of(&brief->totals, options)),
-                  phrase_totals(&brief->scratch, &brief->totals, options));
-    buffer_format(&brief->line, "; %s", phrase_states(&brief->scratch, &brief->totals));
+    buffer_add_text(&brief->line, phrase_headline(&brief->scratch, &brief->verdict, brief->writer->options));
+    buffer_format(&brief->line, "; %s", phrase_states(&brief->scratch, &brief->verdict.totals));
     end_line(brief);
 }
 
@@ -194,7 +192,7 @@ void brief_write(struct writer *writer, const struct tg_report *report)
     struct brief brief = {.writer = writer,
                           .runs = causes_of_runs(report),
                           .tests = causes_of_unexcused(report, options),
-                          .totals = known_totals(options, report),
+                          .verdict = verdict_of_report(options, report),
                           .most = options->max_bytes ? options->max_bytes : SIZE_MAX};
     causes_fold_envs(&brief.tests, report);
     size_limit_write(writer, brief.most, write_within_limit, &brief);

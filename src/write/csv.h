@@ -1,15 +1,9 @@
-/* CSV: one row a line, RFC 4180 quoting, LF. */
+/* CSV: a row for each test, and one for each run that failed through no test's fault. */
 #ifndef WRITE_CSV_H
 #define WRITE_CSV_H
 
-#include "model/report.h"
+#include "analysis/triage.h"
 #include "write/writer.h"
-
-/* One text cell, empty for NULL, with an apostrophe before what a spreadsheet would run as a formula. */
-void csv_add_text(struct buffer *out, const char *text);
-
-/* One number cell, empty if negative. */
-void csv_add_seconds(struct buffer *out, double seconds);
 
 void csv_write(struct writer *writer, const struct tg_report *report);
 

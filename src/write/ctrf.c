@@ -2,6 +2,7 @@
 
 #include "base/table.h"
 #include "write/json.h"
+#include "write/junit_case.h"
 #include "write/junit_place.h"
 #include "write/junit_suite.h"
 #include "write/phrases.h"
@@ -23,7 +24,7 @@ static enum outcome outcome_of(const struct tg_run *run, const struct tg_test *t
 {
     if (test_is_red(run, test))
         return OUTCOME_FAILED;
-    return test->status == TG_SKIPPED || test->status == TG_XFAILED ? OUTCOME_SKIPPED : OUTCOME_PASSED;
+    return junit_outcome_of(run, test) == JUNIT_SKIPPED ? OUTCOME_SKIPPED : OUTCOME_PASSED;
 }
 
 /* 0 when unknown, and small enough for a reader that keeps numbers as doubles. */
@@ -150,6 +151,7 @@ static void add_runs(struct writer *writer, const struct tg_report *report)
         add_optional(out, ",\"name\":", run->name);
         add_optional(out, ",\"env\":", run->env);
         add_optional(out, ",\"note\":", run->note);
+        add_optional(out, ",\"doubt\":", run->doubt);
         buffer_add_byte(out, '}');
         writer_drain(writer);
     }
@@ -180,7 +182,7 @@ void ctrf_write(struct writer *writer, const struct tg_report *report)
     add_tool_name(&writer->text, report);
     buffer_add_text(&writer->text, "\"},\"tests\":[");
     for (size_t r = 0; r < report->runs.count; r++) {
-        struct junit_suite suite = junit_suite_of(report->runs.items[r], writer->options);
+        struct junit_suite suite = junit_suite_of(report->runs.items[r], options_fill_unnamed(writer->options));
         struct made_up_case made_up;
         while (suite.taken < suite.case_count)
             add_test(&ctrf, suite.run, junit_suite_next(&suite, &made_up));
@@ -188,7 +190,8 @@ void ctrf_write(struct writer *writer, const struct tg_report *report)
     }
     buffer_add_text(&writer->text, "\n],");
     add_summary(&ctrf, report);
-    buffer_add_text(&writer->text, ",\"extra\":{\"runs\":[");
+    buffer_format(&writer->text, ",\"extra\":{\"verdict\":\"%s\",\"runs\":[",
+                  verdict_word(verdict_of_report(writer->options, report).value));
     add_runs(writer, report);
     buffer_add_text(&writer->text, "\n]}}}\n");
     buffer_free(&ctrf.scratch);

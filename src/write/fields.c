@@ -10,7 +10,7 @@ void fields_start_cell(struct fields *fields, const char *key)
 {
     buffer_add_byte(fields->out, '\0');
     if (fields->cells->count < MOST_FIELDS)
-        fields->cells->items[fields->cells->count++] = (struct cell){key, fields->out->length};
+        fields->cells->items[fields->cells->count++] = (struct field){key, fields->out->length};
 }
 
 void fields_add_flag(struct fields *fields, const char *key, bool flag)
@@ -27,10 +27,17 @@ void fields_end(struct fields *fields)
         buffer_add_byte(fields->out, '}');
 }
 
-const char *fields_cell(const struct fields *fields, struct span key)
+size_t fields_find(const struct fields *fields, struct span key)
 {
-    for (size_t i = 0; fields->out->length && i < fields->cells->count; i++)
+    for (size_t i = 0; i < fields->cells->count; i++)
         if (span_is(key, fields->cells->items[i].key))
-            return fields->out->bytes + fields->cells->items[i].start;
-    return NULL;
+            return i;
+    return NOT_FOUND;
+}
+
+const char *fields_cell(const struct fields *fields, size_t place)
+{
+    if (!fields->out->length || place >= fields->cells->count)
+        return NULL;
+    return fields->out->bytes + fields->cells->items[place].start;
 }

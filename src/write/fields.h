@@ -4,11 +4,11 @@
 
 #include "write/json.h"
 
-enum { MOST_FIELDS = 32 };
+enum { MOST_FIELDS = 48 };
 
 /* Where each value starts in the text. A value is terminated there; it is plain for a string, and otherwise JSON. */
 struct cells {
-    struct cell {
+    struct field {
         const char *key;
         size_t start;
     } items[MOST_FIELDS];
@@ -83,7 +83,10 @@ void fields_add_flag(struct fields *fields, const char *key, bool flag);
 
 void fields_end(struct fields *fields);
 
-/* After fields_end. NULL if there is no such key. */
-const char *fields_cell(const struct fields *fields, struct span key);
+/* The place of a key among the cells, or NOT_FOUND. */
+size_t fields_find(const struct fields *fields, struct span key);
+
+/* After fields_end. NULL if there is no such place. */
+const char *fields_cell(const struct fields *fields, size_t place);
 
 #endif

@@ -133,6 +133,14 @@ static size_t annotate_runs(struct annotator *annotator, const struct tg_report 
         buffer_format(&annotator->scratch, ": %s", run_label(run));
         annotate(annotator, level, buffer_text(&annotator->scratch), run->failure);
     }
+    for (const struct empty_log *log = report->empty_logs; log; log = log->next) {
+        wanted += log->failure != NULL;
+        if (!log->failure || annotator->written[LEVEL_WARNING] == MOST_OF_A_LEVEL)
+            continue;
+        add_reason(annotator, phrase_empty_log(&annotator->scratch, log), log->source, log->failure->line);
+        add_traceback(annotator, log->failure);
+        annotate(annotator, LEVEL_WARNING, "no test run", NULL);
+    }
     return wanted;
 }
 
@@ -151,20 +159,19 @@ static void annotate_flaky(struct annotator *annotator, const struct tg_run *run
 void github_write(struct writer *writer, const struct tg_report *report)
 {
     struct annotator annotator = {.writer = writer};
-    const struct totals totals = known_totals(writer->options, report);
+    const struct verdict verdict = verdict_of_report(writer->options, report);
     struct causes causes = causes_of_unexcused(report, writer->options);
     causes_fold_envs(&causes, report);
 
     const size_t kept_for_tests = causes.tests < MOST_OF_A_LEVEL / 2 ? causes.tests : MOST_OF_A_LEVEL / 2;
     const size_t wanted =
-        annotate_runs(&annotator, report, MOST_OF_A_LEVEL - kept_for_tests) + causes.tests + totals.flaky;
+        annotate_runs(&annotator, report, MOST_OF_A_LEVEL - kept_for_tests) + causes.tests + verdict.totals.flaky;
     annotate_failures(&annotator, &causes);
     for (size_t r = 0; r < report->runs.count; r++)
         annotate_flaky(&annotator, report->runs.items[r]);
 
-    buffer_format(&annotator.message, "%s: %s\n", verdict_name(verdict_of(&totals, writer->options)),
-                  phrase_totals(&annotator.scratch, &totals, writer->options));
-    buffer_add_text(&annotator.message, phrase_states(&annotator.scratch, &totals));
+    buffer_format(&annotator.message, "%s\n", phrase_headline(&annotator.scratch, &verdict, writer->options));
+    buffer_add_text(&annotator.message, phrase_states(&annotator.scratch, &verdict.totals));
     const size_t left_out = wanted - annotator.written[LEVEL_ERROR] - annotator.written[LEVEL_WARNING];
     if (left_out)
         buffer_format(&annotator.message, "\n%zu more annotation%s left out: a step shows %d errors and %d warnings",

@@ -2,8 +2,8 @@
 
 #include "analysis/causes.h"
 #include "analysis/identity.h"
-#include "analysis/known.h"
 #include "analysis/select.h"
+#include "analysis/verdict.h"
 #include "base/table.h"
 #include "write/html/page.h"
 #include "write/json.h"
@@ -146,7 +146,8 @@ static void add_run(struct writer *writer, struct buffer *scratch, const struct 
     page_add_member(out, "remark", phrase_remark(scratch, run));
     page_add_flag(out, "failed", tg_run_failed(run));
     page_add_flag(out, "hiddenFailure", run_hidden_failure(run));
-    page_add_flag(out, "known", known_excuses_run(writer->options, run));
+    page_add_flag(out, "known",
+                  tg_run_failed(run) && verdict_tint(tg_run_verdict(run, writer->options, NULL)) != TINT_RED);
     page_add_stamp(out, "started", run->started);
     add_failure(out, scratch, run->failure);
     buffer_add_text(out, "\"seconds\":");
@@ -242,13 +243,13 @@ void html_write(struct writer *writer, const struct tg_report *report)
 {
     struct buffer *out = &writer->text;
     struct buffer scratch = {0};
-    const struct totals totals = known_totals(writer->options, report);
+    const struct verdict verdict = verdict_of_report(writer->options, report);
 
     page_begin(writer, &page);
     buffer_add_byte(out, '{');
     page_add_flag(out, "selection", options_select_tests(writer->options));
-    page_add_member(out, "verdict", verdict_name(verdict_of(&totals, writer->options)));
-    page_add_member(out, "states", phrase_states(&scratch, &totals));
+    page_add_member(out, "verdict", verdict_name(verdict.value));
+    page_add_member(out, "states", phrase_states(&scratch, &verdict.totals));
     add_causes(writer, &scratch, "failures", causes_of_failures(report));
     add_causes(writer, &scratch, "skips", causes_of_skips(report));
     add_recurrences(writer, &scratch, report);

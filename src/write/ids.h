@@ -10,7 +10,6 @@
 struct ids {
     struct writer *writer;
     struct table written;
-    struct table owners; /* the classes and modules that are rerun whole for the sake of a fixture */
     struct arena copies;
     struct buffer argument;
 };

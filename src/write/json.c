@@ -1,5 +1,7 @@
 #include "write/json.h"
 
+#include "write/visible.h"
+
 static void add_escape(struct buffer *out, unsigned char code)
 {
     static const char brief[] = {['"'] = '"', ['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
@@ -11,6 +13,15 @@ static void add_escape(struct buffer *out, unsigned char code)
     }
 }
 
+static inline bool is_plain(const char *text, const unsigned char *at)
+{
+    if (*at == '[') {
+        const size_t index = (size_t)((const char *)at - text);
+        return !opens_ci_command((struct span){text, index}, index);
+    }
+    return *at >= 0x20 && *at != '"' && *at != '\\' && *at != 0x7F && (*at != 0xC2 || at[1] >= 0xA0);
+}
+
 void json_add_text(struct buffer *out, const char *text)
 {
     if (!text) {
@@ -18,9 +29,9 @@ void json_add_text(struct buffer *out, const char *text)
         return;
     }
     buffer_add_byte(out, '"');
-    for (;;) {
+    for (const char *const start = text;;) {
         const unsigned char *end = (const unsigned char *)text;
-        while (*end >= 0x20 && *end != '"' && *end != '\\' && *end != 0x7F && (*end != 0xC2 || end[1] >= 0xA0))
+        while (is_plain(start, end))
             end++;
         buffer_add(out, (struct span){text, (size_t)((const char *)end - text)});
         end += *end == 0xC2;

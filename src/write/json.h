@@ -4,7 +4,8 @@
 
 #include "base/buffer.h"
 
-/* A string, or null for NULL. DEL and the C1 controls are escaped too, so that the text is safe on a terminal. */
+/* A string, or null for NULL. DEL, the C1 controls and the bracket of a CI command are escaped too, so that the text
+ * is safe on a terminal and in a CI job's console. */
 void json_add_text(struct buffer *out, const char *text);
 
 /* A number with a decimal point, to the nanosecond; null if negative. */

@@ -2,43 +2,44 @@
 
 #include "write/records.h"
 
-static struct fields start_record(void *user)
+/* Returns the first of the logs that come later than the run at `position`. */
+static const struct empty_log *add_empty_logs(struct rows *rows, const struct empty_log *log, size_t position)
 {
-    struct writer *writer = user;
-    return fields_as_json(&writer->text);
-}
-
-static void end_record(void *user, struct fields *fields)
-{
-    buffer_add_text(fields->out, "}\n");
-    writer_drain(user);
+    for (; log && log->position <= position; log = log->next) {
+        if (!log->failure)
+            continue;
+        struct fields fields = rows_start(rows);
+        record_add_empty_log(&fields, log, rows->writer->options);
+        rows_end(rows, &fields);
+    }
+    return log;
 }
 
 void jsonl_write(struct writer *writer, const struct tg_report *report)
 {
-    struct buffer opening = {0};
+    struct rows rows = rows_as_json(writer);
     struct buffer scratch = {0};
+    const struct empty_log *empty = report->empty_logs;
     for (size_t r = 0; r < report->runs.count; r++) {
         const struct tg_run *run = report->runs.items[r];
-        struct fields fields = start_record(writer);
-        record_add_run(&fields, run);
-        end_record(writer, &fields);
-
-        opening.length = 0;
-        fields = fields_as_json(&opening);
-        record_add_test_opening(&fields, run);
-        fields.out = &writer->text;
+        empty = add_empty_logs(&rows, empty, r);
+        struct fields fields = rows_start(&rows);
+        record_add_run(&fields, run, verdict_of_run(writer->options, run).value, writer->options);
+        rows_end(&rows, &fields);
         for (size_t t = 0; t < run->test_count; t++) {
-            buffer_add(&writer->text, buffer_span(&opening));
+            fields = rows_start(&rows);
             record_add_test(&fields, run, run->tests[t], &scratch);
-            end_record(writer, &fields);
+            rows_end(&rows, &fields);
         }
     }
-    buffer_free(&opening);
+    add_empty_logs(&rows, empty, SIZE_MAX);
     buffer_free(&scratch);
+    rows_free(&rows);
 }
 
 void jsonl_write_triage(struct writer *writer, const struct tg_triage *triage)
 {
-    records_of_triage(triage, &(struct record_sink){start_record, end_record, writer});
+    struct rows rows = rows_as_json(writer);
+    records_of_triage(&rows, triage);
+    rows_free(&rows);
 }

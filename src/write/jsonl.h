@@ -2,7 +2,7 @@
 #ifndef WRITE_JSONL_H
 #define WRITE_JSONL_H
 
-#include "model/report.h"
+#include "analysis/triage.h"
 #include "write/writer.h"
 
 /* Raised only for a change that an older reader would misread; new keys need no new number. */

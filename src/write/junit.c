@@ -1,10 +1,12 @@
 #include "write/junit.h"
 
 #include "base/stamp.h"
+#include "model/properties.h"
 #include "model/totals.h"
 #include "write/junit_case.h"
 #include "write/junit_place.h"
 #include "write/junit_suite.h"
+#include "write/phrases.h"
 
 /* A place among the testcases of a report. */
 struct cursor {
@@ -40,7 +42,7 @@ static struct cursor cursor_at(const struct junit *junit, size_t run)
 {
     struct cursor cursor = {.run = run};
     if (run < junit->report->runs.count)
-        cursor.suite = junit_suite_of(junit->report->runs.items[run], junit->options);
+        cursor.suite = junit_suite_of(junit->report->runs.items[run], options_fill_unnamed(junit->options));
     return cursor;
 }
 
@@ -80,48 +82,92 @@ static void write_counters(struct xml *xml, const struct counters *counters)
     xml_count(xml, "errors", counters->outcomes[JUNIT_ERROR]);
 }
 
-static void write_property(struct xml *xml, const char *name, const char *value)
+static void write_count_property(struct xml *xml, const char *name, size_t count)
 {
-    if (!value)
-        return;
-    xml_start(xml, "property");
-    xml_attribute(xml, "name", span_of(name));
-    xml_attribute(xml, "value", span_of(value));
-    xml_end(xml, "property");
+    char digits[24];
+    snprintf(digits, sizeof digits, "%zu", count);
+    junit_write_property(xml, name, digits);
 }
 
-/* "unnamed", and "unnamed_skipped" and the like. */
-static void write_unnamed(struct xml *xml, const struct tg_run *run)
+/* "unnamed", and "unnamed_skipped" and the like. Of a run that is split, each part counts its own placeholders; if
+ * there are none, the first part counts all. */
+static void write_unnamed(struct xml *xml, struct slice slice)
 {
-    char name[24];
-    char count[24];
-    snprintf(count, sizeof count, "%zu", run->unnamed);
-    write_property(xml, "unnamed", count);
-    size_t counts[STATUS_COUNT];
-    run_unnamed_statuses(run, counts);
+    const struct tg_run *run = slice.suite.run;
+    size_t counts[STATUS_COUNT] = {0};
+    struct made_up_case made_up;
+    if (slice.count < slice.suite.case_count && slice.suite.placeholder_count) {
+        for (size_t i = 0; i < slice.count; i++) {
+            const struct tg_test *test = junit_suite_next(&slice.suite, &made_up);
+            counts[test->status] += slice.suite.taken > run->test_count &&
+                                    slice.suite.taken - run->test_count <= slice.suite.placeholder_count;
+        }
+    } else if (!slice.suite.taken) {
+        run_unnamed_statuses(run, counts);
+    }
+    size_t sum = 0;
+    for (size_t status = 0; status < STATUS_COUNT; status++)
+        sum += counts[status];
+    write_count_property(xml, "unnamed", sum);
     for (enum tg_status status = TG_PASSED; status <= TG_XPASSED; status++) {
+        char name[24];
         snprintf(name, sizeof name, "unnamed_%s", status_name(status));
-        snprintf(count, sizeof count, "%zu", counts[status]);
-        write_property(xml, name, counts[status] ? count : NULL);
+        if (counts[status])
+            write_count_property(xml, name, counts[status]);
     }
 }
 
-/* Those that a user's own could be mistaken for, such as "env", stand before "runner", where a user's never does. */
-static void write_properties(struct xml *xml, struct junit *junit, const struct tg_run *run)
+static void write_users_properties(struct xml *xml, const struct property *stored, const tg_options *options)
 {
+    struct property_walk walk = {stored, options->properties};
+    for (const struct property *property; (property = properties_next(&walk));)
+        junit_write_property(xml, property->key, property->value);
+}
+
+/* Those that a user's own could be mistaken for, such as "env", stand before "runner", where a user's never does. */
+static void write_properties(struct xml *xml, struct junit *junit, const struct slice *slice)
+{
+    const struct tg_run *run = slice->suite.run;
     xml_start(xml, "properties");
-    write_property(xml, "state", state_name(run->state));
-    write_unnamed(xml, run);
-    write_property(xml, "env", run->env);
-    write_property(xml, "source", junit->many_sources ? run->source : NULL);
-    write_property(xml, "prefix", junit->prefix.length ? buffer_text(&junit->prefix) : NULL);
-    write_property(xml, "failure", run->failure ? run->failure->name : NULL);
-    write_property(xml, "runner", run->runner->name);
-    write_property(xml, "declared_failure", run->declared_failure ? "true" : NULL);
-    write_property(xml, "note", run->note);
-    for (const struct property *property = junit->options->properties; property; property = property->next)
-        write_property(xml, property->key, property->value);
+    junit_write_property(xml, "state", state_name(run->state));
+    write_unnamed(xml, *slice);
+    junit_write_property(xml, "env", run->env);
+    junit_write_property(xml, "source", junit->many_sources ? run->source : NULL);
+    junit_write_property(xml, "prefix", junit->prefix.length ? buffer_text(&junit->prefix) : NULL);
+    junit_write_property(xml, "failure", run->failure ? run->failure->name : NULL);
+    /* In a report from 0.2, an unverified run has no such property, and is in doubt. */
+    junit_write_property(xml, "doubt", run->doubt || run->state != TG_UNVERIFIED ? run->doubt : "");
+    junit_write_property(xml, "retry", run->is_retry ? "true" : NULL);
+    junit_write_property(xml, "ignored", run->is_ignored ? "true" : NULL);
+    junit_write_property(xml, "stopped_early", run->stopped_early ? "true" : NULL);
+    if (run->retried)
+        write_count_property(xml, "retried", run->retried);
+    junit_write_property(xml, "runner", run->runner->name);
+    junit_write_property(xml, "declared_failure", run->declared_failure ? "true" : NULL);
+    junit_write_property(xml, "note", run->note);
+    write_users_properties(xml, run->properties, junit->options);
     xml_end(xml, "properties");
+}
+
+/* A suite without testcases keeps the fact that a log without a run ended in failure. */
+static void write_empty_log(struct xml *xml, struct junit *junit, const struct empty_log *log)
+{
+    struct buffer reason = {0};
+    junit_names_choose(&junit->suite_names, NO_SPAN, "", "no test run");
+    xml_start(xml, "testsuite");
+    xml_attribute(xml, "name", buffer_span(&junit->suite_names.name));
+    write_counters(xml, &(struct counters){0});
+    xml_count(xml, "skipped", 0);
+    xml_seconds(xml, "time", 0);
+    xml_start(xml, "properties");
+    junit_write_property(xml, "source", log->source);
+    junit_write_property(xml, "ending", phrase_reason(&reason, log->failure));
+    junit_write_property(xml, "runner", JUNIT_NO_RUNNER);
+    write_users_properties(xml, log->properties, junit->options);
+    xml_end(xml, "properties");
+    xml_end(xml, "testsuite");
+    writer_drain(xml->writer);
+    buffer_free(&reason);
 }
 
 /* The path that all the run's tests share, if there is one. */
@@ -170,7 +216,7 @@ static void start_suite(struct xml *xml, struct junit *junit, const struct slice
         xml_attribute(xml, "timestamp", buffer_span(&stamp));
         buffer_free(&stamp);
     }
-    write_properties(xml, junit, run);
+    write_properties(xml, junit, slice);
 }
 
 static void write_suite(struct xml *xml, struct junit *junit, struct slice slice)
@@ -212,6 +258,9 @@ static void write_file(struct writer *writer, struct junit *junit, size_t most)
     xml_seconds(&xml, "time", counters.seconds);
     for (size_t room = most; next_slice(junit, &junit->cursor, &room, &slice);)
         write_suite(&xml, junit, slice);
+    for (const struct empty_log *log = junit->report->empty_logs; log && !junit->cursor.suite.run; log = log->next)
+        if (log->failure)
+            write_empty_log(&xml, junit, log);
     xml_end(&xml, "testsuites");
 }
 

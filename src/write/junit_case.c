@@ -1,6 +1,17 @@
 #include "write/junit_case.h"
 
+#include "base/memory.h"
 #include "write/junit_place.h"
+
+void junit_write_property(struct xml *xml, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    xml_start(xml, "property");
+    xml_attribute(xml, "name", span_of(name));
+    xml_attribute(xml, "value", span_of(value));
+    xml_end(xml, "property");
+}
 
 /* Every dashboard wants both a message and a body, so neither is ever empty. */
 static const char *message_of(const struct tg_test *test)
@@ -18,6 +29,8 @@ static const char *message_of(const struct tg_test *test)
 
 static const char *type_of(const struct tg_run *run, const struct tg_test *test)
 {
+    if (test_is_ignored(run, test))
+        return test->status == TG_FAILED ? JUNIT_IGNORED_FAILURE : JUNIT_IGNORED_ERROR;
     if (test->status == TG_SKIPPED)
         return run->runner->skip_type;
     if (test->status == TG_XFAILED)
@@ -52,12 +65,34 @@ static void start_outcome(struct xml *xml, const char *element, const struct tg_
     xml_attribute(xml, "message", span_of(message_of(test)));
 }
 
+static bool has_property_elements(const struct xml *xml)
+{
+    return xml->writer->options->junit_family == JUNIT_XUNIT1;
+}
+
+static void write_properties(struct xml *xml, const struct tg_test *test)
+{
+    if (!test->extra->properties || !has_property_elements(xml))
+        return;
+    xml_start(xml, "properties");
+    for (const struct property *property = test->extra->properties; property; property = property->next)
+        junit_write_property(xml, property->key, property->value);
+    xml_end(xml, "properties");
+}
+
+/* xunit2's schema allows a testcase no properties, so they follow its output, in the form that some dashboards read. */
 static void write_output(struct xml *xml, const struct tg_test *test)
 {
-    if (!test->extra->output)
+    const struct property *property = has_property_elements(xml) ? NULL : test->extra->properties;
+    if (!test->extra->output && !property)
         return;
     xml_start(xml, "system-out");
     xml_text(xml, span_of(test->extra->output));
+    for (const char *lead = test->extra->output ? "\n" : ""; property; property = property->next, lead = "\n") {
+        const char *const pieces[] = {lead, JUNIT_PROPERTY_MARK, property->key, "=", property->value, "]]"};
+        for (size_t i = 0; i < COUNT_OF(pieces); i++)
+            xml_text(xml, span_of(pieces[i]));
+    }
     xml_end(xml, "system-out");
 }
 
@@ -86,7 +121,7 @@ static void write_outcomes(struct xml *xml, const struct tg_run *run, const stru
         write_body(xml, first_leads ? test->extra->retry : test);
         xml_end(xml, elements[outcome]);
     }
-    if (!test->extra->retry)
+    if (!test->extra->retry || test_is_ignored(run, test))
         return;
     const char *const again = test_is_red(run, test) ? "rerunFailure" : "flakyFailure";
     for (const struct tg_test *attempt = first_leads ? test->extra->retry->extra->retry : test->extra->retry; attempt;
@@ -110,6 +145,7 @@ void junit_write_case(struct xml *xml, const struct junit_names *names, const st
             xml_count(xml, "line", place.line);
     }
     xml_seconds(xml, "time", test->duration);
+    write_properties(xml, test);
     write_outcomes(xml, run, test);
     write_output(xml, test);
     xml_end(xml, "testcase");

@@ -1,18 +1,16 @@
 #include "write/junit_suite.h"
 
-#include "model/options.h"
-#include "model/totals.h"
+#include "analysis/verdict.h"
 
-struct junit_suite junit_suite_of(const struct tg_run *run, const tg_options *options)
+struct junit_suite junit_suite_of(const struct tg_run *run, bool fills_unnamed)
 {
     struct junit_suite suite = {.run = run};
-    /* Unnamed tests cannot be selected, so a selection leaves them out. */
-    if (options->fill_unnamed && !options_select_tests(options)) {
+    if (fills_unnamed) {
         run_unnamed_statuses(run, suite.unnamed);
         suite.placeholder_count = run->unnamed < MOST_UNNAMED ? run->unnamed : MOST_UNNAMED;
     }
     const bool has_red_placeholder = suite.unnamed[TG_FAILED] || suite.unnamed[TG_ERRORED] ||
-                                     (suite.unnamed[TG_XPASSED] && run->runner->xpass_fails);
+                                     (suite.unnamed[TG_XPASSED] && status_is_red(run, TG_XPASSED));
     if (!run->failure && (!has_red_placeholder || suite.placeholder_count < run->unnamed))
         suite.hidden.message = run_hidden_failure(run);
     suite.case_count = run->test_count + suite.placeholder_count + (run->failure || suite.hidden.message);
@@ -50,15 +48,18 @@ static void make_placeholder(struct junit_suite *suite, struct made_up_case *mad
 const struct tg_test *junit_suite_next_extra(struct junit_suite *suite, struct made_up_case *made_up)
 {
     const struct tg_run *run = suite->run;
+    const char *const name = run->state == TG_INCOMPLETE ? "incomplete run" : "failed run";
     if (suite->taken++ - run->test_count < suite->placeholder_count)
         make_placeholder(suite, made_up);
     else if (run->failure)
         return run->failure;
     else
-        made_up->test = (struct tg_test){.id = "",
+        made_up->test = (struct tg_test){.id = name,
                                          .classname = JUNIT_RUN_CLASSNAME,
-                                         .name = run->state == TG_INCOMPLETE ? "incomplete run" : "failed run",
+                                         .name = name,
                                          .extra = &suite->hidden,
+                                         .duration = UNKNOWN_TIME,
+                                         .line = run->line,
                                          .status = TG_ERRORED};
     return &made_up->test;
 }

@@ -3,11 +3,15 @@
 #ifndef WRITE_JUNIT_SUITE_H
 #define WRITE_JUNIT_SUITE_H
 
+#include "model/options.h"
 #include "model/report.h"
 
 /* The classnames of testcases that are not tests. */
 #define JUNIT_RUN_CLASSNAME "testglean"
 #define JUNIT_PLACEHOLDER_CLASSNAME "testglean.unnamed"
+
+/* The "runner" property of a suite that stands for a log without a run. */
+#define JUNIT_NO_RUNNER "none"
 
 /* " in " and the file follow, where that is known. */
 #define JUNIT_PLACEHOLDER_NAME "placeholder for an unnamed test"
@@ -32,7 +36,13 @@ struct made_up_case {
     char name[512];
 };
 
-struct junit_suite junit_suite_of(const struct tg_run *run, const tg_options *options);
+/* Unnamed tests cannot be selected, so a selection leaves them out. */
+static inline bool options_fill_unnamed(const tg_options *options)
+{
+    return options->fill_unnamed && !options_select_tests(options);
+}
+
+struct junit_suite junit_suite_of(const struct tg_run *run, bool fills_unnamed);
 
 /* For junit_suite_next, once the run's tests have been taken. */
 const struct tg_test *junit_suite_next_extra(struct junit_suite *suite, struct made_up_case *made_up);

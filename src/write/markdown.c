@@ -3,6 +3,7 @@
 #include "analysis/envs.h"
 #include "analysis/slowest.h"
 #include "base/clip.h"
+#include "model/properties.h"
 #include "write/markdown_text.h"
 #include "write/phrases.h"
 #include "write/size_limit.h"
@@ -10,6 +11,7 @@
 #include <stdlib.h>
 
 enum { MOST_NAME_BYTES = 300, MOST_REASON_BYTES = 500, MOST_TRACEBACK_BYTES = 8000, LEAST_TRACEBACK_BYTES = 600 };
+enum { MOST_PROPERTIES = 20 };
 enum { MOST_ROWS = 10, MOST_RUNS = 50, FIRST_RUNS = 5, MOST_TRACEBACKS_OF_A_CAUSE = 3, MOST_NAMES_OF_A_CAUSE = 100 };
 
 /* The page stays in the writer's buffer to the end, so that the buffer's length is its size. */
@@ -21,7 +23,7 @@ struct markdown {
     size_t most; /* bytes */
 
     /* Found once, since a page that is too large is written again. */
-    struct totals totals;
+    struct verdict verdict;
     struct causes failures;
     struct causes skips;
     struct placed_test *slowest;
@@ -29,6 +31,8 @@ struct markdown {
     struct env_totals *envs;
     size_t env_count;
     size_t remark_count;
+    const struct property *properties[MOST_PROPERTIES];
+    size_t property_count;
 
     size_t failures_left_out;
     size_t tracebacks_left_out;
@@ -47,11 +51,35 @@ static void add_place(struct markdown *page, const char *file, size_t line)
 
 static void add_totals(struct markdown *page)
 {
-    const struct totals *totals = &page->totals;
-    const enum verdict verdict = verdict_of(totals, page->options);
-    buffer_format(page->out, "## %s%s: %s\n\n", markdown_sign(verdict_tint(verdict)), verdict_name(verdict),
-                  phrase_totals(&page->scratch, totals, page->options));
-    buffer_format(page->out, "%s.\n", totals->runs ? phrase_states(&page->scratch, totals) : "No test run found");
+    const struct totals *totals = &page->verdict.totals;
+    buffer_format(page->out, "## %s", markdown_sign(verdict_tint(page->verdict.value)));
+    markdown_add_text(page->out, phrase_headline(&page->scratch, &page->verdict, page->options), MOST_REASON_BYTES);
+    buffer_format(page->out, "\n\n%s.\n", totals->runs ? phrase_states(&page->scratch, totals) : "No test run found");
+}
+
+/* Each pair once, however many runs have it. */
+static void find_properties(struct markdown *page, const struct property *stored)
+{
+    struct property_walk walk = {stored, page->options->properties};
+    for (const struct property *next; page->property_count < MOST_PROPERTIES && (next = properties_next(&walk));) {
+        bool is_new = true;
+        for (size_t i = 0; i < page->property_count; i++)
+            is_new &= strcmp(page->properties[i]->key, next->key) != 0 ||
+                      strcmp(page->properties[i]->value, next->value) != 0;
+        if (is_new)
+            page->properties[page->property_count++] = next;
+    }
+}
+
+static void add_properties(struct markdown *page, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        buffer_add_text(page->out, i ? ", " : "\n");
+        markdown_add_text(page->out, page->properties[i]->key, MOST_NAME_BYTES);
+        buffer_add_text(page->out, ": ");
+        markdown_add_code(page->out, page->properties[i]->value, MOST_NAME_BYTES);
+    }
+    buffer_add_text(page->out, count ? "\n" : "");
 }
 
 static void add_failure_line(struct markdown *page, const struct cause_member *member)
@@ -172,6 +200,15 @@ static void add_runs(struct markdown *page, size_t rows, size_t tracebacks)
         markdown_add_text(page->out, phrase_remark(&page->scratch, run), MOST_REASON_BYTES);
         buffer_add_text(page->out, " |\n");
     }
+    for (const struct empty_log *log = page->report->empty_logs; log; log = log->next) {
+        if (!log->failure || !start_row(page, &table))
+            continue;
+        buffer_format(page->out, "| **%s** | none | ", verdict_word(verdict_of_empty_log(log).value));
+        add_place(page, log->source, log->failure->line);
+        buffer_add_text(page->out, " | ");
+        markdown_add_text(page->out, phrase_empty_log(&page->scratch, log), MOST_REASON_BYTES);
+        buffer_add_text(page->out, " |\n");
+    }
     end_table(page, &table);
 
     for (size_t r = 0, row = 0; r < runs->count && row < table.shown; r++) {
@@ -196,12 +233,14 @@ static void add_envs(struct markdown *page, size_t rows)
     struct row_table table = {
         .title = "Environments", .header = "| Outcome | Environment | Tests |\n|---|---|---|", .most = rows};
     for (size_t i = 0; i < page->env_count; i++) {
-        const struct totals *totals = &page->envs[i].totals;
+        const struct verdict *verdict = &page->envs[i].verdict;
         if (!start_row(page, &table))
             continue;
-        buffer_format(page->out, "| %s | ", verdict_name(verdict_of(totals, page->options)));
+        buffer_format(page->out, "| %s | ", verdict_name(verdict->value));
         markdown_add_code(page->out, page->envs[i].env, MOST_NAME_BYTES);
-        buffer_format(page->out, " | %s |\n", phrase_totals(&page->scratch, totals, page->options));
+        buffer_add_text(page->out, " | ");
+        markdown_add_text(page->out, phrase_findings(&page->scratch, verdict, page->options), MOST_REASON_BYTES);
+        buffer_add_text(page->out, " |\n");
     }
     end_table(page, &table);
 }
@@ -273,6 +312,7 @@ static void write_page(void *user, size_t parts)
     struct cause_share share = {.causes = size_limit_take(&parts, page->failures.count)};
     const size_t env_rows = size_limit_take(&parts, page->env_count < MOST_RUNS ? page->env_count : MOST_RUNS);
     runs += size_limit_take(&parts, (page->remark_count < MOST_RUNS ? page->remark_count : MOST_RUNS) - runs);
+    const size_t properties = size_limit_take(&parts, page->property_count);
     const size_t run_tracebacks = size_limit_take(&parts, runs);
     share.detailed = size_limit_take(&parts, share.causes);
     share.further = size_limit_take(&parts, cause_share_most_further(&page->failures));
@@ -280,12 +320,15 @@ static void write_page(void *user, size_t parts)
 
     page->tracebacks_left_out = page->rows_left_out = 0;
     add_totals(page);
+    add_properties(page, properties);
     add_envs(page, env_rows);
     add_failures(page, &share);
     add_runs(page, runs, run_tracebacks);
-    if (page->totals.excused)
+    if (page->verdict.totals.excused)
         add_list(page, "Known failures", LIST_KNOWN, rows);
-    if (page->totals.flaky)
+    if (page->verdict.totals.ignored)
+        add_list(page, "Ignored failures", LIST_IGNORED, rows);
+    if (page->verdict.totals.flaky)
         add_list(page, "Flaky", LIST_FLAKY, rows);
     if (is_selection(page->options) && !page->options->slowest)
         add_list(page, "Selected", LIST_OTHER, rows);
@@ -302,14 +345,20 @@ void markdown_write(struct writer *writer, const struct tg_report *report)
                             .report = report,
                             .options = options,
                             .most = markdown_most_bytes(options),
-                            .totals = known_totals(options, report),
+                            .verdict = verdict_of_report(options, report),
                             .failures = causes_of_unexcused(report, options),
                             .skips = causes_of_skips(report)};
     causes_fold_envs(&page.failures, report);
     page.slowest = slowest_tests(report, &page.timed_count);
     page.envs = envs_totals(report, options, &page.env_count);
-    for (size_t r = 0; r < report->runs.count; r++)
+    for (size_t r = 0; r < report->runs.count; r++) {
         page.remark_count += run_remark(report->runs.items[r]) != NULL;
+        find_properties(&page, report->runs.items[r]->properties);
+    }
+    for (const struct empty_log *log = report->empty_logs; log; log = log->next) {
+        page.remark_count += log->failure != NULL;
+        find_properties(&page, log->properties);
+    }
 
     size_limit_write(writer, page.most, write_page, &page);
     causes_free(&page.failures);

@@ -1,7 +1,8 @@
 #include "write/phrases.h"
 
 #include "analysis/cause_text.h"
-#include "analysis/known.h"
+
+enum { MOST_HEADLINE_REASON_BYTES = 160 };
 
 static const enum tg_status listed_statuses[STATUS_COUNT] = {TG_FAILED, TG_ERRORED, TG_XPASSED,
                                                              TG_PASSED, TG_SKIPPED, TG_XFAILED};
@@ -20,35 +21,22 @@ enum test_list list_of(const tg_options *options, const struct tg_run *run, cons
 {
     if (test_is_red(run, test))
         return known_excuses(options, run, test) ? LIST_KNOWN : LIST_FAILING;
+    if (test_is_ignored(run, test))
+        return LIST_IGNORED;
     return test_is_flaky(test) ? LIST_FLAKY : LIST_OTHER;
 }
 
-enum verdict verdict_of(const struct totals *totals, const tg_options *options)
+const char *verdict_name(enum tg_verdict verdict)
 {
-    if (totals_failed(totals))
-        return VERDICT_FAILED;
-    if (!totals->runs)
-        return VERDICT_EMPTY;
-    if (totals->states[TG_VERIFIED] < totals->runs)
-        return VERDICT_NOT_VERIFIED;
-    if (is_selection(options))
-        return VERDICT_SELECTION;
-    return totals->tests || totals->unnamed ? VERDICT_PASSED : VERDICT_EMPTY;
-}
-
-const char *verdict_name(enum verdict verdict)
-{
-    static const char *const names[] = {[VERDICT_FAILED] = "Failed",
-                                        [VERDICT_PASSED] = "Passed",
-                                        [VERDICT_NOT_VERIFIED] = "Not verified",
-                                        [VERDICT_SELECTION] = "Selection",
-                                        [VERDICT_EMPTY] = "Empty"};
+    static const char *const names[VERDICT_COUNT] = {"Passed", "Failed", "Empty", "Failed", "Unknown"};
     return names[verdict];
 }
 
-enum tint verdict_tint(enum verdict verdict)
+enum tint verdict_tint(enum tg_verdict verdict)
 {
-    return verdict == VERDICT_FAILED ? TINT_RED : verdict == VERDICT_PASSED ? TINT_GREEN : TINT_YELLOW;
+    if (verdict == TG_VERDICT_FAILED || verdict == TG_VERDICT_UNREADABLE)
+        return TINT_RED;
+    return verdict == TG_VERDICT_PASSED ? TINT_GREEN : TINT_YELLOW;
 }
 
 void phrase_add_cut(struct buffer *out, struct span text, size_t most)
@@ -71,12 +59,71 @@ static void add_seconds(struct buffer *out, double seconds)
         buffer_format(out, "%luh %02lum", whole / 3600, whole / 60 % 60);
 }
 
+/* Without the known and the ignored failures, which are counted apart. */
+static size_t shown_count(const struct totals *totals, enum tg_status status, const tg_options *options)
+{
+    return (is_selection(options) ? totals->statuses[status] : totals_with_status(totals, status)) -
+           totals->accepted[status];
+}
+
+static void add_accepted(struct buffer *out, size_t count, const char *kind)
+{
+    if (count)
+        buffer_format(out, "%s%zu %s failure%s", out->length ? ", " : "", count, kind, plural(count));
+}
+
+const char *phrase_verdict_reason(struct buffer *scratch, const struct verdict *verdict, const tg_options *options)
+{
+    const struct totals *totals = &verdict->totals;
+    const char *reason = verdict->reason;
+    if (verdict->value == TG_VERDICT_FAILED) {
+        if (shown_count(totals, TG_FAILED, options) || shown_count(totals, TG_ERRORED, options))
+            return NULL;
+        if (totals->red > totals->excused)
+            reason = "an unexpected success counts as a failure";
+        else if (!reason)
+            reason = "a test outside the selection failed";
+    }
+    if (!reason)
+        return NULL;
+    scratch->length = 0;
+    if (verdict->log) {
+        phrase_place(scratch, verdict->log, 0);
+        buffer_add_text(scratch, ": ");
+    }
+    phrase_add_cut(scratch, span_of(reason), MOST_HEADLINE_REASON_BYTES);
+    return buffer_text(scratch);
+}
+
+const char *phrase_findings(struct buffer *scratch, const struct verdict *verdict, const tg_options *options)
+{
+    if (!phrase_verdict_reason(scratch, verdict, options))
+        return phrase_totals(scratch, &verdict->totals, options);
+    struct buffer totals = {0};
+    buffer_format(scratch, "; %s", phrase_totals(&totals, &verdict->totals, options));
+    buffer_free(&totals);
+    return buffer_text(scratch);
+}
+
+const char *phrase_headline(struct buffer *scratch, const struct verdict *verdict, const tg_options *options)
+{
+    struct buffer findings = {0};
+    scratch->length = 0;
+    buffer_format(scratch, "%s: %s", verdict_name(verdict->value), phrase_findings(&findings, verdict, options));
+    buffer_free(&findings);
+    return buffer_text(scratch);
+}
+
 const char *phrase_totals(struct buffer *scratch, const struct totals *totals, const tg_options *options)
 {
     scratch->length = 0;
     for (size_t i = 0; i < STATUS_COUNT; i++) {
         const enum tg_status status = listed_statuses[i];
-        const size_t count = is_selection(options) ? totals->statuses[status] : totals_with_status(totals, status);
+        const size_t count = shown_count(totals, status, options);
+        if (status == TG_XPASSED) {
+            add_accepted(scratch, totals->excused, "known");
+            add_accepted(scratch, totals->ignored, "ignored");
+        }
         if (!count)
             continue;
         buffer_format(scratch, "%s%zu %s%s", scratch->length ? ", " : "", count, status_name(status),
@@ -92,8 +139,6 @@ const char *phrase_totals(struct buffer *scratch, const struct totals *totals, c
         buffer_add_text(scratch, " in ");
         add_seconds(scratch, totals->duration);
     }
-    if (totals->excused)
-        buffer_format(scratch, "; %zu %s known", totals->excused, totals->excused == 1 ? "failure is" : "failures are");
     return buffer_text(scratch);
 }
 
@@ -164,18 +209,31 @@ const char *phrase_seconds(struct buffer *scratch, double seconds)
     return buffer_text(scratch);
 }
 
+const char *phrase_empty_log(struct buffer *scratch, const struct empty_log *log)
+{
+    struct buffer reason = {0};
+    scratch->length = 0;
+    buffer_format(scratch, "%s: %s", verdict_of_empty_log(log).reason, phrase_reason(&reason, log->failure));
+    buffer_free(&reason);
+    return buffer_text(scratch);
+}
+
 const char *run_label(const struct tg_run *run)
 {
-    return (run->failure ? run->state != TG_INCOMPLETE : run->state == TG_VERIFIED && run_hidden_failure(run))
-               ? "failed"
-               : state_name(run->state);
+    if (run->is_ignored)
+        return "ignored";
+    if (run->state != TG_INCOMPLETE && (run->failure || (run->state == TG_VERIFIED && run_hidden_failure(run))))
+        return "failed";
+    return run->state == TG_VERIFIED && run->doubt ? "unknown" : state_name(run->state);
 }
 
 const char *run_remark(const struct tg_run *run)
 {
     const char *const hidden = run_hidden_failure(run);
-    if (hidden || run->state == TG_VERIFIED)
-        return hidden;
+    if (hidden || run->doubt)
+        return hidden ? hidden : run->doubt;
+    if (run->state == TG_VERIFIED && !run->failure)
+        return NULL;
     return run->note ? run->note : "no closing counts confirm what was found";
 }
 

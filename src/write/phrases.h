@@ -3,14 +3,11 @@
 #ifndef WRITE_PHRASES_H
 #define WRITE_PHRASES_H
 
-#include "model/options.h"
-#include "model/totals.h"
+#include "analysis/verdict.h"
 #include "write/terminal.h"
 
 /* A quicker test is not called slow, unless the slowest were asked for. */
 #define NOTABLE_SECONDS 0.05
-
-enum verdict { VERDICT_FAILED, VERDICT_PASSED, VERDICT_NOT_VERIFIED, VERDICT_SELECTION, VERDICT_EMPTY };
 
 /* Whether the options leave tests out of the report. */
 bool is_selection(const tg_options *options);
@@ -19,13 +16,12 @@ bool is_selection(const tg_options *options);
 size_t rows_allowed(const tg_options *options, size_t most);
 
 /* Each test belongs in one list. */
-enum test_list { LIST_FAILING, LIST_KNOWN, LIST_FLAKY, LIST_OTHER };
+enum test_list { LIST_FAILING, LIST_KNOWN, LIST_IGNORED, LIST_FLAKY, LIST_OTHER };
 enum test_list list_of(const tg_options *options, const struct tg_run *run, const struct tg_test *test);
 
-/* "Passed" takes a whole report of verified runs. */
-enum verdict verdict_of(const struct totals *totals, const tg_options *options);
-const char *verdict_name(enum verdict verdict);
-enum tint verdict_tint(enum verdict verdict);
+/* "Passed", "Unknown" */
+const char *verdict_name(enum tg_verdict verdict);
+enum tint verdict_tint(enum tg_verdict verdict);
 
 /* Adds at most `most` bytes of the text, and an ellipsis if that is not all. */
 void phrase_add_cut(struct buffer *out, struct span text, size_t most);
@@ -35,7 +31,16 @@ static inline const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
-/* "1 failed, 20 passed (2 flaky) in 1.50s; 1 failure is known", with unnamed tests under their status. */
+/* Why the verdict is what it is, where no count of failures says so; else NULL. */
+const char *phrase_verdict_reason(struct buffer *scratch, const struct verdict *verdict, const tg_options *options);
+
+/* That reason, if there is one, and the totals: "the run did not finish; 20 passed". */
+const char *phrase_findings(struct buffer *scratch, const struct verdict *verdict, const tg_options *options);
+
+/* The same after the verdict's name: "Failed: 1 failed, 20 passed". */
+const char *phrase_headline(struct buffer *scratch, const struct verdict *verdict, const tg_options *options);
+
+/* "1 failed, 1 known failure, 20 passed (2 flaky) in 1.50s", with unnamed tests under their status. */
 const char *phrase_totals(struct buffer *scratch, const struct totals *totals, const tg_options *options);
 
 /* "3 runs: 2 verified, 1 incomplete" */
@@ -62,10 +67,15 @@ const char *phrase_run(struct buffer *scratch, const struct tg_run *run);
 /* "0.25s", "3m 07s", "1h 05m" */
 const char *phrase_seconds(struct buffer *scratch, double seconds);
 
-/* The run's state, or "failed" for one with a remark that is verified, or has a failure and did not die. */
+/* "the log holds no test run, and ends in failure: KeyError: 'x'", for a log that has a `failure`. */
+const char *phrase_empty_log(struct buffer *scratch, const struct empty_log *log);
+
+/* For a run with a remark: its state, or "failed", "unknown" or "ignored" where the state does not say what is wrong.
+ */
 const char *run_label(const struct tg_run *run);
 
-/* What a reader must know about the run beyond its tests, or NULL: a hidden failure, else why it is not verified. */
+/* What a reader must know about the run beyond its tests, or NULL: a hidden failure, else its doubt, else why it is not
+ * verified. */
 const char *run_remark(const struct tg_run *run);
 
 /* The same, with the exception of the run's failure if the remark does not give it. */

@@ -2,6 +2,7 @@
 
 #include "analysis/cause_text.h"
 #include "base/stamp.h"
+#include "model/properties.h"
 #include "write/jsonl.h"
 
 static void add_declared(struct fields *fields, const struct tg_run *run)
@@ -65,7 +66,26 @@ static void add_unnamed_groups(struct fields *fields, const struct tg_run *run)
     buffer_add_byte(fields->out, ']');
 }
 
-void record_add_run(struct fields *fields, const struct tg_run *run)
+/* Of a key that was given twice, an object can hold only the last value. */
+static void add_properties(struct fields *fields, const struct property *stored, const struct property *given)
+{
+    fields_add_key(fields, "properties");
+    buffer_add_byte(fields->out, '{');
+    const char *separator = "";
+    struct property_walk walk = {stored, given};
+    for (const struct property *property; (property = properties_next(&walk));) {
+        if (properties_find(walk.given, property->key))
+            continue;
+        buffer_add_text(fields->out, separator);
+        json_add_text(fields->out, property->key);
+        buffer_add_byte(fields->out, ':');
+        json_add_text(fields->out, property->value);
+        separator = ",";
+    }
+    buffer_add_byte(fields->out, '}');
+}
+
+void record_add_run(struct fields *fields, const struct tg_run *run, enum tg_verdict verdict, const tg_options *options)
 {
     struct buffer started = {0};
     if (run->started >= 0)
@@ -89,19 +109,31 @@ void record_add_run(struct fields *fields, const struct tg_run *run)
     add_failure(fields, run->failure);
     add_unnamed_groups(fields, run);
     fields_add_flag(fields, "stopped_early", run->stopped_early);
+    fields_add_text(fields, "verdict", verdict_word(verdict));
+    fields_add_text(fields, "doubt", run->doubt);
+    fields_add_flag(fields, "retry", run->is_retry);
+    fields_add_count(fields, "retried", run->retried);
+    fields_add_flag(fields, "ignored", run->is_ignored);
+    fields_add_text(fields, "directory", run->directory);
+    add_properties(fields, run->properties, options->properties);
     buffer_free(&started);
 }
 
-void record_add_test_opening(struct fields *fields, const struct tg_run *run)
+void record_add_empty_log(struct fields *fields, const struct empty_log *log, const tg_options *options)
 {
-    fields_add_text(fields, "type", "test");
-    fields_add_text(fields, "source", run->source);
-    fields_add_count(fields, "run", run->number);
+    fields_add_text(fields, "type", "empty_log");
+    fields_add_count(fields, "format", JSONL_FORMAT);
+    fields_add_text(fields, "source", log->source);
+    add_failure(fields, log->failure);
+    add_properties(fields, log->properties, options->properties);
 }
 
 void record_add_test(struct fields *fields, const struct tg_run *run, const struct tg_test *test,
                      struct buffer *scratch)
 {
+    fields_add_text(fields, "type", "test");
+    fields_add_text(fields, "source", run->source);
+    fields_add_count(fields, "run", run->number);
     fields_add_text(fields, "id", test->id);
     fields_add_text(fields, "classname", test->classname);
     fields_add_text(fields, "name", test->name);
@@ -118,6 +150,11 @@ void record_add_test(struct fields *fields, const struct tg_run *run, const stru
     fields_add_text(fields, "env", run->env);
     fields_add_text(fields, "description", test->extra->description);
     fields_add_text(fields, "cause", cause_of_test(scratch, run, test));
+    fields_add_flag(fields, "red", test_is_red(run, test));
+    if (test->extra->properties)
+        add_properties(fields, NULL, test->extra->properties);
+    else
+        fields_add_text(fields, "properties", NULL);
 }
 
 static void add_counts(struct fields *fields, const struct totals *totals, const char *cause)
@@ -128,10 +165,9 @@ static void add_counts(struct fields *fields, const struct totals *totals, const
     fields_add_text(fields, "cause", cause);
 }
 
-static void add_run_row(struct fields *fields, const struct run_row *row)
+static void add_run_row(struct fields *fields, const struct run_row *row, const tg_options *options)
 {
-    record_add_run(fields, &row->run);
-    fields_add_text(fields, "verdict", triage_verdict_name(row->verdict));
+    record_add_run(fields, &row->run, row->verdict, options);
     add_counts(fields, &row->totals, row->cause);
 }
 
@@ -151,7 +187,7 @@ static void add_log_row(struct fields *fields, const struct log_row *log)
     const struct grade *grade = &log->grade;
     fields_add_text(fields, "type", "log");
     fields_add_text(fields, "source", log->source);
-    fields_add_text(fields, "verdict", triage_verdict_name(log->verdict));
+    fields_add_text(fields, "verdict", verdict_word(log->verdict));
     fields_add_count(fields, "runs", log->totals.runs);
     fields_add_text(fields, "state", log->totals.runs ? state_name(triage_worst_state(&log->totals)) : NULL);
     add_counts(fields, &log->totals, log->cause);
@@ -184,22 +220,22 @@ static void add_cause_row(struct fields *fields, const struct cause_count *cause
     buffer_add_byte(fields->out, ']');
 }
 
-void records_of_triage(const struct tg_triage *triage, const struct record_sink *sink)
+void records_of_triage(struct rows *rows, const struct tg_triage *triage)
 {
     const enum row_kind kind = triage_row_kind(triage);
     for (const struct run_row *row = triage->runs; kind == ROW_RUN && row; row = row->next) {
-        struct fields fields = sink->start(sink->user);
-        add_run_row(&fields, row);
-        sink->end(sink->user, &fields);
+        struct fields fields = rows_start(rows);
+        add_run_row(&fields, row, triage->options);
+        rows_end(rows, &fields);
     }
     for (const struct log_row *log = triage->logs; kind == ROW_LOG && log; log = log->next) {
-        struct fields fields = sink->start(sink->user);
+        struct fields fields = rows_start(rows);
         add_log_row(&fields, log);
-        sink->end(sink->user, &fields);
+        rows_end(rows, &fields);
     }
     for (size_t i = 0; kind == ROW_CAUSE && i < triage->causes.count; i++) {
-        struct fields fields = sink->start(sink->user);
+        struct fields fields = rows_start(rows);
         add_cause_row(&fields, &triage->causes.items[i]);
-        sink->end(sink->user, &fields);
+        rows_end(rows, &fields);
     }
 }

@@ -144,7 +144,8 @@ static void add_failures(struct summary *summary)
 
 static void add_list(struct summary *summary, const char *heading, enum test_list list)
 {
-    const size_t most = rows_allowed(summary->options, list == LIST_KNOWN ? MOST_KNOWN : MOST_ROWS);
+    const size_t most =
+        rows_allowed(summary->options, list == LIST_KNOWN || list == LIST_IGNORED ? MOST_KNOWN : MOST_ROWS);
     size_t found = 0;
     for (size_t r = 0; r < summary->report->runs.count; r++) {
         const struct tg_run *run = summary->report->runs.items[r];
@@ -209,9 +210,9 @@ static void add_envs(struct summary *summary)
     for (; shown < count && shown < MOST_ENVS; shown++) {
         if (!shown)
             add_line(summary, 0, TINT_BOLD, "Environments");
-        const enum verdict verdict = verdict_of(&envs[shown].totals, summary->options);
-        add_label(summary, verdict_tint(verdict), verdict_name(verdict));
-        end_with_place(summary, envs[shown].env, phrase_totals(&summary->place, &envs[shown].totals, summary->options),
+        const struct verdict *verdict = &envs[shown].verdict;
+        add_label(summary, verdict_tint(verdict->value), verdict_name(verdict->value));
+        end_with_place(summary, envs[shown].env, phrase_findings(&summary->place, verdict, summary->options),
                        OVERFLOW_BELOW);
     }
     add_more(summary, count - shown, "environment");
@@ -220,19 +221,24 @@ static void add_envs(struct summary *summary)
     free(envs);
 }
 
-static void add_totals(struct summary *summary)
+static void add_totals(struct summary *summary, const struct verdict *verdict)
 {
     struct terminal *terminal = &summary->terminal;
-    const struct totals totals = known_totals(summary->options, summary->report);
-    const enum verdict verdict = verdict_of(&totals, summary->options);
-    const enum tint tint = verdict_tint(verdict);
-    terminal_add(terminal, tint, verdict_name(verdict));
+    const enum tint tint = verdict_tint(verdict->value);
+    terminal_add(terminal, tint, verdict_name(verdict->value));
     terminal_add(terminal, tint, ": ");
-    terminal_add_wrapped(terminal, TINT_BOLD, phrase_totals(&summary->scratch, &totals, summary->options), INDENT,
+    terminal_add_wrapped(terminal, TINT_BOLD, phrase_findings(&summary->scratch, verdict, summary->options), INDENT,
                          SIZE_MAX);
     terminal_end_line(terminal);
-    terminal_add_wrapped(terminal, TINT_NONE, phrase_states(&summary->scratch, &totals), INDENT, SIZE_MAX);
+    terminal_add_wrapped(terminal, TINT_NONE, phrase_states(&summary->scratch, &verdict->totals), INDENT, SIZE_MAX);
     terminal_end_line(terminal);
+}
+
+static void add_remark(struct summary *summary, const char *remark)
+{
+    terminal_pad(&summary->terminal, INDENT + INDENT);
+    terminal_add_wrapped(&summary->terminal, TINT_NONE, shortened(summary, remark), INDENT + INDENT, MOST_REASON_LINES);
+    terminal_end_line(&summary->terminal);
 }
 
 static void add_runs(struct summary *summary)
@@ -241,14 +247,18 @@ static void add_runs(struct summary *summary)
         const struct tg_run *run = summary->report->runs.items[r];
         if (!run_remark(run))
             continue;
-        add_label(summary, run->state == TG_INCOMPLETE || run_hidden_failure(run) ? TINT_RED : TINT_YELLOW,
-                  run_label(run));
+        add_label(summary, run_failure_note(run) ? TINT_RED : TINT_YELLOW, run_label(run));
         end_with_place(summary, phrase_run(&summary->scratch, run),
                        phrase_place(&summary->place, run->source, run->line), OVERFLOW_BELOW);
-        terminal_pad(&summary->terminal, INDENT + INDENT);
-        terminal_add_wrapped(&summary->terminal, TINT_NONE, shortened(summary, phrase_remark(&summary->scratch, run)),
-                             INDENT + INDENT, MOST_REASON_LINES);
-        terminal_end_line(&summary->terminal);
+        add_remark(summary, phrase_remark(&summary->scratch, run));
+    }
+    for (const struct empty_log *log = summary->report->empty_logs; log; log = log->next) {
+        if (!log->failure)
+            continue;
+        add_label(summary, TINT_YELLOW, verdict_word(verdict_of_empty_log(log).value));
+        end_with_place(summary, "no run", phrase_place(&summary->place, log->source, log->failure->line),
+                       OVERFLOW_BELOW);
+        add_remark(summary, phrase_empty_log(&summary->scratch, log));
     }
 }
 
@@ -256,9 +266,12 @@ void summary_write(struct writer *writer, const struct tg_report *report)
 {
     const tg_options *options = writer->options;
     struct summary summary = {.terminal = {.writer = writer}, .report = report, .options = options};
+    const struct verdict verdict = verdict_of_report(options, report);
     add_failures(&summary);
-    if (options->known)
+    if (verdict.totals.excused)
         add_list(&summary, "Known failures", LIST_KNOWN);
+    if (verdict.totals.ignored)
+        add_list(&summary, "Ignored failures", LIST_IGNORED);
     add_list(&summary, "Flaky", LIST_FLAKY);
     if (is_selection(options) && !options->slowest)
         add_list(&summary, "Selected", LIST_OTHER);
@@ -266,7 +279,7 @@ void summary_write(struct writer *writer, const struct tg_report *report)
         add_slowest(&summary);
     add_skips(&summary);
     add_envs(&summary);
-    add_totals(&summary);
+    add_totals(&summary, &verdict);
     add_runs(&summary);
     buffer_free(&summary.scratch);
     buffer_free(&summary.place);

@@ -51,11 +51,8 @@ static void add_cause_and_note(struct row_maker *maker, const char *cause, const
 static void set_verdict(struct row_maker *maker, enum tg_verdict verdict, const struct totals *totals)
 {
     const bool is_verified = totals->states[TG_VERIFIED] == totals->runs;
-    if (verdict == TG_VERDICT_FAILED || verdict == TG_VERDICT_UNREADABLE)
-        maker->row.tint = TINT_RED;
-    else
-        maker->row.tint = verdict == TG_VERDICT_PASSED && is_verified ? TINT_GREEN : TINT_YELLOW;
-    buffer_set(&maker->row.label, span_of(triage_verdict_name(verdict)));
+    maker->row.tint = verdict_tint(verdict);
+    buffer_set(&maker->row.label, span_of(verdict_word(verdict)));
     buffer_add_text(&maker->row.figures, totals->runs
                                              ? phrase_totals(&maker->scratch, totals, options_or_defaults(NULL))
                                              : "no test run found");
@@ -70,7 +67,8 @@ static void add_unmet(struct row_maker *maker, const struct log_row *log, const 
     const bool are_missing = tests == log->grade.missing;
     struct buffer *out = &maker->row.remarks;
     for (size_t i = 0; i < count && i < MOST_UNMET; i++) {
-        buffer_format(out, "%s: ", are_missing ? "missing" : status_name(tests[i].status));
+        buffer_format(out, "%s%s: ", are_missing ? "missing" : status_name(tests[i].status),
+                      tests[i].is_unverified ? " in a run that is not verified" : "");
         phrase_add_cut(out, span_of(tests[i].name), MOST_REMARK_BYTES);
         if (tests[i].line)
             buffer_format(out, " (line %zu)", tests[i].line);
@@ -157,14 +155,20 @@ static void add_cause(struct row_maker *maker, const struct cause_count *cause)
     hand_over(maker);
 }
 
+/* One that ends in failure stands under its cause. */
+static bool has_nothing(const struct log_row *log)
+{
+    return log->source && !log->totals.runs && log->verdict == TG_VERDICT_EMPTY;
+}
+
 static void add_logs_without_runs(struct row_maker *maker)
 {
     size_t count = 0;
     for (const struct log_row *log = maker->triage->logs; log; log = log->next)
-        count += log->source && !log->totals.runs;
+        count += has_nothing(log);
     size_t index = 0;
     for (const struct log_row *log = maker->triage->logs; log; log = log->next)
-        if (log->source && !log->totals.runs)
+        if (has_nothing(log))
             add_source(maker, log->source, index++, count);
     if (!count)
         return;
@@ -188,15 +192,15 @@ void triage_rows_of_causes(const struct tg_triage *triage, triage_row_fn *receiv
 
 const char *triage_phrase_logs(struct buffer *scratch, const struct tg_triage *triage)
 {
-    static const enum tg_verdict listed[VERDICT_COUNT] = {TG_VERDICT_FAILED, TG_VERDICT_UNREADABLE, TG_VERDICT_EMPTY,
-                                                          TG_VERDICT_PASSED};
+    static const enum tg_verdict listed[VERDICT_COUNT] = {TG_VERDICT_FAILED, TG_VERDICT_UNREADABLE, TG_VERDICT_UNKNOWN,
+                                                          TG_VERDICT_EMPTY, TG_VERDICT_PASSED};
     scratch->length = 0;
     buffer_format(scratch, "%zu log%s", triage->log_count, plural(triage->log_count));
     const char *separator = ": ";
     for (size_t i = 0; i < VERDICT_COUNT; i++) {
         if (!triage->verdicts[listed[i]])
             continue;
-        buffer_format(scratch, "%s%zu %s", separator, triage->verdicts[listed[i]], triage_verdict_name(listed[i]));
+        buffer_format(scratch, "%s%zu %s", separator, triage->verdicts[listed[i]], verdict_word(listed[i]));
         separator = ", ";
     }
     return buffer_text(scratch);
@@ -205,21 +209,9 @@ const char *triage_phrase_logs(struct buffer *scratch, const struct tg_triage *t
 /* A triage sees its reports before any selection, so its totals are always those of whole runs. */
 const char *triage_phrase_outcome(struct buffer *scratch, const struct tg_triage *triage)
 {
-    const tg_options *whole = options_or_defaults(NULL);
-    struct buffer totals = {0};
+    if (!triage->options->expected)
+        return phrase_headline(scratch, &triage->whole, options_or_defaults(NULL));
     scratch->length = 0;
-    if (triage->options->expected)
-        buffer_format(scratch, "%zu of %zu resolved", triage->resolved, triage->graded);
-    else
-        buffer_format(scratch, "%s: %s", verdict_name(verdict_of(&triage->totals, whole)),
-                      phrase_totals(&totals, &triage->totals, whole));
-    buffer_free(&totals);
+    buffer_format(scratch, "%zu of %zu resolved", triage->resolved, triage->graded);
     return buffer_text(scratch);
-}
-
-enum tint triage_tint(const struct tg_triage *triage)
-{
-    if (triage->options->expected)
-        return triage->verdict == TG_VERDICT_PASSED ? TINT_GREEN : TINT_RED;
-    return verdict_tint(verdict_of(&triage->totals, options_or_defaults(NULL)));
 }

@@ -27,7 +27,4 @@ const char *triage_phrase_logs(struct buffer *scratch, const struct tg_triage *t
 /* "3 of 4 resolved" under --expect, and otherwise "Failed: 1 failed, 20 passed". */
 const char *triage_phrase_outcome(struct buffer *scratch, const struct tg_triage *triage);
 
-/* Red, green or yellow, for that outcome. */
-enum tint triage_tint(const struct tg_triage *triage);
-
 #endif

@@ -78,8 +78,8 @@ void summary_write_triage(struct writer *writer, const struct tg_triage *triage)
     triage_rows_of_causes(triage, list_cause, &summary);
     end_section(&summary);
     list_line(&summary, TINT_NONE, triage_phrase_logs(&summary.text, triage));
-    list_line(&summary, TINT_NONE, phrase_states(&summary.text, &triage->totals));
-    list_line(&summary, triage_tint(triage), triage_phrase_outcome(&summary.text, triage));
+    list_line(&summary, TINT_NONE, phrase_states(&summary.text, &triage->whole.totals));
+    list_line(&summary, verdict_tint(triage->verdict), triage_phrase_outcome(&summary.text, triage));
     buffer_free(&summary.text);
 }
 
@@ -139,11 +139,12 @@ static void write_page(void *user, size_t parts)
 {
     struct page *page = user;
     const struct tg_triage *triage = page->triage;
-    buffer_format(page->out, "## %s%s\n\n", markdown_sign(triage_tint(triage)),
-                  triage_phrase_outcome(&page->text, triage));
+    buffer_format(page->out, "## %s", markdown_sign(verdict_tint(triage->verdict)));
+    markdown_add_text(page->out, triage_phrase_outcome(&page->text, triage), MOST_CELL_BYTES);
+    buffer_add_text(page->out, "\n\n");
     buffer_format(page->out, "%s. ", triage_phrase_logs(&page->text, triage));
     buffer_format(page->out, "%s.\n",
-                  triage->totals.runs ? phrase_states(&page->text, &triage->totals) : "No test run found");
+                  triage->whole.totals.runs ? phrase_states(&page->text, &triage->whole.totals) : "No test run found");
     page->rows_allowed = parts;
     page->left_out = 0;
     page->header = "\n| Count | Cause | Logs |\n|---|---|---|\n";

@@ -4,7 +4,11 @@
 
 #include "base/buffer.h"
 
-/* Adds `text` with each line break and tab as a space, and every other control character spelled out as "\x1b". */
+/* Adds `text` with each line break and tab as a space, and every other control character spelled out as "\x1b". So is
+ * the bracket of a command to a CI system. */
 void visible_add(struct buffer *out, struct span text);
+
+/* Whether the "[" at `index` ends the start of a command to a CI system: "##[", "##vso[", "##teamcity[". */
+bool opens_ci_command(struct span text, size_t index);
 
 #endif

@@ -1,6 +1,7 @@
 #include "write/xml.h"
 
 #include "base/clip.h"
+#include "write/visible.h"
 
 #include <limits.h>
 
@@ -22,7 +23,7 @@ static inline bool is_plain_block(const char *block)
     for (size_t i = 0; i < BLOCK; i++) {
         const unsigned char byte = (unsigned char)block[i];
         odd |= (unsigned char)((byte < ' ') | (byte > '~') | (byte == '"') | (byte == '&') | (byte == '<') |
-                               (byte == '>'));
+                               (byte == '>') | (byte == '#'));
     }
     return !odd;
 }
@@ -66,13 +67,26 @@ static const char *reference_for(char byte, bool in_attribute)
     return in_attribute || (byte != '\n' && byte != '\t') ? references[(unsigned char)byte] : NULL;
 }
 
+/* The same text to a reader of XML, but no command to a CI system whose console shows the file. */
+static const char *reference_against_command(struct span text, size_t at)
+{
+    if (text.start[at] == '[')
+        return opens_ci_command(text, at) ? "&#91;" : NULL;
+    if (text.start[at] != ':' || span_at(text, at + 1) != ':')
+        return NULL;
+    while (at && (text.start[at - 1] == ' ' || text.start[at - 1] == '\t'))
+        at--;
+    return at && text.start[at - 1] == '\n' ? "&#58;" : NULL;
+}
+
 /* Illegal characters become visible text, spelled as pytest spells them. */
 static void add_each_escaped(struct buffer *out, struct span text, bool in_attribute)
 {
     size_t done = 0;
     for (size_t at = 0; at < text.length; at++) {
         unsigned code = 0;
-        const char *const reference = reference_for(text.start[at], in_attribute);
+        const char *reference = reference_for(text.start[at], in_attribute);
+        reference = reference ? reference : reference_against_command(text, at);
         const size_t length = reference ? 1 : illegal_length(span_from(text, at), &code);
         if (!length)
             continue;

@@ -11,7 +11,7 @@ HERE = Path(__file__).resolve().parent
 BINARY = Path(os.environ.get("TESTGLEAN", HERE.parent.parent / "build/testglean")).resolve()
 LOGS = sorted(HERE.glob("*/*.log"))
 # These repeat other keys, or belong to the writers.
-LEFT_OUT = {"type", "format", "source", "run", "records", "cause"}
+LEFT_OUT = {"type", "format", "source", "run", "records", "cause", "verdict", "red", "doubt", "directory", "properties"}
 
 
 def run(log, *arguments):
@@ -37,7 +37,8 @@ def known(record):
     if not isinstance(record, dict):
         return record
     return {key: known(value) for key, value in record.items()
-            if key not in LEFT_OUT and value is not None and value is not False and value != []}
+            if key not in LEFT_OUT and value is not None and value is not False and value != []
+            and (key, value) != ("retried", 0)}
 
 
 def result_of(log):

@@ -39,11 +39,25 @@ class Changes(SuiteCase):
         piped = testglean("diff", "-f", "ids", OLD, "-", stdin=NEW.read_bytes())
         self.assertEqual(piped.stdout, "tests.test_shop.TestCart.test_total\n")
 
-    def test_the_last_result_counts(self):
-        passing, failing = verbose_log(test_a="ok"), verbose_log(test_a="FAIL")
-        recovered, relapsed = self.write("a", failing + passing), self.write("b", passing + failing)
-        self.assertEqual(diff(relapsed, recovered), (0, {"test_a": "fixed"}))
-        self.assertEqual(diff(recovered, relapsed), (1, {"test_a": "newly_failing"}))
+    def test_a_later_pass_hides_no_failure_unless_it_is_a_retry(self):
+        green, mixed = self.write("a", PASS + PASS), self.write("b", FAIL + PASS)
+        self.assertEqual(diff(green, mixed), (1, {"test_a": "newly_failing"}))
+        retried = self.write("c", stored_run(FAIL) + stored_run(PASS, run=2, retry=True))
+        self.assertEqual(diff(green, retried), (0, {}))
+
+    def test_a_known_failure_is_no_regression(self):
+        status, changes = diff(OLD, NEW, "--known", self.write("known.txt", "*.test_total\n"))
+        self.assertEqual((status, changes), (0, {**CHANGES, "test_total": "known_failure"}))
+
+    def test_a_failure_that_the_orchestrator_ignores_is_neither_a_regression_nor_a_fix(self):
+        ignored = self.write("ignored", stored_run(FAIL, ignored=True))
+        self.assertEqual(diff(self.write("a", PASS), ignored), (0, {"test_a": "known_failure"}))
+        self.assertEqual(diff(self.write("b", FAIL), ignored), (0, {"test_a": "still_failing"}))
+
+    def test_a_run_in_doubt_is_unknown_beside_old_failures_too(self):
+        cut = self.write("cut", stored_run(FAIL, doubt="the log was cut"))
+        self.assertEqual(diff(self.write("a", FAIL), cut), (4, {None: "unknown_run", "test_a": "still_failing"}))
+        self.assertIn("Unknown: 1 run in doubt", testglean("diff", self.folder / "a", cut).stdout)
 
     def test_an_added_test_that_fails_is_a_regression(self):
         old, new = self.write("a", verbose_log(test_a="ok")), self.write("b", verbose_log(test_a="ok", test_b="FAIL"))
@@ -80,7 +94,8 @@ class Identity(SuiteCase):
             again = testglean("diff", "-f", "jsonl", f"old.{extension}", "new", cwd=self.folder)
             self.assertEqual([row["change"] for row in map(json.loads, again.stdout.splitlines())],
                              [change for change, _ in found])
-        self.assertEqual(done.returncode, any(change == "newly_failing" for change, _ in found))
+        kinds = {change for change, _ in found}
+        self.assertEqual(done.returncode, 1 if "newly_failing" in kinds else 4 if "missing_log" in kinds else 0)
         return found
 
     @staticmethod
@@ -100,10 +115,6 @@ class Identity(SuiteCase):
             self.assertEqual([diff(self.write("old", old), new, "--env", env) for env in "abc"],
                              [(1, {"test_a": "newly_failing"}), (0, {}), (2, {})])
 
-    def test_a_retry_counts_within_its_env(self):
-        self.assertEqual(self.changes(self.tox(("a", PASS), ("b", PASS)),
-                                      self.tox(("a", FAIL), ("b", FAIL), ("a", PASS))), [("newly_failing", "b")])
-
     def test_two_tests_of_one_run_with_one_name_count_as_their_worst(self):
         twins = verbose_log(test_a="FAIL", test_b="ok").replace("test_b", "test_a")
         self.assertEqual(self.changes({"log": PASS}, {"log": twins}), [("newly_failing", "new/log")])
@@ -112,7 +123,8 @@ class Identity(SuiteCase):
         both = self.tox(("a", FAIL), ("b", PASS))
         self.assertEqual(self.changes({"log": FAIL}, both), [("still_failing", "a")])
         self.assertEqual(self.changes({"log": PASS}, both), [("newly_failing", "a")])
-        self.assertEqual(self.changes({"log": PASS}, self.tox(("a", FAIL), ("b", PASS), ("a", PASS))), [])
+        self.assertEqual(self.changes({"log": PASS}, self.tox(("a", FAIL), ("b", PASS), ("a", PASS))),
+                         [("newly_failing", "a")])
 
     def test_logs_with_one_path_are_compared_with_each_other(self):
         self.assertEqual(self.changes({"a/log": FAIL, "b/log": PASS}, {"a/log": FAIL, "b/log": FAIL}),
@@ -120,7 +132,8 @@ class Identity(SuiteCase):
 
     def test_paths_pair_when_one_folder_lacks_some(self):
         self.assertEqual(self.changes({"a/log": FAIL, "b/log": PASS, "log": FAIL}, {"b/log": FAIL}),
-                         [("newly_failing", "new/b/log"), ("vanished", "old/a/log")])
+                         [("missing_log", "old/a/log"), ("missing_log", "old/log"), ("newly_failing", "new/b/log"),
+                          ("vanished", "old/a/log")])
         self.assertEqual(self.changes({"a/log": FAIL}, {"a/log": FAIL, "b/log": FAIL}),
                          [("newly_failing", "new/b/log"), ("still_failing", "new/a/log")])
 
@@ -137,12 +150,33 @@ class Identity(SuiteCase):
 
     def test_a_log_that_lost_its_run_removes_nothing(self):
         self.assertEqual(self.changes({"a": FAIL, "b": PASS}, {"a": "no compiler\n", "b": PASS}),
-                         [("not_seen", "old/a")])
+                         [("missing_log", "old/a"), ("not_seen", "old/a")])
+
+    def test_a_shard_is_missing_only_along_with_its_tests(self):
+        other, both = verbose_log(test_b="ok"), verbose_log(test_a="ok", test_b="ok")
+        dots = PASS.replace("test_a (m.C.test_a) ... ok\n", ".")
+        self.assertEqual(self.changes({"1": PASS, "2": other}, {"1": PASS}),
+                         [("missing_log", "old/2"), ("vanished", "old/2")])
+        self.assertEqual(self.changes({"1": PASS, "2": other}, {"1": both}), [])
+        self.assertEqual(self.changes({"1": dots, "2": dots}, {"1": dots}), [("missing_log", "old/2")])
+        self.assertEqual(self.changes({"1": dots, "2": dots}, {"3": dots, "4": dots}), [])
+
+    def test_a_job_of_one_log_is_a_shard_too(self):
+        other = verbose_log(test_b="ok")
+        self.assertEqual(self.changes(self.tox(("1", PASS), ("2", other)), self.tox(("1", PASS))),
+                         [("missing_log", "2"), ("vanished", "2")])
+        self.assertEqual(self.changes(self.tox(("py38", PASS), ("py312", PASS)), self.tox(("py312", PASS))),
+                         [("vanished", "py38")])
+        self.assertEqual(self.changes(self.tox(("a1", FAIL), ("a2", other), ("b1", FAIL), ("b2", other)),
+                                      self.tox(("a1", other), ("a2", FAIL), ("b1", other), ("b2", FAIL))),
+                         [("still_failing", "a2"), ("still_failing", "b2")])
 
     def test_the_failure_of_a_run_is_compared_as_a_test_is(self):
         good = {"log": stored_run(PASS, env="a")}
         bad = {"log": stored_run(PASS, env="a", note="too low", failure={"name": "coverage", "status": "error"})}
         self.assertEqual(self.changes(bad, bad), [("still_failing", "a")])
+        crash = {"name": "coverage", "status": "error", "message": "Segmentation fault"}
+        self.assertEqual(self.changes(bad, {"log": stored_run(PASS, env="a", failure=crash)}), [("newly_failing", "a")])
         self.assertEqual(self.changes(bad, good), [("fixed", "a")])
         self.assertEqual(self.changes(good, bad), [("newly_failing", "a")])
         self.assertEqual(testglean("diff", "-f", "ids", "old", "new", cwd=self.folder).stdout, "")
@@ -197,7 +231,7 @@ class Absence(SuiteCase):
         bad = self.record("bad.log", "pytest", "-v", "--junitxml=bad.xml")
         ours = self.write("ours.xml", testglean(bad).stdout)
         for report in self.folder / "bad.xml", ours:
-            self.assertEqual(diff(bad, report), (0, {"tests.test_b": "still_failing"}))
+            self.assertEqual(diff(bad, report), (4, {None: "unknown_run", "tests.test_b": "still_failing"}))
             self.assertEqual(diff(good, report)[1]["test_a"], "not_seen")
 
 

@@ -85,15 +85,16 @@ class LogTextStaysText(unittest.TestCase):
 
 class EveryReport(unittest.TestCase):
     def test_a_run_that_died_between_tests_is_red(self):
-        self.assertIn("Failed: 1 passed", convert("summary", KILLED_LOG))
-        self.assertIn("Failed: 1 passed", convert("markdown", KILLED_LOG))
+        self.assertIn("Failed: the run did not finish; 1 passed", convert("summary", KILLED_LOG))
+        self.assertIn("Failed: the run did not finish; 1 passed", convert("markdown", KILLED_LOG))
         self.assertRegex(convert("github", KILLED_LOG), "^::error title=.*incomplete::")
         self.assertEqual(json.loads(convert("ctrf", KILLED_LOG))["results"]["summary"]["failed"], 1)
         self.assertEqual(page_data(convert("html", KILLED_LOG))["verdict"], "Failed")
 
     def test_selecting_the_passes_does_not_hide_a_failed_run(self):
         log = unittest_log([("m.C.test_a", "passed", ""), ("m.C.test_b", "error", "no disk")])
-        self.assertIn("Failed: 1 passed in the selection", convert("summary", log, "--status", "passed"))
+        self.assertIn("Failed: a test outside the selection failed; 1 passed in the selection",
+                      convert("summary", log, "--status", "passed"))
 
     def test_a_log_without_tests_gives_an_empty_report(self):
         self.assertEqual(convert("ids", "hello\n"), "")

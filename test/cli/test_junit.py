@@ -110,7 +110,8 @@ class Junit(FolderCase):
 
     def test_never_greener_than_the_run(self):
         for log in ("=== test session starts ===\n", "F [100%]\n1 failed in 0.1s\n"):
-            self.assertEqual([(classname, tags) for classname, _, tags in outcomes(junit(stdin=log))],
+            self.assertEqual([(classname, tags)
+                              for classname, _, tags in outcomes(junit("--no-fill-unnamed", stdin=log))],
                              [("testglean", [("error", None)])])
 
     def test_placeholders_have_the_status_and_file_of_their_dots(self):

@@ -38,12 +38,28 @@ class Expect(FolderCase):
         log = stored_run(tests={"test_q[a b]": "failed", "test_q[a c]": "passed"})
         self.assertEqual(self.grade(log, ["t.py::test_q[a"])["not_passed"], ["t.py::test_q[a"])
 
-    def test_a_rerun_counts_and_another_env_does_not(self):
-        for env, met in (("py311", True), ("py312", False)):
+    def test_a_later_pass_counts_only_in_a_retry_of_the_same_env(self):
+        for env, retry, met in (("py311", True, True), ("py311", False, False), ("py312", True, False)):
             log = stored_run(env="py311", tests={"test_a": "failed"})
-            log += stored_run(2, env=env, tests={"test_a": "passed"})
+            log += stored_run(2, env=env, retry=retry, tests={"test_a": "passed"})
             self.assertIs(self.grade(log, ["t.py::test_a"])["met"], met)
         self.assertFalse(self.grade(PASSING + FAILING, ["m.C.test_a"])["met"])
+
+    def test_only_a_pass_in_a_verified_run_counts(self):
+        for state in "mismatch", "incomplete", "unverified":
+            log = stored_run(state=state, tests={"test_a": "passed"})
+            self.assertEqual(self.grade(log, ["t.py::test_a"])["not_passed"], ["t.py::test_a"])
+            self.assertTrue(self.grade(log + stored_run(2, tests={"test_a": "passed"}), ["t.py::test_a"])["met"])
+
+    def test_the_harness_has_the_last_word(self):
+        log = stored_run(tests={"test_a": "passed"})
+        for runner, met in ("swebench", False), ("tox", True):
+            failed = stored_run(2, runner=runner, failure={"name": "failed run", "status": "error"})
+            self.assertIs(self.grade(log + failed, ["t.py::test_a"])["met"], met)
+
+    def test_an_expected_failure_does_not_meet_a_plain_list(self):
+        done = testglean("--expect", self.write("list", "t.py::a"), "--check", stdin=stored_run(tests={"a": "xfailed"}))
+        self.assertEqual(done.returncode, 1)
 
     def test_what_passes(self):
         statuses = ["passed", "failed", "error", "skipped", "xfailed", "xpassed"]
@@ -118,6 +134,24 @@ class Known(FolderCase):
             self.assertEqual(self.check(entry, log).returncode, status, entry)
         self.assertEqual(self.check("m.C", FAILING).returncode, 1)
 
+    def test_an_entry_that_is_an_id_is_no_pattern(self):
+        star = stored_run(tests={"test_g[*]": "failed", "test_g[a]": "passed"})
+        sibling = stored_run(2, env="b", tests={"test_g[a]": "failed"})
+        self.assertEqual([self.check("t.py::test_g[*]", log).returncode for log in (star, star + sibling, sibling)],
+                         [0, 1, 0])
+
+    def test_a_fixture_or_a_file_excuses_no_test_in_it(self):
+        teardown = unittest_log([("m.C.test_a", "error", "x"), ("m.C.tearDownClass", "error", "y")])
+        teardown = teardown.replace("(m.C.tearDownClass)", "(m.C)").replace("Ran 2 tests", "Ran 1 test")
+        self.assertEqual([self.check(listed, teardown).returncode for listed in ("m.C", "m.C\nm.C.test_a")], [1, 0])
+        self.assertEqual(self.check("t.py", stored_run(runner="sympy", tests={"test_a": "failed"})).returncode, 1)
+
+    def test_patterns_of_every_shape_are_found_among_many(self):
+        others = "".join(f"*::test_{n}[*\nu{n}.py::*\n" for n in range(2000))
+        log = stored_run(tests={"test_long_name[x]": "failed"})
+        for entry, status in (("*", 0), ("t*", 0), ("*]", 0), ("*long_name*", 0), ("t.py::*_*_*[x]", 0), ("*x", 1)):
+            self.assertEqual(self.check(others + entry, log, "-q").returncode, status, entry)
+
     def test_what_is_never_excused(self):
         failed = {"test_a": "failed"}
         collection = stored_run(tests={"test_a": "error"}).replace("t.py::test_a", "t.py")
@@ -139,7 +173,7 @@ class Known(FolderCase):
             new, known = done.stdout.split("Known failures")
             self.assertEqual((done.returncode, "test_cap" in new, "test_cap" in known), (1, False, True))
             self.assertIn("test_french", new)
-            self.assertIn("3 failures are known", done.stdout)
+            self.assertIn("3 known failures", done.stdout)
         for name in ("github", "brief"):
             self.assertNotIn("test_cap", self.check(listed, log, "-f", name).stdout)
 

@@ -19,7 +19,8 @@ START_TEST(names_what_unittest_can_load)
     test->name = "test_b";
     test->file = "C:\\src\\test_till.py";
     ck_assert_str_eq(draft_write(&draft, TG_FORMAT_IDS),
-                     "tests.test_x\nshop.Cart\nbank\nnn.test_conv.Conv.test_a\ntest_till.Till.test_b\n");
+                     "tests.test_x\nshop.Cart.test_rerun_with_its_class\nbank.Loan.test_rerun_with_its_module\n"
+                     "shop.Cart\nbank\nnn.test_conv.Conv.test_a\ntest_till.Till.test_b\n");
     draft_free(&draft);
 }
 END_TEST

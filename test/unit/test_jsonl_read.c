@@ -1,6 +1,5 @@
 #include "base/memory.h"
 #include "intake.h"
-#include "read/flat_object.h"
 #include "read/jsonl_read.h"
 
 #define RUN_OF(source, more)                                                                                           \
@@ -107,44 +106,5 @@ START_TEST(hands_over_one_log_at_a_time_until_told_to_stop)
 }
 END_TEST
 
-static void expect_as_jansson(struct span line, size_t *taken)
-{
-    json_t *flat = flat_object_parse(line);
-    json_t *whole = json_loadb(line.start, line.length, 0, NULL);
-    const char *key = NULL;
-    json_t *value = NULL;
-    void *next = NULL;
-    json_object_foreach_safe(whole, next, key, value)
-    {
-        if (json_is_null(value))
-            json_object_del(whole, key);
-    }
-    ck_assert_msg(!flat || json_equal(flat, whole), "%.*s", (int)line.length, line.start);
-    *taken += flat != NULL;
-    json_decref(flat);
-    json_decref(whole);
-}
-
-START_TEST(the_shortcut_agrees_with_jansson_however_a_record_is_damaged)
-{
-    static const char record[] = "{\"id\":\"a b\",\"run\":10,\"time\":0.307,\"file\":null,\"retries\":[],"
-                                 "\"long\":123456.789012345}";
-    static const char bytes[] = "\"\\,:{}[].-e09n \t\x7f";
-    size_t taken = 0;
-    for (size_t at = 0; at < strlen(record); at++) {
-        expect_as_jansson(span_head(span_of(record), at + 1), &taken);
-        for (size_t b = 0; b <= strlen(bytes); b++) {
-            for (size_t removed = 0; removed <= 1; removed++) {
-                char line[2 * sizeof record + 1];
-                snprintf(line, sizeof line, "%.*s%.1s%s", (int)at, record, bytes + b, record + at + removed);
-                expect_as_jansson(span_of(line), &taken);
-            }
-        }
-    }
-    ck_assert_uint_gt(taken, 100);
-}
-END_TEST
-
-SUITE("jsonl_read", the_shortcut_agrees_with_jansson_however_a_record_is_damaged, gives_the_same_bytes_in_any_chunking,
-      tells_a_report_from_other_json, names_the_line_and_key_of_a_wrong_value,
-      hands_over_one_log_at_a_time_until_told_to_stop)
+SUITE("jsonl_read", gives_the_same_bytes_in_any_chunking, tells_a_report_from_other_json,
+      names_the_line_and_key_of_a_wrong_value, hands_over_one_log_at_a_time_until_told_to_stop)

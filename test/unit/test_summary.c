@@ -71,22 +71,22 @@ START_TEST(lists_all_the_slowest_that_were_asked_for)
     draft.options->slowest = 20;
     draft_write(&draft, TG_FORMAT_SUMMARY);
     ck_assert_uint_eq(draft_count(&draft, "0.01s     test_quick"), 20);
-    ck_assert_uint_eq(draft_count(&draft, "Selection: 20 passed in the selection\n"), 1);
+    ck_assert_uint_eq(draft_count(&draft, "Passed: 20 passed in the selection\n"), 1);
     draft_free(&draft);
 }
 END_TEST
 
-START_TEST(passes_only_a_verified_run_that_declared_no_failure)
+START_TEST(the_headline_gives_the_verdict_and_then_its_reason)
 {
     struct draft draft = draft_new();
     draft_test(&draft, TG_PASSED, "a");
     ck_assert_str_eq(draft_write(&draft, TG_FORMAT_SUMMARY), "Passed: 1 passed\n1 run, verified\n");
     draft.run->declared_failure = true;
-    ck_assert(span_starts(span_of(draft_write(&draft, TG_FORMAT_SUMMARY)), "Failed: "));
-    ck_assert_uint_eq(draft_count(&draft, "the runner declared failure"), 1);
+    ck_assert(span_starts(span_of(draft_write(&draft, TG_FORMAT_SUMMARY)), "Failed: the runner declared a failure"));
     draft.run->declared_failure = false;
     draft.run->state = TG_UNVERIFIED;
-    ck_assert(span_starts(span_of(draft_write(&draft, TG_FORMAT_SUMMARY)), "Not verified: "));
+    draft.run->doubt = "no end";
+    ck_assert(span_starts(span_of(draft_write(&draft, TG_FORMAT_SUMMARY)), "Unknown: no end; 1 passed\n"));
     draft.run->state = TG_INCOMPLETE;
     ck_assert(span_starts(span_of(draft_write(&draft, TG_FORMAT_SUMMARY)), "Failed: "));
     draft.report->runs.count = 0;
@@ -130,5 +130,5 @@ START_TEST(fits_every_width)
 END_TEST
 
 SUITE("summary", shows_each_section_in_order, one_cause_is_one_group_until_selected, counts_the_causes_it_leaves_out,
-      lists_all_the_slowest_that_were_asked_for, passes_only_a_verified_run_that_declared_no_failure,
+      lists_all_the_slowest_that_were_asked_for, the_headline_gives_the_verdict_and_then_its_reason,
       moves_the_place_rather_than_cut_an_id, fits_every_width)

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import json
 import os
+from dataclasses import replace
 from typing import Iterable, Mapping
 
 from . import _command
@@ -21,7 +22,8 @@ from ._report import Report, report_from_records
 __all__ = ["Error", "Grade", "NoRunError", "Outcome", "Report", "Run", "RunFailure", "State", "Status", "Test",
            "UnnamedGroup", "Verdict", "grade", "parse", "read"]
 
-_EXIT_FAILED, _EXIT_ERROR, _EXIT_NO_RUN = 1, 2, 3
+_EXIT_ERROR, _EXIT_NO_RUN = 2, 3
+_VERDICTS: dict[int, Verdict] = {0: "passed", 1: "failed", 2: "unreadable", 4: "unknown"}
 
 
 class NoRunError(Error):
@@ -72,9 +74,10 @@ def _report(operand: str, stdin: bytes, allow_empty: bool, options: Mapping[str,
     done = _command.run(flags, [operand], stdin)
     if done.status == _EXIT_NO_RUN:
         raise NoRunError(done.message)
-    verdict: Verdict = ("unreadable" if done.status == _EXIT_ERROR else "failed" if done.status == _EXIT_FAILED
-                        else "passed" if done.stdout else "empty")
-    report = report_from_records(done.records(), verdict, done.warnings)
+    report = report_from_records(done.records(), _VERDICTS[done.status], done.warnings)
+    # An empty verdict shares its exit status with "failed", or under --allow-empty with "passed".
+    if done.status in ((0, 1) if report.runs else (0,)) and all(run.verdict == "empty" for run in report.runs):
+        report = replace(report, verdict="empty")
     if done.status == _EXIT_ERROR:
         raise Error(done.message, report)
     return report

@@ -6,7 +6,7 @@ from typing import Any, Literal, Mapping, TypeVar
 
 Status = Literal["passed", "failed", "error", "skipped", "xfailed", "xpassed"]
 State = Literal["verified", "mismatch", "incomplete", "unverified"]
-Verdict = Literal["passed", "failed", "empty", "unreadable"]
+Verdict = Literal["passed", "failed", "unknown", "empty", "unreadable"]
 Record = Mapping[str, Any]
 T = TypeVar("T")
 
@@ -42,6 +42,9 @@ class Test(Outcome):
     env: str | None
     description: str | None
     cause: str | None
+    red: bool
+    """Whether it counts against its run."""
+    properties: dict[str, str] | None = field(hash=False)
     retries: tuple[Outcome, ...]
 
 
@@ -79,6 +82,13 @@ class Run:
     declared: dict[str, int] | None = field(hash=False)
     declared_failure: bool
     stopped_early: bool
+    verdict: Verdict
+    doubt: str | None
+    retry: bool
+    retried: int
+    ignored: bool
+    directory: str | None
+    properties: dict[str, str] = field(hash=False)
     unnamed: int
     unnamed_groups: tuple[UnnamedGroup, ...]
     note: str | None

@@ -6,9 +6,6 @@ from typing import Iterable, Iterator
 
 from ._records import Record, Run, Test, Verdict, from_record, run_from_record, test_from_record
 
-# Other runners fail a run for an unexpected success.
-RUNNERS_THAT_PASS_XPASSED = ("pytest", "sympy")
-
 
 @dataclass(frozen=True)
 class Report:
@@ -32,14 +29,13 @@ def run_as_test(run: Run) -> Test:
         known = {"name": "incomplete run" if run.state == "incomplete" else "failed run", "status": "error",
                  "message": run.note or "the run failed, and its log names no failing test", "line": run.line}
     return from_record(Test, known, type="test", source=run.source, run=run.run, env=run.env, classname="testglean",
-                       id=f"testglean.{known['name']}", retries=())
+                       id=f"testglean.{known['name']}", red=True, retries=())
 
 
 def failures(run: Run) -> Iterator[Test]:
-    red = ("failed", "error") if run.runner in RUNNERS_THAT_PASS_XPASSED else ("failed", "error", "xpassed")
-    tests = [test for test in run.tests if test.status in red]
+    tests = [test for test in run.tests if test.red]
     yield from tests
-    if run.failure or not tests and (run.declared_failure or run.state == "incomplete"):
+    if run.verdict in ("failed", "unreadable") and (run.failure or not tests):
         yield run_as_test(run)
 
 

@@ -34,7 +34,7 @@ enum tg_error tg_diff_write(const tg_report *before, const tg_report *after, enu
     struct diff diff;
     enum tg_error error = diff_make(&diff, before, after, options_or_defaults(options));
     if (regression)
-        *regression = diff_is_regression(&diff);
+        *regression = diff.verdict == TG_VERDICT_FAILED;
     if (!error) {
         struct writer writer = writer_open(stream, options);
         writers[format].diff(&writer, &diff);
@@ -44,8 +44,7 @@ enum tg_error tg_diff_write(const tg_report *before, const tg_report *after, enu
     return error;
 }
 
-enum tg_error tg_history_write(const tg_history *history, enum tg_format format, FILE *stream,
-                               const tg_options *options)
+enum tg_error tg_history_write(tg_history *history, enum tg_format format, FILE *stream, const tg_options *options)
 {
     if (!compare_supports(format, TG_USE_HISTORY))
         return TG_ERROR_ARGUMENT;

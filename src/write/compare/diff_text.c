@@ -15,7 +15,10 @@ static const struct {
 } sections[CHANGE_KIND_COUNT] = {
     [CHANGE_INCOMPLETE_RUN] = {"Incomplete runs", NULL, TINT_RED, false},
     [CHANGE_UNNAMED_FAILURE] = {"Runs with unnamed failures", NULL, TINT_RED, false},
+    [CHANGE_UNKNOWN_RUN] = {"In doubt", NULL, TINT_YELLOW, false},
+    [CHANGE_MISSING_LOG] = {"Missing logs", NULL, TINT_YELLOW, false},
     [CHANGE_NEWLY_FAILING] = {"Newly failing", NULL, TINT_RED, false},
+    [CHANGE_KNOWN_FAILURE] = {"Known failures", NULL, TINT_YELLOW, false},
     [CHANGE_FIXED] = {"Fixed", NULL, TINT_GREEN, false},
     [CHANGE_STILL_FAILING] = {"Still failing", NULL, TINT_YELLOW, false},
     [CHANGE_ADDED] = {"Added", NULL, TINT_CYAN, false},
@@ -50,17 +53,20 @@ static bool is_shown(const struct change *change, size_t shown, const tg_options
 
 static const char *name_of(struct buffer *scratch, const struct change *change)
 {
-    if (!change->test)
+    if (!change->test && change->run)
         return phrase_run(scratch, change->run);
-    buffer_set(scratch, span_of(change->test->id));
-    if (change->run->env)
-        buffer_format(scratch, " in %s", change->run->env);
+    if (change->test)
+        buffer_set(scratch, span_of(change->test->id));
+    else
+        phrase_place(scratch, change->source, 0);
+    if (change->env)
+        buffer_format(scratch, " in %s", change->env);
     return buffer_text(scratch);
 }
 
 static const char *place_of(struct buffer *scratch, const struct change *change)
 {
-    return phrase_place(scratch, change->run->source, change->test ? change->test->line : change->run->line);
+    return phrase_place(scratch, change->source, change->line);
 }
 
 /* "passed -> failed", "0.20s -> 3.10s", "was failed" */
@@ -77,7 +83,7 @@ static const char *transition_of(struct buffer *out, const struct change *change
     } else if (change->test) {
         buffer_format(out, "%s%s", change->after ? "" : "was ", status_name(change->test->status));
     } else {
-        buffer_add_text(out, state_name(change->run->state));
+        buffer_add_text(out, change->run ? state_name(change->run->state) : "no run");
     }
     return buffer_text(out);
 }
@@ -85,7 +91,7 @@ static const char *transition_of(struct buffer *out, const struct change *change
 /* NULL where there is nothing to explain. */
 static const char *reason_of(struct buffer *scratch, const struct change *change)
 {
-    if (change->after && test_is_red(change->run, change->after))
+    if (change->after && (test_is_red(change->run, change->after) || test_is_ignored(change->run, change->after)))
         return phrase_reason(scratch, change->after);
     return !change->test || change->kind == CHANGE_NEWLY_SKIPPED ? change->message : NULL;
 }
@@ -94,7 +100,9 @@ static const char *conclusion_of(const struct diff *diff)
 {
     if (!diff->new_runs)
         return "No new run";
-    return diff_is_regression(diff) ? "Regression" : "No regression";
+    if (diff->verdict == TG_VERDICT_UNKNOWN)
+        return "Unknown";
+    return diff->verdict == TG_VERDICT_FAILED ? "Regression" : "No regression";
 }
 
 /* Of all changes, selected or not, so that it always bears out the conclusion. */
@@ -104,7 +112,8 @@ static const char *tally_of(struct buffer *out, const struct diff *diff)
     for (enum change_kind kind = CHANGE_INCOMPLETE_RUN; kind <= CHANGE_FIRST_SEEN; kind++) {
         const size_t count = diff->found[kind];
         if (count && kind < CHANGE_NEWLY_FAILING)
-            buffer_format(out, "%zu run%s %s, ", count, plural(count), change_title(kind));
+            buffer_format(out, "%zu %s%s %s, ", count, kind == CHANGE_MISSING_LOG ? "log" : "run", plural(count),
+                          change_title(kind));
         else if (count)
             buffer_format(out, "%zu %s, ", count, change_title(kind));
     }
@@ -120,7 +129,7 @@ static void add_terminal_row(struct terminal *terminal, struct buffer *scratch, 
     terminal_pad(terminal, name_column);
     terminal_add_within(terminal, TINT_NONE, name_of(scratch, change), ANY_WIDTH);
     const char *const place = place_of(scratch, change);
-    if (terminal_room(terminal, terminal_columns(place) + 1) > 0) {
+    if (change->run && terminal_room(terminal, terminal_columns(place) + 1) > 0) {
         terminal_pad(terminal, terminal->column + 2);
         terminal_add(terminal, TINT_DIM, place);
     }
@@ -171,7 +180,7 @@ void diff_write_summary(struct writer *writer, const struct diff *diff)
     struct buffer scratch = {0};
     for (size_t i = 0; i < diff->count; i += section_at(diff, i).count)
         add_terminal_section(&terminal, &scratch, section_at(diff, i));
-    const enum tint tint = diff_is_regression(diff) || !diff->new_runs ? TINT_RED : TINT_GREEN;
+    const enum tint tint = diff->new_runs ? verdict_tint(diff->verdict) : TINT_RED;
     terminal_add(&terminal, tint, conclusion_of(diff));
     terminal_add(&terminal, tint, ": ");
     terminal_add_wrapped(&terminal, TINT_BOLD, tally_of(&scratch, diff), INDENT, SIZE_MAX);
