@@ -1,4 +1,4 @@
-/* Results gathered over many logs, as a grid: a track for each test, and a column for each log. Nothing of a log is
+/* Results gathered over many logs, as a grid: a track for each test, and a column for each step. Nothing of a log is
  * kept but its name, a few bytes for each result, and one copy of each distinct failure message. */
 #ifndef ANALYSIS_HISTORY_H
 #define ANALYSIS_HISTORY_H
@@ -12,24 +12,35 @@ enum {
     MESSAGE_BUDGET = 4 * 1024 * 1024 /* bytes of distinct messages; past it, a test keeps only its latest */
 };
 
+/* Of the endings of its runs and logs, a column has the last in this order. */
 enum column_ending {
+    COLUMN_EMPTY, /* it has no run */
     COLUMN_FINISHED,
-    COLUMN_DIED,   /* a run in it is incomplete */
-    COLUMN_FAILED, /* a run in it failed for a reason that is no test's */
-    COLUMN_EMPTY,  /* the log has no run */
+    COLUMN_UNKNOWN, /* a run or log in it is in doubt */
+    COLUMN_FAILED,  /* a run in it failed for a reason that is no test's */
+    COLUMN_DIED,    /* a run in it is incomplete */
 };
 
-/* One log. In a history of a single log, a stretch of it in which no run repeats a test of another. */
+/* One step: the logs that share a "build" property, or else one log. In a history of a single log, a stretch of it in
+ * which no run repeats a test of another. */
 struct column {
-    const char *source;
-    const char *note; /* why it died or failed; NULL for the other endings */
-    size_t run;       /* the number and the line of the run that the note is about, else of the first */
+    struct property *properties; /* of its first log */
+    const char *commit;          /* these three are among them, or NULL */
+    const char *build;
+    const char *branch;
+    const char *stored_in; /* the report that its first log was read from, or NULL */
+    const char *file;      /* that report, or else that log: whichever tells it from its neighbours */
+    const char *note;      /* why it died, failed or is in doubt; NULL for the other endings */
+    const char *source;    /* the log, the number and the line of the run that the note is about, else of the first */
+    size_t run;
     size_t line;
+    size_t logs;
     size_t runs;
     size_t failures; /* its red cells */
     double started;  /* seconds since 1970; negative when unknown */
     enum column_ending ending;
-    bool has_unnamed; /* so a test that it does not name may have passed */
+    bool has_unnamed;  /* so a test that it does not name may have passed */
+    bool is_cut_short; /* a run stopped at its failures, so a test that it does not name may not have run */
 };
 
 struct tg_history {
@@ -46,11 +57,19 @@ struct tg_history {
     size_t logs;
     size_t runs;
     size_t partial_runs;     /* those that do not name all their tests */
-    size_t last_run;         /* the number of the latest run within its source */
+    const char *source;      /* of the latest log */
+    size_t last_run;         /* the number of the latest run within it; SIZE_MAX if it has none */
+    size_t column;           /* that it belongs to */
+    bool is_unordered;       /* some track's cells are not in the order of their columns */
     struct table by_key;     /* to an index into tracks */
     struct table by_message; /* to an index into messages */
+    struct table by_build;   /* to an index into columns */
     struct arena texts;
     struct buffer scratch;
 };
+
+/* Called before the history is read. Puts builds in the order of their numbers and cells in that of their columns, and
+ * gives each column its `file` and `failures`. More reports may be added afterwards. */
+void history_settle(struct tg_history *history);
 
 #endif

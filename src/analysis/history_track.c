@@ -61,6 +61,55 @@ bool track_read(struct track_reader *reader, struct track_entry *entry)
     return true;
 }
 
+static int weight_of(struct cell cell)
+{
+    if (cell.red || cell.flaky)
+        return cell.red ? 4 : 3;
+    return status_is_bad(cell.status) ? 2 : cell.status == TG_PASSED || cell.status == TG_XPASSED;
+}
+
+bool cell_is_worse(struct cell cell, struct cell than)
+{
+    if (weight_of(cell) != weight_of(than))
+        return weight_of(cell) > weight_of(than);
+    return status_worse(than.status, cell.status) != than.status;
+}
+
+struct ordered_entry {
+    struct track_entry entry;
+    size_t order;
+};
+
+static int by_column_and_worst_first(const void *left, const void *right)
+{
+    const struct ordered_entry *a = left;
+    const struct ordered_entry *b = right;
+    if (a->entry.cell.column != b->entry.cell.column)
+        return a->entry.cell.column < b->entry.cell.column ? -1 : 1;
+    if (cell_is_worse(a->entry.cell, b->entry.cell) || cell_is_worse(b->entry.cell, a->entry.cell))
+        return cell_is_worse(a->entry.cell, b->entry.cell) ? -1 : 1;
+    return a->order < b->order ? -1 : 1;
+}
+
+void track_reorder(struct track *track, const size_t *places)
+{
+    const size_t count = track->cell_count;
+    struct ordered_entry *all = memory_new(count, sizeof *all);
+    for (size_t i = count; i-- > 0;) {
+        struct track_entry entry = track_pop(track);
+        entry.cell.column = places[entry.cell.column] & ((1U << COLUMN_BITS) - 1);
+        if (all)
+            all[i] = (struct ordered_entry){entry, i};
+    }
+    if (!all)
+        return;
+    qsort(all, count, sizeof *all, by_column_and_worst_first);
+    for (size_t i = 0; i < count; i++)
+        if (!i || all[i].entry.cell.column != all[i - 1].entry.cell.column)
+            track_push(track, all[i].entry);
+    free(all);
+}
+
 void track_free(struct track *track)
 {
     free(track->cells);

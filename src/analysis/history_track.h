@@ -22,7 +22,8 @@ struct cell {
 struct cell_detail {
     uint32_t message; /* an index into the history's messages, or NO_MESSAGE */
     uint32_t retries;
-    size_t run; /* its number within the log */
+    const char *source; /* its log */
+    size_t run;         /* its number within the log */
     size_t line;
 };
 
@@ -39,8 +40,9 @@ struct track {
     const char *name;
     const char *env;
     char *latest_message; /* of its latest failure, if the history's messages had no room for it; else NULL */
-    size_t latest_run;    /* counted through the whole history */
-    struct cell *cells;   /* oldest first */
+    const struct runner *runner;
+    bool is_scope;      /* a fixture or an import, which has a result only when it fails */
+    struct cell *cells; /* oldest first */
     size_t cell_count;
     size_t cell_capacity;
     struct cell_detail *details; /* one for each detailed cell */
@@ -56,6 +58,12 @@ bool track_push(struct track *track, struct track_entry entry);
 
 /* Removes the last entry, which must exist. */
 struct track_entry track_pop(struct track *track);
+
+/* Results of one step count as their worst, except that a pass says more than a skip. */
+bool cell_is_worse(struct cell cell, struct cell than);
+
+/* Moves each entry to the column that `places` gives for its own, sorts them, and keeps the worst of each column. */
+void track_reorder(struct track *track, const size_t *places);
 
 /* Starts as {.track = track}. */
 struct track_reader {

@@ -7,8 +7,8 @@ import re
 import shlex
 import subprocess
 
-from awkward import KILLED_LOG
-from change import AFTER, BEFORE, NIGHTLY, verbose_log
+from awkward import KILLED_LOG, import_error_log
+from change import AFTER, BEFORE, NIGHTLY, stored_run, verbose_log
 from support import BINARY, FolderCase, testglean
 
 FORMATS = "summary", "markdown", "csv", "jsonl", "html"
@@ -79,18 +79,18 @@ class Identity(FolderCase):
         nights = [self.write(f"{night}.jsonl", in_envs(f"{night}.log", py311=verbose_log(test_a="FAIL"),
                                                        py312=verbose_log(test_a="ok"))) for night in range(3)]
         self.assertEqual(self.figures(*nights), [["py311", 3, 3, 0, "broken"], ["py312", 3, 0, 0, None]])
-        self.assertRegex(testglean("history", *nights).stdout, r"broken since log 1 +m.C.test_a in py311\n")
+        self.assertRegex(testglean("history", *nights).stdout, r"broken since log 1 or earlier +m.C.test_a in py311\n")
         self.assertEqual(self.figures("--env", "py312", *nights), [["py312", 3, 0, 0, None]])
         rows = csv.DictReader(io.StringIO(testglean("history", "-f", "csv", *nights).stdout))
         self.assertEqual([row["env"] for row in rows], ["py311", "py312"])
 
-    def test_within_a_log_the_last_result_counts_as_a_retry(self):
+    def test_within_a_log_the_worst_result_counts_unless_a_retry_passes(self):
         steady = self.write("steady.log", verbose_log(test_a="ok"))
-        for words, expected in [(["FAIL", "FAIL", "ok"], [None, 2, 0, 2, "flaky"]),
-                                (["FAIL", "FAIL"], [None, 2, 1, 1, "broken"])]:
-            retried = self.write("retried.log", "".join(verbose_log(test_a=word) for word in words))
-            self.assertEqual(self.figures(steady, retried), [expected])
-            self.assertEqual(self.figures(retried, steady)[0][:4], expected[:4])
+        for retry, expected in (True, [None, 2, 0, 2, "flaky"]), (False, [None, 2, 1, 0, "broken"]):
+            log = self.write("log", "".join(stored_run(verbose_log(test_a=word), run=number, retry=retry)
+                                            for number, word in enumerate(["FAIL", "FAIL", "ok"], 1)))
+            self.assertEqual(self.figures(steady, log), [expected])
+            self.assertEqual(self.figures(log, steady)[0][:4], expected[:4])
 
     def test_the_runs_of_a_single_log_are_compared_with_each_other(self):
         loop = self.write("loop.log", "".join(verbose_log(test_a=word) for word in ["ok", "FAIL", "ok", "ok"]))
@@ -101,6 +101,93 @@ class Identity(FolderCase):
         dots = self.write("dots.log", ".\n" + "-" * 70 + "\nRan 1 test in 0.001s\n\nOK\n")
         self.assertIn("last failed in run 1 ", testglean("history", failing, dots).stdout)
         self.assertIn("broken since run 3 ", testglean("history", failing, dots, failing).stdout)
+
+
+class Builds(FolderCase):
+    def store(self, name, results, **properties):
+        """One shard's report, made from a pipe as in CI. `results` is a log, or what verbose_log takes."""
+        options = [f"--property={key}={value}" for key, value in properties.items()]
+        log = results if isinstance(results, str) else verbose_log(**results)
+        testglean(*options, "-o", self.folder / name, stdin=log)
+        return self.folder / name
+
+    def series(self, words, commits=None, branches=None):
+        """The row of test_a, given a letter for each build: it Passed, Failed or is Absent."""
+        reports = [self.store(f"{n}.jsonl", {"test_z": "ok", **{"P": {"test_a": "ok"}, "F": {"test_a": "FAIL"},
+                                                                "A": {}}[word]},
+                              build=n, commit=commits[n] if commits else "", branch=branches[n] if branches else "")
+                   for n, word in enumerate(words)]
+        row = history(*reports)["test_a"]
+        return row["trend"], row["since"] and os.path.basename(row["since"])
+
+    def test_the_shards_of_a_build_are_one_step_in_any_order(self):
+        for extension in "jsonl", "xml":
+            reports = [self.store(f"{shard}-{build}.{extension}", {name: word}, build=build, commit=f"c{build}")
+                       for build, shards in ((99, "ab"), (100, "ba"), (101, "ab"))
+                       for shard, name, word in zip(shards, ("test_a", "test_b"),
+                                                    ("ok", "FAIL" if build > 100 else "ok"))]
+            for order in reports, sorted(reports), reports[::-1]:
+                with self.subTest([path.name for path in order]):
+                    text = testglean("history", *order).stdout
+                    self.assertRegex(text, r"3 +1 +1 +0 +failed +- +- +broken since c101 +m.C.test_b")
+                    self.assertRegex(text, r"c101 is \S+-101.\w+ and 1 more, build 101\n")
+                    self.assertIn("2 tests in 3 steps of 6 logs", text)
+
+    def test_a_test_in_two_logs_of_a_build_counts_as_its_worst(self):
+        reports = [self.store(f"{system}{build}.jsonl", {"test_a": word}, build=build)
+                   for system, word in (("mac", "FAIL"), ("linux", "ok")) for build in (1, 2)]
+        row = history(*reports)["test_a"]
+        self.assertEqual((row["runs"], row["failures"], row["trend"]), (2, 2, "broken"))
+
+    def test_without_a_commit_a_step_is_named_by_its_stored_file(self):
+        reports = [self.store(f"{name}.jsonl", {"test_a": word}) for name, word in (("mon", "ok"), ("tue", "FAIL"))]
+        self.assertRegex(testglean("history", *reports).stdout, r"run 2 is \S*tue.jsonl\n")
+        self.assertEqual(history(*reports)["test_a"]["since"], str(reports[1]))
+
+    def test_commits_tell_a_break_and_its_fix_from_flakiness(self):
+        self.assertEqual(self.series("PFP"), ("flaky", None))
+        self.assertEqual(self.series("PFP", "abc"), ("fixed", "c"))
+        self.assertEqual(self.series("FPF", "abc"), ("broken", "c"))
+        self.assertEqual(self.series("PFPF", "abcd"), ("flaky", None))
+        self.assertEqual(self.series("PF", "aa"), ("flaky", None))
+        self.assertEqual(self.series("PFP", "abb"), ("flaky", None))
+
+    def test_a_failure_on_another_branch_is_no_flip(self):
+        branches = ["main", "try", "main", "try", "main", "try"]
+        self.assertEqual(self.series("PFPFPF", "abcdef", branches), (None, None))
+        self.assertEqual(self.series("PPFPFP", "abcdef", branches), ("broken", "c"))
+        self.assertEqual(self.series("PF", "aa", branches), ("flaky", None))
+
+    def test_a_deleted_test_is_not_failing(self):
+        self.assertEqual(self.series("PFA"), ("gone", "1.jsonl"))
+        reports = sorted(self.folder.iterdir())
+        self.assertIn("0 failing", testglean("history", *reports).stdout)
+        self.assertEqual(history("--status", "failed", *reports), {})
+
+    def test_a_fixed_import_is_not_failing(self):
+        bad, good = import_error_log("test_x"), verbose_log(test_a="ok")
+        logs = [self.write(f"{n}.log", log) for n, log in enumerate((bad, good, bad, good), 1)]
+        self.assertRegex(testglean("history", *logs).stdout, r"(?s)fixed in run 4 .*0 failing")
+        self.assertRegex(testglean("history", *logs[:3]).stdout, r"(?s)broken since run 3 .*1 failing")
+
+    def test_a_failure_stays_if_the_last_build_lost_its_shard_or_its_end(self):
+        first = [self.store("a.jsonl", {"test_a": "FAIL"}, build=1), self.store("b.jsonl", {"test_b": "ok"}, build=1)]
+        for last in [verbose_log(test_b="ok")], [verbose_log(test_b="ok"), "test_c (m.C.test_c) ... ok\n"]:
+            reports = [self.store(f"{n}.jsonl", log, build=2) for n, log in enumerate(last)]
+            self.assertEqual(history(*first, *reports)["test_a"]["trend"], "broken")
+
+    def test_slower_takes_a_clear_and_lasting_growth(self):
+        for times, trend in (([0.2] * 9 + [0.9] * 3, "slower"), ([10] * 5 + [16] * 4, "slower"),
+                             ([0.2] * 11 + [9], None), ([0.001] * 6 + [0.05] * 6, None), ([10] * 6 + [12] * 6, None),
+                             ([0.1, 0.1, 3] * 3 + [3] * 3, None), ([0.2] * 4 + [3] * 4 + [0.2] * 4, None)):
+            logs = [self.write(f"{n}.log", verbose_log(test_a=f"ok ({time:.3f}s)")) for n, time in enumerate(times)]
+            self.assertEqual(history(*logs)["test_a"]["trend"], trend, times)
+
+    def test_a_commit_stays_text(self):
+        reports = [self.store(f"{n}.jsonl", {"test_a": word}, commit=f"<b>|\x1b{n}")
+                   for n, word in enumerate(("ok", "FAIL"))]
+        self.assertNotRegex(testglean("history", "-f", "markdown", *reports).stdout, "<b>|\x1b")
+        self.assertNotIn("\x1b", testglean("history", *reports).stdout)
 
 
 class Formats(FolderCase):

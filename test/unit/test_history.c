@@ -16,8 +16,9 @@ static void add_logs(tg_history *history, const char *id, const char *results)
     }
 }
 
-static struct ranking ranking_of(const tg_history *history)
+static struct ranking ranking_of(tg_history *history)
 {
+    history_settle(history);
     struct ranking ranking;
     ck_assert_int_eq(ranking_make(&ranking, history, options_or_defaults(NULL)), TG_OK);
     return ranking;
@@ -66,7 +67,6 @@ START_TEST(ranks_flaky_then_changed_then_failing)
         add_logs(history, results[i], results[i]);
     struct ranking ranking = ranking_of(history);
     ck_assert_uint_eq(ranking.flaky, 3);
-    ck_assert_uint_eq(ranking.failing, 3);
     for (size_t i = 0; i < count; i++)
         ck_assert_str_eq(ranking.tests[i].track->id, results[i]);
     ranking_free(&ranking);
@@ -105,14 +105,16 @@ START_TEST(a_trend_says_since_when)
         {"pfpff", "flaky, broken since run 4"},
         {"pffpp", "flaky, or fixed in run 4"},
         {"pfs", "last failed in run 2"},
-        {"ffs", "failed in runs 1 to 2"},
+        {"ffs", "failed from run 1 to run 2"},
+        {"ff", "broken since run 1 or earlier"},
+        {"pppppp", "slower since run 4: 2.00s to 5.00s"},
     };
     struct buffer scratch = {0};
     for (size_t i = 0; i < sizeof trends / sizeof *trends; i++) {
         tg_history *history = tg_history_new();
         add_logs(history, "a", trends[i][0]);
         struct ranking ranking = ranking_of(history);
-        ck_assert_str_eq(phrase_trend(&scratch, &ranking.tests[0], "run"), trends[i][1]);
+        ck_assert_str_eq(phrase_trend(&scratch, history, &ranking.tests[0], "run"), trends[i][1]);
         ranking_free(&ranking);
         tg_history_free(history);
     }

@@ -14,7 +14,7 @@ static const struct {
     [TG_FORMAT_CSV] = {diff_write_csv, history_write_csv},
     [TG_FORMAT_JSONL] = {diff_write_jsonl, history_write_jsonl},
     [TG_FORMAT_SUMMARY] = {diff_write_summary, history_write_summary},
-    [TG_FORMAT_IDS] = {diff_write_ids, NULL},
+    [TG_FORMAT_IDS] = {diff_write_ids, history_write_ids},
     [TG_FORMAT_MARKDOWN] = {diff_write_markdown, history_write_markdown},
     [TG_FORMAT_HTML] = {NULL, grid_write},
 };
@@ -48,6 +48,10 @@ enum tg_error tg_history_write(tg_history *history, enum tg_format format, FILE 
 {
     if (!compare_supports(format, TG_USE_HISTORY))
         return TG_ERROR_ARGUMENT;
+    const size_t failures = memory_failures();
+    history_settle(history);
+    if (memory_failures() != failures)
+        return TG_ERROR_MEMORY;
     struct ranking ranking;
     enum tg_error error = ranking_make(&ranking, history, options_or_defaults(options));
     if (!error) {

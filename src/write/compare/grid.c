@@ -117,21 +117,23 @@ static void add_stretches(struct stretches *row, const struct track *track, spel
 }
 
 /* What the whole history says of the test, if anything. */
-static void add_trend(struct buffer *out, struct buffer *scratch, const struct ranked_test *test, const char *noun)
+static void add_trend(struct buffer *out, struct buffer *scratch, const struct tg_history *history,
+                      const struct ranked_test *test, const char *noun)
 {
     if (test->trend == TREND_STEADY)
         return;
-    page_add_member(out, "trend", phrase_trend(scratch, test, noun));
+    page_add_member(out, "trend", phrase_trend(scratch, history, test, noun));
     page_add_flag(out, "failing", test->failing);
     page_add_flag(out, "flaky", test->trend == TREND_FLAKY);
     page_add_flag(out, "fixed", test->trend == TREND_FIXED);
     page_add_flag(out, "outdated", test->outdated);
-    if (trend_names_column(test))
-        buffer_format(out, "\"since\":%zu,", test->since);
+    if (trend_column(test) != NOT_FOUND)
+        buffer_format(out, "\"since\":%zu,", trend_column(test));
 }
 
 /* [id (two items), results, hundredths of a second, median, p95, other facts], without the end that is unknown. */
-static void add_test(struct stretches *row, const struct ranked_test *test, const char *previous_id, const char *noun)
+static void add_test(struct stretches *row, const struct tg_history *history, const struct ranked_test *test,
+                     const char *previous_id, const char *noun)
 {
     struct buffer *out = row->out;
     const struct track *track = test->track;
@@ -153,7 +155,7 @@ static void add_test(struct stretches *row, const struct ranked_test *test, cons
         page_add_member(out, "classname", id_has_class ? NULL : track->classname);
         page_add_member(out, "env", track->env);
         page_add_member(out, "latestMessage", track->latest_message);
-        add_trend(out, &row->next, test, noun);
+        add_trend(out, &row->next, history, test, noun);
         page_close(out, "}");
     }
     buffer_add_text(out, "],");
@@ -198,7 +200,7 @@ void grid_write(struct writer *writer, const struct ranking *ranking)
     page_close(out, "],\n\"tests\":[");
     for (size_t i = 0; i < ranking->count; i++) {
         writer_drain(writer);
-        add_test(&row, &ranking->tests[i], i ? ranking->tests[i - 1].track->id : "", noun);
+        add_test(&row, history, &ranking->tests[i], i ? ranking->tests[i - 1].track->id : "", noun);
     }
     page_close(out, "]}");
     page_end(writer, &page);

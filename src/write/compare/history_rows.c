@@ -1,6 +1,7 @@
 #include "write/compare/history_rows.h"
 
 #include "write/compare/history_phrases.h"
+#include "write/ids.h"
 #include "write/rows.h"
 
 #define COLUMNS "id,classname,name,runs,failures,flips,retries,last_status,median,p95"
@@ -23,7 +24,8 @@ static void add_tests(struct rows rows, const struct ranking *ranking)
         fields_add_seconds(&row, "p95", test->p95);
         fields_add_text(&row, "env", test->track->env);
         fields_add_text(&row, "trend", trend_name(test->trend));
-        fields_add_text(&row, "since", trend_names_column(test) ? ranking->history->columns[test->since].source : NULL);
+        const size_t since = trend_column(test);
+        fields_add_text(&row, "since", since == NOT_FOUND ? NULL : column_name(&ranking->history->columns[since]));
         rows_end(&rows, &row);
     }
     rows_free(&rows);
@@ -43,4 +45,15 @@ void history_write_csv(struct writer *writer, const struct ranking *ranking)
 void history_write_jsonl(struct writer *writer, const struct ranking *ranking)
 {
     add_tests(rows_as_json(writer), ranking);
+}
+
+void history_write_ids(struct writer *writer, const struct ranking *ranking)
+{
+    struct ids ids = {.writer = writer};
+    for (size_t i = 0; i < ranking->count; i++) {
+        const struct track *track = ranking->tests[i].track;
+        const struct tg_test test = {.id = track->id, .classname = track->classname, .name = track->name};
+        ids_add(&ids, &(struct tg_run){.runner = track->runner}, &test);
+    }
+    ids_free(&ids);
 }

@@ -7,5 +7,6 @@
 
 void history_write_csv(struct writer *writer, const struct ranking *ranking);
 void history_write_jsonl(struct writer *writer, const struct ranking *ranking);
+void history_write_ids(struct writer *writer, const struct ranking *ranking);
 
 #endif

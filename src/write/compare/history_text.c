@@ -57,7 +57,7 @@ static const char *figure_of(struct history_table *table, const struct ranked_te
     case FIGURE_LAST:
         return status_name(test->last_status);
     case FIGURE_TREND:
-        return phrase_trend(&table->scratch, test, table->noun);
+        return phrase_trend(&table->scratch, table->ranking->history, test, table->noun);
     default:
         break;
     }
@@ -80,8 +80,8 @@ static struct key key_of(const struct ranking *ranking)
     if (!named)
         return key;
     for (size_t i = 0; i < ranking->count; i++)
-        if (trend_names_column(&ranking->tests[i]))
-            named[ranking->tests[i].since] = true;
+        if (trend_column(&ranking->tests[i]) != NOT_FOUND)
+            named[trend_column(&ranking->tests[i])] = true;
     for (size_t i = history->column_count; i-- > 0;) {
         const bool finished = history->columns[i].ending == COLUMN_FINISHED;
         if (key.count == MOST_KEY_LINES)
@@ -93,12 +93,19 @@ static struct key key_of(const struct ranking *ranking)
     return key;
 }
 
-/* "5.log", "5.log: no test run", "5.log:12: the run did not finish" */
+/* "5.log", "5.log: no test run", "5.log:12: the run did not finish", "42-1.jsonl and 1 more, build 42" */
 static const char *phrase_column(struct history_table *table, size_t index)
 {
     const struct tg_history *history = table->ranking->history;
     const struct column *column = &history->columns[index];
-    phrase_place(&table->scratch, column->source, column->note || history->logs == 1 ? column->line : 0);
+    const bool has_line = column->file == column->source && (column->note || history->logs == 1);
+    phrase_place(&table->scratch, column->file, has_line ? column->line : 0);
+    if (column->logs > 1)
+        buffer_format(&table->scratch, " and %zu more", column->logs - 1);
+    if (column->commit && column->build)
+        buffer_format(&table->scratch, ", build %s", column->build);
+    if (column->branch)
+        buffer_format(&table->scratch, ", on %s", column->branch);
     if (column->ending != COLUMN_FINISHED)
         buffer_format(&table->scratch, ": %s", column->note ? column->note : column_ending_name(column->ending));
     return buffer_text(&table->scratch);
@@ -107,7 +114,7 @@ static const char *phrase_column(struct history_table *table, size_t index)
 static const char *phrase_left_out(struct history_table *table, const struct key *key)
 {
     table->scratch.length = 0;
-    buffer_format(&table->scratch, "%zu earlier %s%s died, failed outside the tests, or had no test run.",
+    buffer_format(&table->scratch, "%zu earlier %s%s died, failed outside the tests, are in doubt, or had no test run.",
                   key->unfinished_left_out, table->noun, plural(key->unfinished_left_out));
     return buffer_text(&table->scratch);
 }
@@ -116,8 +123,11 @@ static const char *phrase_left_out(struct history_table *table, const struct key
 
 static enum tint tint_of(const struct ranked_test *test, enum figure figure)
 {
-    static const enum tint trends[] = {
-        [TREND_FLAKY] = TINT_YELLOW, [TREND_BROKEN] = TINT_RED, [TREND_FIXED] = TINT_GREEN};
+    static const enum tint trends[] = {[TREND_FLAKY] = TINT_YELLOW,
+                                       [TREND_BROKEN] = TINT_RED,
+                                       [TREND_FIXED] = TINT_GREEN,
+                                       [TREND_GONE] = TINT_DIM,
+                                       [TREND_SLOWER] = TINT_CYAN};
     if (!test)
         return TINT_BOLD;
     if (figure == FIGURE_TREND)
@@ -187,8 +197,8 @@ static void add_terminal_key(struct terminal *terminal, struct history_table *ta
         const size_t index = key.columns[i];
         const enum tint tint =
             table->ranking->history->columns[index].ending == COLUMN_FINISHED ? TINT_DIM : TINT_YELLOW;
-        table->scratch.length = 0;
-        buffer_format(&table->scratch, "%s %zu is ", table->noun, index + 1);
+        phrase_step(&table->scratch, table->ranking->history, index, table->noun);
+        buffer_add_text(&table->scratch, " is ");
         terminal_add(terminal, tint, buffer_text(&table->scratch));
         add_terminal_line(terminal, tint, phrase_column(table, index));
     }
@@ -223,8 +233,13 @@ static void add_markdown_row(struct buffer *out, struct history_table *table, co
         buffer_add_text(out, " in ");
         markdown_add_code(out, test->track->env, LONGEST_CELL);
     }
-    for (enum figure figure = FIGURE_RUNS; figure < FIGURE_COUNT; figure++)
-        buffer_format(out, " | %s", figure_of(table, test, figure));
+    for (enum figure figure = FIGURE_RUNS; figure < FIGURE_COUNT; figure++) {
+        buffer_add_text(out, " | ");
+        if (figure == FIGURE_TREND)
+            markdown_add_text(out, figure_of(table, test, figure), LONGEST_CELL);
+        else
+            buffer_add_text(out, figure_of(table, test, figure));
+    }
     buffer_add_text(out, " |\n");
 }
 
@@ -235,7 +250,10 @@ static void add_markdown_key(struct buffer *out, struct history_table *table)
     if (key.unfinished_left_out)
         buffer_format(out, "- %s\n", phrase_left_out(table, &key));
     for (size_t i = key.count; i-- > 0;) {
-        buffer_format(out, "- %s %zu is ", table->noun, key.columns[i] + 1);
+        buffer_add_text(out, "- ");
+        markdown_add_text(out, phrase_step(&table->scratch, table->ranking->history, key.columns[i], table->noun),
+                          LONGEST_CELL);
+        buffer_add_text(out, " is ");
         markdown_add_code(out, phrase_column(table, key.columns[i]), LONGEST_CELL);
         buffer_add_byte(out, '\n');
     }
