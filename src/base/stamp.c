@@ -1,7 +1,5 @@
 #include "base/stamp.h"
 
-#include <time.h>
-
 enum { TIME_LENGTH = sizeof "10:11:12" - 1 };
 
 /* The two digits at `at`, or a number too large for any field. */
@@ -109,11 +107,19 @@ bool stamp_take(struct span *text, double *seconds)
     return stamp_take_next(&(struct stamp_memo){0}, text, seconds);
 }
 
+/* Not gmtime, which on Windows knows only the years 1970 to 3000. */
 void stamp_add(struct buffer *buffer, double seconds)
 {
-    const time_t whole = (time_t)seconds;
-    struct tm parts = {0};
-    gmtime_r(&whole, &parts);
-    buffer_format(buffer, "%04d-%02d-%02dT%02d:%02d:%02dZ", parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday,
-                  parts.tm_hour, parts.tm_min, parts.tm_sec);
+    const double last = 253402300799; /* of the year 9999 */
+    const uint64_t whole = seconds > 0 ? (uint64_t)(seconds < last ? seconds : last) : 0;
+    const unsigned days = (unsigned)(whole / 86400);
+    const unsigned time = (unsigned)(whole % 86400);
+    unsigned year = 1970 + days / 366;
+    while (days_since_1970(year + 1, 1, 1) <= days)
+        year++;
+    unsigned month = 12;
+    while (days_since_1970(year, month, 1) > days)
+        month--;
+    buffer_format(buffer, "%04u-%02u-%02uT%02u:%02u:%02uZ", year, month, days - days_since_1970(year, month, 1) + 1,
+                  time / 3600, time / 60 % 60, time % 60);
 }

@@ -7,7 +7,6 @@
 #include "os/timer.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -139,7 +138,7 @@ static ptrdiff_t read_input(void *user, int descriptor, void *bytes, size_t size
     if (intake->is_live)
         signals_defer();
     if (intake->arguments->tee && intake->uncopied < 0)
-        intake->uncopied = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+        intake->uncopied = descriptor_duplicate(descriptor);
 
     const ptrdiff_t length = read_and_show(intake, descriptor, bytes, size);
     if (length > 0)

@@ -26,6 +26,9 @@ static inline bool is_same_file(const struct file_status *a, const struct file_s
 /* A descriptor that gives the file's bytes as they are and that no child inherits, or -1. */
 int open_to_read(const char *path);
 
+/* One that no child inherits, or -1. */
+int descriptor_duplicate(int descriptor);
+
 /* NULL on failure. */
 struct folder *folder_open(const char *path);
 

@@ -36,6 +36,16 @@ int open_to_read(const char *path)
     return open(path, O_RDONLY | O_CLOEXEC);
 }
 
+int descriptor_duplicate(int descriptor)
+{
+#ifdef __wasi__
+    (void)descriptor;
+    return -1;
+#else
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+#endif
+}
+
 struct folder *folder_open(const char *path)
 {
     return (struct folder *)opendir(path);

@@ -65,6 +65,12 @@ int open_to_read(const char *path)
     return _open(path, _O_RDONLY | _O_BINARY | _O_NOINHERIT);
 }
 
+/* A child inherits only the handles that process.c lists. */
+int descriptor_duplicate(int descriptor)
+{
+    return _dup(descriptor);
+}
+
 /* By the W functions, since a name's UTF-8 may not fit the A functions' MAX_PATH. */
 struct folder *folder_open(const char *path)
 {

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <io.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -16,7 +17,7 @@ static struct {
 
 static void restore_console(void)
 {
-    _flushall();
+    fflush(NULL);
     SetConsoleMode(console.handle, console.mode);
     SetConsoleOutputCP(console.code_page);
 }

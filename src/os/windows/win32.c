@@ -22,6 +22,8 @@ static int errno_of(DWORD error)
     case ERROR_SHARING_VIOLATION:
     case ERROR_WRITE_PROTECT:
         return EACCES;
+    case ERROR_ALREADY_EXISTS:
+        return EEXIST;
     case ERROR_BAD_EXE_FORMAT:
         return ENOEXEC;
     case ERROR_BROKEN_PIPE:
