@@ -18,6 +18,7 @@ struct env_list {
 struct spread {
     struct env_list failing;
     struct env_list others;
+    struct env_list skipping;
     size_t listed_under; /* the latest cause that lists it, from 1 */
 };
 
@@ -81,18 +82,33 @@ static void add_result(struct folding *folding, struct env_list *list, const cha
     folding->key.length = length;
 }
 
-static void add_results(struct folding *folding, const struct tg_report *report, bool red)
+/* In the order in which they are looked for, since a test has one result in each env. */
+enum outcome { OUTCOME_FAILED, OUTCOME_OTHER, OUTCOME_SKIPPED };
+
+static enum outcome outcome_of(const struct tg_run *run, const struct tg_test *test)
 {
+    if (test_is_red(run, test) || test_is_ignored(run, test))
+        return OUTCOME_FAILED;
+    return test->status == TG_SKIPPED ? OUTCOME_SKIPPED : OUTCOME_OTHER;
+}
+
+static void add_results(struct folding *folding, const struct tg_report *report, enum outcome outcome)
+{
+    const bool red = outcome == OUTCOME_FAILED;
     for (size_t r = 0; r < report->runs.count; r++) {
         const struct tg_run *run = report->runs.items[r];
         for (size_t t = 0; run->env && (red || folding->count) && t < run->test_count; t++) {
-            if (test_is_red(run, run->tests[t]) != red)
+            if (outcome_of(run, run->tests[t]) != outcome)
                 continue;
             struct spread *spread = find_spread(folding, run, run->tests[t]);
             if (!spread && red)
                 spread = add_spread(folding);
             if (spread)
-                add_result(folding, red ? &spread->failing : &spread->others, run->env);
+                add_result(folding,
+                           red                        ? &spread->failing
+                           : outcome == OUTCOME_OTHER ? &spread->others
+                                                      : &spread->skipping,
+                           run->env);
         }
     }
 }
@@ -135,6 +151,9 @@ static const char *describe(struct folding *folding, struct spread *spread, cons
     if (spread->others.count)
         buffer_add_text(text, ", not in ");
     add_names(text, &spread->others, " or ");
+    if (spread->skipping.count)
+        buffer_add_text(text, "; skipped in ");
+    add_names(text, &spread->skipping, " and ");
     return arena_text(arena, buffer_span(text));
 }
 
@@ -162,8 +181,8 @@ static void fold_cause(struct folding *folding, struct causes *causes, size_t in
 void causes_fold_envs(struct causes *causes, const struct tg_report *report)
 {
     struct folding folding = {0};
-    add_results(&folding, report, true);
-    add_results(&folding, report, false);
+    for (enum outcome outcome = OUTCOME_FAILED; outcome <= OUTCOME_SKIPPED; outcome++)
+        add_results(&folding, report, outcome);
     if (folding.count)
         find_unnamed_passes(&folding, report);
     for (size_t i = 0; folding.count && i < causes->count; i++)

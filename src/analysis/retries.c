@@ -121,7 +121,7 @@ static bool dots_answer(const struct latest_run *before, const struct totals *no
     const size_t passes = now->unnamed_statuses[TG_PASSED];
     const size_t total = now->tests + now->unnamed;
     const size_t total_before = before->totals.tests + before->totals.unnamed;
-    if (passes < wanted)
+    if (!passes || passes < wanted)
         return false;
     if (total == before->end_of_failures - before->first_failure)
         return true;

@@ -4,6 +4,7 @@
 #include "base/clip.h"
 #include "write/phrases.h"
 #include "write/terminal.h"
+#include "write/workspace.h"
 
 /* GitHub shows 10 annotations of each level from one step, and cuts titles and messages at these many characters. */
 enum { MOST_OF_A_LEVEL = 10, MOST_TITLE = 255, MOST_MESSAGE = 4096 };
@@ -36,33 +37,27 @@ static void add_encoded(struct buffer *out, struct span text, size_t most, const
     buffer_free(&plain);
 }
 
-/* GitHub finds a file by its path within the repository, with forward slashes. */
-static void add_source_place(struct buffer *out, const struct tg_test *test)
+static void add_source_place(struct buffer *out, const struct tg_run *run, const struct tg_test *test)
 {
-    struct span path = span_of(test->file);
-    if (!span_skip(&path, "./"))
-        span_skip(&path, ".\\");
-    struct buffer slashed = {0};
-    for (struct span piece; span_split(&path, '\\', &piece);) {
-        buffer_add(&slashed, piece);
-        buffer_add_text(&slashed, path.length ? "/" : "");
-    }
+    struct buffer path = {0};
+    workspace_path(&path, run, test->file);
     buffer_add_text(out, "file=");
-    add_encoded(out, buffer_span(&slashed), MOST_PATH, "%:,");
+    add_encoded(out, buffer_span(&path), MOST_PATH, "%:,");
     if (test->extra->file_line)
         buffer_format(out, ",line=%zu", test->extra->file_line);
     buffer_add_byte(out, ',');
-    buffer_free(&slashed);
+    buffer_free(&path);
 }
 
-/* Writes annotator->message and empties it. `test` gives the place, and may be NULL. */
-static void annotate(struct annotator *annotator, enum level level, const char *title, const struct tg_test *test)
+/* Writes annotator->message and empties it. `test`, of `run`, gives the place; both may be NULL. */
+static void annotate(struct annotator *annotator, enum level level, const char *title, const struct tg_run *run,
+                     const struct tg_test *test)
 {
     static const char *const commands[LEVEL_COUNT] = {"error", "warning", "notice"};
     struct buffer *out = &annotator->writer->text;
     buffer_format(out, "::%s ", commands[level]);
     if (test && test->file)
-        add_source_place(out, test);
+        add_source_place(out, run, test);
     buffer_add_text(out, "title=");
     add_encoded(out, span_of(title), MOST_TITLE, "%:,");
     buffer_add_text(out, "::");
@@ -75,7 +70,8 @@ static void annotate(struct annotator *annotator, enum level level, const char *
 static void add_reason(struct annotator *annotator, const char *reason, const char *source, size_t line)
 {
     buffer_add(&annotator->message, span_head_utf8(span_of(reason), MOST_REASON));
-    buffer_format(&annotator->message, "\nIn the log: %s", phrase_place(&annotator->scratch, source, line));
+    if (has_log_place(source, line))
+        buffer_format(&annotator->message, "\nIn the log: %s", phrase_place(&annotator->scratch, source, line));
 }
 
 static void add_traceback(struct annotator *annotator, const struct tg_test *test)
@@ -98,7 +94,7 @@ static void annotate_failure(struct annotator *annotator, const struct cause *ca
     if (cause->count > 1)
         buffer_format(&annotator->message, "\n%zu tests failed this way.", cause->count);
     add_traceback(annotator, test);
-    annotate(annotator, LEVEL_ERROR, test->id, test);
+    annotate(annotator, LEVEL_ERROR, test->id, member->run, test);
 }
 
 /* Takes one test of each cause in turn, so that no cause crowds out the others. */
@@ -131,7 +127,7 @@ static size_t annotate_runs(struct annotator *annotator, const struct tg_report 
         add_traceback(annotator, run->failure);
         phrase_run(&annotator->scratch, run);
         buffer_format(&annotator->scratch, ": %s", run_label(run));
-        annotate(annotator, level, buffer_text(&annotator->scratch), run->failure);
+        annotate(annotator, level, buffer_text(&annotator->scratch), run, run->failure);
     }
     for (const struct empty_log *log = report->empty_logs; log; log = log->next) {
         wanted += log->failure != NULL;
@@ -139,7 +135,7 @@ static size_t annotate_runs(struct annotator *annotator, const struct tg_report 
             continue;
         add_reason(annotator, phrase_empty_log(&annotator->scratch, log), log->source, log->failure->line);
         add_traceback(annotator, log->failure);
-        annotate(annotator, LEVEL_WARNING, "no test run", NULL);
+        annotate(annotator, LEVEL_WARNING, "no test run", NULL, NULL);
     }
     return wanted;
 }
@@ -152,7 +148,7 @@ static void annotate_flaky(struct annotator *annotator, const struct tg_run *run
             continue;
         buffer_format(&annotator->message, "Flaky: passed on try %zu. First try: ", test_retry_count(test) + 1);
         add_reason(annotator, phrase_reason(&annotator->scratch, test->extra->retry), run->source, test->line);
-        annotate(annotator, LEVEL_WARNING, test->id, test->extra->retry->file ? test->extra->retry : test);
+        annotate(annotator, LEVEL_WARNING, test->id, run, test->extra->retry->file ? test->extra->retry : test);
     }
 }
 
@@ -176,7 +172,7 @@ void github_write(struct writer *writer, const struct tg_report *report)
     if (left_out)
         buffer_format(&annotator.message, "\n%zu more annotation%s left out: a step shows %d errors and %d warnings",
                       left_out, plural(left_out), MOST_OF_A_LEVEL, MOST_OF_A_LEVEL);
-    annotate(&annotator, LEVEL_NOTICE, "testglean", NULL);
+    annotate(&annotator, LEVEL_NOTICE, "testglean", NULL, NULL);
 
     causes_free(&causes);
     buffer_free(&annotator.message);

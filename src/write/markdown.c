@@ -46,7 +46,7 @@ static bool has_room(const struct markdown *page)
 
 static void add_place(struct markdown *page, const char *file, size_t line)
 {
-    markdown_add_code(page->out, phrase_place(&page->scratch, file, line), MOST_NAME_BYTES);
+    markdown_add_code(page->out, phrase_log_line(&page->scratch, file, line), MOST_NAME_BYTES);
 }
 
 static void add_totals(struct markdown *page)
@@ -86,7 +86,7 @@ static void add_failure_line(struct markdown *page, const struct cause_member *m
 {
     buffer_format(page->out, "<b>%s</b> ", status_name(member->test->status));
     markdown_add_code(page->out, member->test->id, MOST_NAME_BYTES);
-    buffer_add_text(page->out, " at ");
+    buffer_add_text(page->out, has_log_place(member->run->source, member->test->line) ? " at " : "");
     add_place(page, member->run->source, member->test->line);
     buffer_add_text(page->out, member->envs ? ": " : "");
     markdown_add_code(page->out, member->envs, MOST_REASON_BYTES);
@@ -222,7 +222,7 @@ static void add_runs(struct markdown *page, size_t rows, size_t tracebacks)
         }
         buffer_add_text(page->out, "\n<details><summary>");
         markdown_add_code(page->out, phrase_run(&page->scratch, run), MOST_NAME_BYTES);
-        buffer_add_text(page->out, " at ");
+        buffer_add_text(page->out, has_log_place(run->source, run->line) ? " at " : "");
         add_place(page, run->source, run->line);
         add_traceback(page, run->failure);
     }

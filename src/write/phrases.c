@@ -194,6 +194,11 @@ const char *phrase_place(struct buffer *scratch, const char *file, size_t line)
     return buffer_text(scratch);
 }
 
+const char *phrase_log_line(struct buffer *scratch, const char *source, size_t line)
+{
+    return phrase_place(scratch, has_log_place(source, line) ? source : "", line);
+}
+
 const char *phrase_run(struct buffer *scratch, const struct tg_run *run)
 {
     scratch->length = 0;
@@ -251,8 +256,8 @@ const char *phrase_remark(struct buffer *scratch, const struct tg_run *run)
 
 const char *phrase_log_place(struct buffer *scratch, const struct tg_run *run, const struct tg_test *test)
 {
-    phrase_place(scratch, run->source, test->line);
+    phrase_log_line(scratch, run->source, test->line);
     if (run->env)
-        buffer_format(scratch, " in %s", run->env);
+        buffer_format(scratch, "%sin %s", scratch->length ? " " : "", run->env);
     return buffer_text(scratch);
 }

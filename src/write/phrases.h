@@ -58,7 +58,16 @@ const char *phrase_outcome(struct buffer *scratch, const struct tg_test *test);
 /* "ci.log:17", or the file alone for line 0. "-" reads "stdin". */
 const char *phrase_place(struct buffer *scratch, const char *file, size_t line);
 
-/* "ci.log:17", or "ci.log:17 in py312" */
+/* What the recorder of --exec notes has neither a file nor a line. */
+static inline bool has_log_place(const char *source, size_t line)
+{
+    return line || strcmp(source, "-") != 0;
+}
+
+/* As phrase_place, but empty without such a place. */
+const char *phrase_log_line(struct buffer *scratch, const char *source, size_t line);
+
+/* "ci.log:17", "ci.log:17 in py312" or "in py312" */
 const char *phrase_log_place(struct buffer *scratch, const struct tg_run *run, const struct tg_test *test);
 
 /* "run 2 (tests.test_cart)", or "run 2 (pytest in py312)" */

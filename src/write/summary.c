@@ -65,10 +65,10 @@ static void end_with_place(struct summary *summary, const char *name, const char
     struct terminal *terminal = &summary->terminal;
     const size_t start = terminal->column;
     terminal_add_within(terminal, TINT_NONE, name, ANY_WIDTH);
-    if (terminal_room(terminal, GAP) >= terminal_columns(place)) {
+    if (*place && terminal_room(terminal, GAP) >= terminal_columns(place)) {
         terminal_pad(terminal, terminal->column + GAP);
         terminal_add(terminal, TINT_DIM, place);
-    } else if (overflow == OVERFLOW_BELOW) {
+    } else if (*place && overflow == OVERFLOW_BELOW) {
         terminal_end_line(terminal);
         terminal_pad(terminal, start);
         terminal_add_within(terminal, TINT_DIM, place, ANY_WIDTH);
@@ -93,7 +93,7 @@ static void add_test(struct summary *summary, const struct tg_run *run, const st
 static void add_member(struct summary *summary, const struct cause_member *member)
 {
     add_label(summary, TINT_RED, status_name(member->test->status));
-    end_with_place(summary, member->test->id, phrase_place(&summary->place, member->run->source, member->test->line),
+    end_with_place(summary, member->test->id, phrase_log_line(&summary->place, member->run->source, member->test->line),
                    OVERFLOW_BELOW);
     if (!member->envs)
         return;
@@ -249,14 +249,14 @@ static void add_runs(struct summary *summary)
             continue;
         add_label(summary, run_failure_note(run) ? TINT_RED : TINT_YELLOW, run_label(run));
         end_with_place(summary, phrase_run(&summary->scratch, run),
-                       phrase_place(&summary->place, run->source, run->line), OVERFLOW_BELOW);
+                       phrase_log_line(&summary->place, run->source, run->line), OVERFLOW_BELOW);
         add_remark(summary, phrase_remark(&summary->scratch, run));
     }
     for (const struct empty_log *log = summary->report->empty_logs; log; log = log->next) {
         if (!log->failure)
             continue;
         add_label(summary, TINT_YELLOW, verdict_word(verdict_of_empty_log(log).value));
-        end_with_place(summary, "no run", phrase_place(&summary->place, log->source, log->failure->line),
+        end_with_place(summary, "no run", phrase_log_line(&summary->place, log->source, log->failure->line),
                        OVERFLOW_BELOW);
         add_remark(summary, phrase_empty_log(&summary->scratch, log));
     }

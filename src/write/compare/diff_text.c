@@ -66,7 +66,7 @@ static const char *name_of(struct buffer *scratch, const struct change *change)
 
 static const char *place_of(struct buffer *scratch, const struct change *change)
 {
-    return phrase_place(scratch, change->source, change->line);
+    return phrase_log_line(scratch, change->source, change->line);
 }
 
 /* "passed -> failed", "0.20s -> 3.10s", "was failed" */
@@ -129,7 +129,7 @@ static void add_terminal_row(struct terminal *terminal, struct buffer *scratch, 
     terminal_pad(terminal, name_column);
     terminal_add_within(terminal, TINT_NONE, name_of(scratch, change), ANY_WIDTH);
     const char *const place = place_of(scratch, change);
-    if (change->run && terminal_room(terminal, terminal_columns(place) + 1) > 0) {
+    if (change->run && *place && terminal_room(terminal, terminal_columns(place) + 1) > 0) {
         terminal_pad(terminal, terminal->column + 2);
         terminal_add(terminal, TINT_DIM, place);
     }
