@@ -41,7 +41,7 @@ OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
 CLI_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/%.o)
 OS_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter src/os/%,$(C_FILES)))
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard test/unit/*.c)) test/fuzz/laws.c)
-ASSETS := $(patsubst src/%,$(BUILD)/embed/%.inc,$(shell find src -name '*.html' -o -name '*.css' -o -name '*.js') \
+ASSETS := $(patsubst src/%,$(BUILD)/embed/%.inc,$(shell find src/write -name '*.html' -o -name '*.css' -o -name '*.js') \
 	$(wildcard src/exec/recorder/*.py src/exec/recorder/*/*.py))
 MANUALS := $(wildcard man/*.[1357])
 MODULE := $(wildcard src/python/testglean/*.py) src/python/testglean/py.typed
@@ -97,6 +97,7 @@ $(BUILD)/fuzzer: $(BUILD)/test/fuzz/fuzz.o $(BUILD)/test/fuzz/laws.o $(OBJECTS) 
 	$(call brief,LINK) $(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
 include src/package/release/release.mk
+include src/web/web.mk
 
 deps:
 	sh src/package/deps.sh

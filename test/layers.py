@@ -19,6 +19,7 @@ MAY_INCLUDE = {
     "read": COMMON | {"model", "analysis", "write"},
     "parser": COMMON | {"os", "model", "analysis/settle.h", "input", "log", "runners", "assemble", "read"},
     "exec": COMMON | {"os", "model", "analysis", "assemble/assembly.h", "assemble/names.h", "parser/parser.h"},
+    "web": {"testglean.h"},
     "cli": {"testglean.h", "os", "exec"},
 }
 

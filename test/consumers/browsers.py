@@ -1,9 +1,11 @@
-"""Headless Chromium and Firefox, kept off the network, and what the tests of both pages do with them."""
+"""Headless Chromium and Firefox, kept off the network, and what the tests of the pages do with them."""
 import functools
 import http.server
 import os
+import tempfile
 import threading
 import unittest
+from pathlib import Path
 
 from inputs import tool
 from selenium import webdriver
@@ -19,6 +21,7 @@ CHROMIUM_FLAGS = ["headless", "disable-gpu", "disable-quic", "no-first-run", "di
                   "disable-component-update", "disable-sync", "disable-dev-shm-usage"]
 FIREFOX_SWITCHED_OFF = [
     "app.normandy.enabled", "app.update.auto", "browser.newtabpage.enabled", "browser.region.update.enabled",
+    "browser.download.alwaysOpenPanel",
     "browser.safebrowsing.downloads.enabled", "browser.safebrowsing.malware.enabled",
     "browser.safebrowsing.phishing.enabled", "browser.search.update", "datareporting.healthreport.uploadEnabled",
     "datareporting.policy.dataSubmissionEnabled", "dom.push.connection.enabled", "extensions.update.enabled",
@@ -30,11 +33,12 @@ class Chromium:
     phone = 390
 
     @staticmethod
-    def start():
+    def start(downloads):
         options = webdriver.ChromeOptions()
         options.binary_location = tool("chromium")
         for flag in CHROMIUM_FLAGS + ["no-sandbox"] * (os.geteuid() == 0):
             options.add_argument(f"--{flag}")
+        options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
         return webdriver.Chrome(service=ChromeService(tool("chromedriver")), options=options)
 
@@ -50,13 +54,15 @@ class Firefox:
     phone = 500  # its narrowest window, which still gets the layout for phones
 
     @staticmethod
-    def start():
+    def start(downloads):
         options = webdriver.FirefoxOptions()
         options.binary_location = tool("firefox-esr")
         options.add_argument("-headless")
         for name in FIREFOX_SWITCHED_OFF:
             options.set_preference(name, False)
         options.set_preference("network.dns.disabled", True)
+        options.set_preference("browser.download.folderList", 2)
+        options.set_preference("browser.download.dir", str(downloads))
         return webdriver.Firefox(service=FirefoxService(tool("geckodriver"), log_path=os.devnull), options=options)
 
     def resize(self, width):
@@ -79,7 +85,10 @@ class PageCase(FolderCase):
 
     @classmethod
     def setUpClass(cls):
-        cls.browser = cls.start()
+        downloads = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(downloads.cleanup)
+        cls.downloads = Path(downloads.name)
+        cls.browser = cls.start(cls.downloads)
         cls.addClassCleanup(cls.browser.quit)
 
     def setUp(self):
@@ -137,7 +146,7 @@ class PageCase(FolderCase):
     def eventually(self, look, expected):
         """For what a browser does in its own time: unfolding a row, or going back."""
         try:
-            WebDriverWait(self.browser, 30, 0.05).until(lambda _: look() == expected)
+            WebDriverWait(self.browser, 60, 0.05).until(lambda _: look() == expected)
         except TimeoutException:
             self.assertEqual(look(), expected)
 

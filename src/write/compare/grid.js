@@ -245,8 +245,9 @@ for (const control of [byId("from"), byId("to")]) {
 }
 addEventListener("keydown", (event) => event.key === "Escape" && !event.target.matches("input, select") && closeCell());
 byId("whole").addEventListener("click", () => changeView({ from: null, to: null }));
-// A phone also resizes whenever its address bar slides away.
-addEventListener("resize", () => byId("axis").clientWidth !== scale.width && drawCanvases());
+// The width also changes when a scroll bar comes or goes, and a frame may have none at first.
+new ResizeObserver(() => requestAnimationFrame(() => byId("axis").clientWidth !== scale.width && drawCanvases()))
+  .observe(byId("axis"));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawCanvases);
 start(drawHistory, () => {
   if (byId("lost").firstChild) reveal(byId("lost"));

@@ -4,8 +4,9 @@
 const byId = (id) => document.getElementById(id);
 
 // A control of the direction of text would reorder what follows it, so it is spelled out, as Python's repr does.
-const data = JSON.parse(byId("data").textContent.replace(/\p{Bidi_Control}/gu,
-  (control) => `\\\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`));
+const visible = (text, backslash = "\\") =>
+  text.replace(/\p{Bidi_Control}/gu, (mark) => `${backslash}u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+const data = JSON.parse(visible(byId("data").textContent, "\\\\"));
 
 // Gives the id of each row in turn, from the two items that page_add_id wrote.
 function idReader() {

@@ -1,0 +1,21 @@
+# `make web`: the library as WebAssembly, inside one page. The Makefile includes this after release.mk.
+WEB_MODULE = $(BUILD)/wasi/testglean.wasm
+
+web: $(NOTICES) $(ASSETS)
+	$(Q)$(MAKE) --no-print-directory PLATFORM=wasi $(BUILD)/web/index.html
+
+ifeq ($(PLATFORM),wasi)
+WEB_EXPORTS = web_start web_read web_source_count web_run_count web_write malloc free
+
+# With the stack first in memory, an overflow traps. wasi.js needs addresses to stay below 2 GiB.
+$(WEB_MODULE): $(call cross_objects,src/web/module.c) $(CROSS_OBJECTS) $(VENDOR_LIBRARIES) src/web/web.mk
+	$(call brief,LINK) $(CROSS_CC) -O2 -s -mexec-model=reactor -Wl,-z,stack-size=8388608,--max-memory=2147483648 \
+		$(WEB_EXPORTS:%=-Wl,--export=%) -o $@ $(filter-out %.mk,$^)
+
+$(BUILD)/web/index.html: $(WEB_MODULE) $(NOTICES) $(wildcard src/web/* src/write/html/base.* samples/change/nightly/*) \
+		samples/pytest.log
+	@mkdir -p $(@D)
+	$(call brief,GEN) $(PYTHON) src/web/bundle.py $< $(NOTICES) $(VERSION) >$@
+endif
+
+.PHONY: web
