@@ -2,7 +2,6 @@
 
 #include "analysis/completeness.h"
 #include "analysis/identity.h"
-#include "analysis/log_pairs.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -33,9 +32,9 @@ static void put_scratch(struct result_set *results, struct table *table)
 /* A NUL, the env, a NUL, and the bytes of a number that is NOT_FOUND for all logs that only one report has. */
 static struct span group_of(const struct filling *filling, const struct tg_run *run)
 {
-    size_t pair = log_paths_number(filling->paths, run->source, filling->other_paths);
-    if (pair != NOT_FOUND)
-        pair = log_paths_number(filling->paths, run->source, filling->old_paths);
+    const struct span path = log_path(filling->paths, run->source, run->stored_in);
+    const size_t pair =
+        table_has(&filling->other_paths->numbers, path) ? table_get(&filling->old_paths->numbers, path) : NOT_FOUND;
     struct buffer *group = &filling->results->scratch;
     group->length = 0;
     buffer_add_byte(group, '\0');
@@ -95,7 +94,6 @@ static void fill(const struct filling *filling)
     for (size_t r = 0; r < runs->count; r++)
         most += runs->items[r]->test_count;
     filling->results->items = memory_new(most, sizeof(struct result));
-    filling->results->root = filling->paths->root;
     filling->results->names_all = runs->count > 0;
     for (size_t r = runs->count; filling->results->items && r-- > 0;) {
         const struct tg_run *run = runs->items[r];
@@ -113,11 +111,12 @@ static bool lost_a_log(const struct filling *filling, const struct filling *othe
 {
     struct table empty = {0};
     for (const struct empty_log *log = filling->report->empty_logs; log; log = log->next)
-        table_put(&empty, span_from(span_of(log->source), filling->paths->root), 0);
+        table_put(&empty, log_path(filling->paths, log->source, log->stored_in), 0);
     bool lost = false;
-    for (size_t r = 0; r < other->report->runs.count && !lost; r++)
-        lost = table_get(&empty, span_from(span_of(other->report->runs.items[r]->source), other->paths->root)) !=
-               NOT_FOUND;
+    for (size_t r = 0; r < other->report->runs.count && !lost; r++) {
+        const struct tg_run *run = other->report->runs.items[r];
+        lost = table_has(&empty, log_path(other->paths, run->source, run->stored_in));
+    }
     table_free(&empty);
     return lost;
 }
@@ -125,19 +124,17 @@ static bool lost_a_log(const struct filling *filling, const struct filling *othe
 void result_set_fill(struct result_set *old_results, const struct tg_report *before, struct result_set *new_results,
                      const struct tg_report *after)
 {
-    struct log_paths old_paths = {0};
-    struct log_paths new_paths = {0};
-    log_paths_find(&old_paths, before, &new_paths, after);
+    struct log_paths *old_paths = &old_results->paths;
+    struct log_paths *new_paths = &new_results->paths;
+    log_paths_find(old_paths, before, new_paths, after);
     /* A runner's own JUnit report names no env, nor does one that testglean 0.1 stored. */
     const bool ignores_envs = !identity_has_envs(before) || !identity_has_envs(after);
-    const struct filling old = {old_results, before, &old_paths, &new_paths, &old_paths, ignores_envs};
-    const struct filling new = {new_results, after, &new_paths, &old_paths, &old_paths, ignores_envs};
+    const struct filling old = {old_results, before, old_paths, new_paths, old_paths, ignores_envs};
+    const struct filling new = {new_results, after, new_paths, old_paths, old_paths, ignores_envs};
     fill(&old);
     fill(&new);
     old_results->names_all &= !lost_a_log(&old, &new);
     new_results->names_all &= !lost_a_log(&new, &old);
-    log_paths_free(&old_paths);
-    log_paths_free(&new_paths);
 }
 
 bool result_set_would_show(const struct result_set *results, const struct result *result)
@@ -163,6 +160,7 @@ bool result_set_shows_fixed(struct result_set *results, const struct result *res
 void result_set_free(struct result_set *results)
 {
     free(results->items);
+    log_paths_free(&results->paths);
     table_free(&results->by_key);
     table_free(&results->ran);
     table_free(&results->ended);

@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_RESULT_SET_H
 #define ANALYSIS_RESULT_SET_H
 
+#include "analysis/log_pairs.h"
 #include "base/buffer.h"
 #include "base/table.h"
 #include "model/report.h"
@@ -23,8 +24,8 @@ static inline struct span result_names(const struct result *result)
 struct result_set {
     struct result *items; /* from the end of the report to its start */
     size_t count;
-    bool names_all;      /* the report has runs, and none of them died, miscounted or left tests unnamed */
-    size_t root;         /* how much of each source is the folder or archive */
+    bool names_all; /* the report has runs, and none of them died, miscounted or left tests unnamed */
+    struct log_paths paths;
     struct table by_key; /* to an index into items */
     struct table ran;    /* with their group: the classes, modules and packages in which a test ran */
     struct table ended;  /* the groups in which a run came to its end */

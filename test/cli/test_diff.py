@@ -161,6 +161,15 @@ class Identity(SuiteCase):
         self.assertEqual(self.changes({"1": dots, "2": dots}, {"1": dots}), [("missing_log", "old/2")])
         self.assertEqual(self.changes({"1": dots, "2": dots}, {"3": dots, "4": dots}), [])
 
+    def test_reports_that_were_all_made_from_pipes_pair_by_their_own_paths(self):
+        passing, failing, other = (stored_run(log) for log in (PASS, FAIL, verbose_log(test_b="ok")))
+        for name, text in {"old/linux": passing, "old/mac": failing, "old/2": other, "new/linux": failing,
+                           "new/mac": failing, "joined": passing + other, "one": other}.items():
+            self.write(f"{name}.jsonl", text)
+        found = testglean("diff", "-f", "csv", "old", "new", cwd=self.folder).stdout
+        self.assertRegex(found, r"missing_log,.*,old/2.jsonl,,\nnewly_failing,m.C.test_a,.*\nstill_failing,m.C.test_a")
+        self.assertEqual(diff(self.folder / "joined.jsonl", self.folder / "one.jsonl")[0], 4)
+
     def test_a_job_of_one_log_is_a_shard_too(self):
         other = verbose_log(test_b="ok")
         self.assertEqual(self.changes(self.tox(("1", PASS), ("2", other)), self.tox(("1", PASS))),

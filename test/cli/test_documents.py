@@ -12,9 +12,10 @@ README = (ROOT / "README.md").read_text()
 
 
 def manual_examples(page):
-    """The literal blocks that run testglean, other than on other hosts."""
+    """The literal blocks that run testglean, other than on other hosts or in a transcript."""
     blocks = re.findall(r"^\.Bd -literal.*?\n(.*?)^\.Ed", (ROOT / "man" / page).read_text(), re.M | re.S)
-    return [block.replace("\\e", "\\") for block in blocks if "testglean " in block and "--sshlogin" not in block]
+    return [block.replace("\\e", "\\") for block in blocks
+            if "testglean " in block and "--sshlogin" not in block and not block.startswith("$ ")]
 
 
 class Examples(FolderCase):

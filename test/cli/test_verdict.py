@@ -213,7 +213,8 @@ class Defaults(FolderCase):
                                             ("gone\\t.py", "pkg", "", "pkg/gone/t.py"), ("t.py", "/app", "", "t.py"),
                                             (f"{top}/pkg/t.py", None, "", "pkg/t.py"), ("/t.py", None, "", "/t.py")):
             log = run(directory=None if rootdir is None else str(top / rootdir), failure={**CRASH, "file": file})
-            done = testglean("-f", "github", stdin=log, cwd=top / here, env={**os.environ, "GITHUB_WORKSPACE": str(top)})
+            done = testglean("-f", "github", stdin=log, cwd=top / here,
+                             env={**os.environ, "GITHUB_WORKSPACE": str(top)})
             self.assertEqual(re.search("file=(.*?),", done.stdout)[1], wanted, (file, rootdir, here))
 
     def test_nodes_junit_is_not_pytests(self):
