@@ -46,7 +46,7 @@ ASSETS := $(patsubst src/%,$(BUILD)/embed/%.inc,$(shell find src/write -name '*.
 MANUALS := $(wildcard man/*.[1357])
 MODULE := $(wildcard src/python/testglean/*.py) src/python/testglean/py.typed
 DIST = testglean-$(VERSION)
-DISTRIBUTED = Makefile README.md pyproject.toml include man samples src test .ci .clang-format .clang-tidy .flake8 \
+DISTRIBUTED = Makefile README.md CHANGELOG.md pyproject.toml include man samples src test .ci .clang-format .clang-tidy .flake8 \
 	.gitignore
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 

@@ -125,9 +125,10 @@ static void write_users_properties(struct xml *xml, const struct property *store
 }
 
 /* Those that a user's own could be mistaken for, such as "env", stand before "runner", where a user's never does. */
-static void write_properties(struct xml *xml, struct junit *junit, const struct slice *slice)
+static void write_properties(struct xml *xml, struct junit *junit, const struct slice *slice, bool has_red)
 {
     const struct tg_run *run = slice->suite.run;
+    const bool is_whole = slice->count == slice->suite.case_count;
     xml_start(xml, "properties");
     junit_write_property(xml, "state", state_name(run->state));
     write_unnamed(xml, *slice);
@@ -143,7 +144,7 @@ static void write_properties(struct xml *xml, struct junit *junit, const struct 
     if (run->retried)
         write_count_property(xml, "retried", run->retried);
     junit_write_property(xml, "runner", run->runner->name);
-    junit_write_property(xml, "declared_failure", run->declared_failure ? "true" : NULL);
+    junit_write_property(xml, "declared_failure", run->declared_failure && (is_whole || has_red) ? "true" : NULL);
     junit_write_property(xml, "note", run->note);
     write_users_properties(xml, run->properties, junit->options);
     xml_end(xml, "properties");
@@ -216,7 +217,7 @@ static void start_suite(struct xml *xml, struct junit *junit, const struct slice
         xml_attribute(xml, "timestamp", buffer_span(&stamp));
         buffer_free(&stamp);
     }
-    write_properties(xml, junit, slice);
+    write_properties(xml, junit, slice, counters.outcomes[JUNIT_FAILURE] || counters.outcomes[JUNIT_ERROR]);
 }
 
 static void write_suite(struct xml *xml, struct junit *junit, struct slice slice)
