@@ -1,6 +1,7 @@
 #include "analysis/history.h"
 
 #include "analysis/completeness.h"
+#include "analysis/excerpt.h"
 #include "analysis/history_steps.h"
 #include "analysis/identity.h"
 #include "base/memory.h"
@@ -49,9 +50,25 @@ static bool is_in_present_column(const struct tg_history *history, const struct 
 
 /* Messages */
 
+/* The exception and the message, with the further lines that the traceback gives it. */
+static struct span whole_message(struct buffer *out, const struct tg_test *failed)
+{
+    history_short_message(out, failed->extra->exception, failed->extra->message);
+    const struct excerpt excerpt = excerpt_of(failed);
+    for (size_t i = 0; i < excerpt.comparison_count; i++) {
+        buffer_add_byte(out, '\n');
+        if (i == MOST_COMPARISON_LINES || out->length + excerpt.comparison[i].length > LONGEST_MESSAGE) {
+            buffer_add_text(out, "\u2026");
+            break;
+        }
+        buffer_add(out, excerpt.comparison[i]);
+    }
+    return buffer_span(out);
+}
+
 static uint32_t store_message(struct tg_history *history, struct track *track, const struct tg_test *failed)
 {
-    const struct span text = history_short_message(&history->scratch, failed->extra->exception, failed->extra->message);
+    const struct span text = whole_message(&history->scratch, failed);
     free(track->latest_message);
     track->latest_message = NULL;
     const size_t known = table_get(&history->by_message, text);

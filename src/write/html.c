@@ -1,6 +1,7 @@
 #include "write/html.h"
 
 #include "analysis/causes.h"
+#include "analysis/envs.h"
 #include "analysis/identity.h"
 #include "analysis/select.h"
 #include "analysis/verdict.h"
@@ -8,6 +9,8 @@
 #include "write/html/page.h"
 #include "write/json.h"
 #include "write/phrases.h"
+
+#include <stdlib.h>
 
 static const unsigned char style[] = {
 #include "write/html/report.css.inc"
@@ -77,12 +80,13 @@ static void add_test(struct writer *writer, struct buffer *scratch, const struct
         page_add_string(out, test->classname);
     const bool known = known_excuses(writer->options, run, test);
     if (extra->exception || extra->message || extra->details || extra->output || extra->retry || extra->description ||
-        known) {
+        extra->properties || known) {
         buffer_add_text(out, ",{");
         add_outcome(out, scratch, test);
         page_add_member(out, "description", extra->description);
         page_add_flag(out, "flaky", test_is_flaky(test));
         page_add_flag(out, "known", known);
+        page_add_properties(out, (struct property_walk){extra->properties, NULL});
         if (extra->retry)
             add_retries(out, scratch, test);
         page_close(out, "}");
@@ -144,10 +148,12 @@ static void add_run(struct writer *writer, struct buffer *scratch, const struct 
     page_add_member(out, "env", run->env);
     page_add_member(out, "state", state_name(run->state));
     page_add_member(out, "remark", phrase_remark(scratch, run));
+    page_add_member(out, "label", run_label(run));
+    page_add_member(out, "verdict", verdict_word(tg_run_verdict(run, writer->options, NULL)));
     page_add_flag(out, "failed", tg_run_failed(run));
-    page_add_flag(out, "hiddenFailure", run_hidden_failure(run));
-    page_add_flag(out, "known",
-                  tg_run_failed(run) && verdict_tint(tg_run_verdict(run, writer->options, NULL)) != TINT_RED);
+    page_add_flag(out, "ignored", run->is_ignored);
+    page_add_flag(out, "retried", run->retried);
+    page_add_properties(out, (struct property_walk){run->properties, writer->options->properties});
     page_add_stamp(out, "started", run->started);
     add_failure(out, scratch, run->failure);
     buffer_add_text(out, "\"seconds\":");
@@ -219,22 +225,37 @@ static void add_causes(struct writer *writer, struct buffer *scratch, const char
     causes_free(&causes);
 }
 
-/* [env, outcome] for each. */
+static void add_env(struct writer *writer, const char *env, const char *word)
+{
+    writer_drain(writer);
+    buffer_add_byte(&writer->text, '[');
+    page_add_string(&writer->text, env);
+    buffer_format(&writer->text, ",\"%s\"],", word);
+}
+
+/* [env, verdict] for each env that has runs. */
+static void add_env_verdicts(struct writer *writer, const struct tg_report *report)
+{
+    size_t count = 0;
+    struct env_totals *envs = envs_totals(report, writer->options, &count);
+    buffer_add_text(&writer->text, "\n\"envVerdicts\":[");
+    for (size_t i = 0; i < count; i++)
+        add_env(writer, envs[i].env, verdict_word(envs[i].verdict.value));
+    page_close(&writer->text, "],");
+    free(envs);
+}
+
+/* [env, outcome] for each that an orchestrator spoke of. */
 static void add_env_results(struct writer *writer, const struct tg_report *report)
 {
     static const char *const words[] = {
         [ENV_OUTCOME_PASSED] = "passed", [ENV_OUTCOME_SKIPPED] = "skipped", [ENV_OUTCOME_IGNORED] = "ignored"};
     struct selector selector;
     selector_open(&selector, writer->options);
-    buffer_add_text(&writer->text, "\n\"envs\":[");
-    for (const struct env_result *result = report->env_results; result; result = result->next) {
-        if (!selector_accepts_env(&selector, result->env))
-            continue;
-        writer_drain(writer);
-        buffer_add_byte(&writer->text, '[');
-        page_add_string(&writer->text, result->env);
-        buffer_format(&writer->text, ",\"%s\"],", words[result->outcome]);
-    }
+    buffer_add_text(&writer->text, "\n\"envResults\":[");
+    for (const struct env_result *result = report->env_results; result; result = result->next)
+        if (selector_accepts_env(&selector, result->env))
+            add_env(writer, result->env, words[result->outcome]);
     page_close(&writer->text, "],");
     selector_close(&selector);
 }
@@ -249,16 +270,19 @@ void html_write(struct writer *writer, const struct tg_report *report)
     buffer_add_byte(out, '{');
     page_add_flag(out, "selection", options_select_tests(writer->options));
     page_add_member(out, "verdict", verdict_name(verdict.value));
+    page_add_member(out, "reason", phrase_verdict_reason(&scratch, &verdict, writer->options));
     page_add_member(out, "states", phrase_states(&scratch, &verdict.totals));
     add_causes(writer, &scratch, "failures", causes_of_failures(report));
     add_causes(writer, &scratch, "skips", causes_of_skips(report));
     add_recurrences(writer, &scratch, report);
+    add_env_verdicts(writer, report);
     add_env_results(writer, report);
     buffer_add_text(out, "\n\"emptyLogs\":[");
     for (const struct empty_log *log = report->empty_logs; log; log = log->next) {
         writer_drain(writer);
         buffer_add_byte(out, '{');
         page_add_member(out, "source", phrase_place(&scratch, log->source, 0));
+        page_add_member(out, "remark", log->failure ? phrase_empty_log(&scratch, log) : NULL);
         add_failure(out, &scratch, log->failure);
         page_close(out, "},");
     }

@@ -2,7 +2,7 @@
 import itertools
 import json
 
-from awkward import KILLED_LOG, MARKUP, markup_id, markup_log, rule, unittest_log
+from awkward import KILLED_LOG, MARKUP, markup_id, markup_log, rule, stored_run, unittest_log
 from browsers import Chromium, Firefox, PageCase, only_with_a_browser
 from change import NIGHTLY, verbose_log
 from inputs import PYTORCH_LOG, all_logs
@@ -245,6 +245,37 @@ class Report(PageCase):
             self.open(stdin=log)
             self.assertEqual(self.texts("header :is(#verdict, #states, .remark b, .note)"),
                              ["Failed", "1 run, incomplete", "incomplete", run["note"]])
+
+    def test_a_run_in_doubt_is_passed_nowhere(self):
+        self.open(stdin=stored_run(1, {"a": "passed"}, env="py311", doubt="the log was cut") +
+                  stored_run(2, {"a": "passed"}, env="py312"))
+        self.assertEqual(self.texts("#verdict, #remarks .note, #envs .chip, .run .badge:first-child"),
+                         ["Unknown", "the log was cut", "py311 unknown · 1 test", "py312 passed · 1 test", "unknown",
+                          "passed"])
+        self.assertEqual(self.browser.title, "Unknown: ci.log")
+
+    def test_an_ignored_failure_is_not_red(self):
+        self.open(stdin=stored_run(1, {"a": "failed"}, env="py313", ignored=True, declared_failure=True))
+        self.assertEqual(self.texts("#verdict, #traits .chip, #envs .chip, #failures, #list .badge:first-child"),
+                         ["Passed", "1 ignored", "py313 ignored · 1 test", "ignored"])
+
+    def test_a_selection_says_why_the_job_failed(self):
+        self.open("--status", "passed", stdin=SHOP_LOG)
+        verdict, reason = self.texts("#verdict, header .note")
+        self.assertEqual(verdict, "Failed")
+        self.assertIn("outside the selection", reason)
+
+    def test_a_log_without_a_run_shows_how_it_ended(self):
+        failure = {"id": "x", "classname": "testglean", "name": "x", "status": "error", "exception": "ImportError",
+                   "message": "imp", "details": "    import imp\nImportError: imp"}
+        self.open(stdin=json.dumps({"type": "empty_log", "format": 1, "source": "ci.log", "failure": failure}))
+        self.assertEqual(self.texts("#verdict, #remarks mark"), ["Unknown", "ImportError: imp"])
+
+    def test_properties_stand_with_the_report_or_with_their_run(self):
+        self.open("-p", "commit=<b>c0ffee", stdin="".join(
+            stored_run(number, {"a": "passed"}, properties={"shard": str(number)}) for number in (1, 2)))
+        self.click(".run:last-child summary")
+        self.eventually(lambda: self.texts(".properties"), ["commit <b>c0ffee", "shard 2"])
 
     def test_known_failures_are_listed_apart(self):
         self.open("--known", self.write("known", "*test_pay_*\n"), stdin=SHOP_LOG)

@@ -27,10 +27,10 @@ PASSED, RETRIED, FAILED = 0.4, 0.7, 1
 CELL = "#cell :is(b, p, pre, .note)"
 
 
-def stored(source, tests, run=1, unnamed=0):
+def stored(source, tests, run=1, **run_keys):
     """JSON Lines of one run. A test is its name and further keys."""
     common = {"source": source, "run": run}
-    rows = [{"type": "run", "format": 1, "runner": "unittest", "state": "verified", "unnamed": unnamed, **common},
+    rows = [{"type": "run", "format": 1, "runner": "unittest", "state": "verified", **common, **run_keys},
             *({"type": "test", "id": name, "classname": "", "name": name, **common, **keys} for name, keys in tests)]
     return "".join(json.dumps(row) + "\n" for row in rows)
 
@@ -69,12 +69,13 @@ class Grid(PageCase):
 
     def test_rows_say_what_broke_and_since_when(self):
         self.open(NIGHTLY)
-        self.assertEqual(self.texts(".trend"), ["broken since run 5", "broken since run 1", "flaky", "fixed in run 5"])
+        self.assertEqual(self.texts(".trend"),
+                         ["broken since run 5", "broken since run 1 or earlier", "flaky", "fixed in run 5"])
         self.assertEqual(self.texts(".tile"), ["10tests", "2failing", "1flaky", "0slower", "1fixed"])
         self.click(".trend")
         self.assertEqual(self.texts(CELL)[::2], ["Run 5: failed", "AssertionError: 7 != 10"])
 
-    def test_a_range_has_the_commands_figures_for_its_logs_and_its_trends_for_all(self):
+    def test_a_range_has_the_commands_figures_for_its_logs_and_its_flips_and_trends_for_all(self):
         chance = random.Random(14)
         kinds = [{"status": "passed"}] * 3 + [{"status": "failed"}] * 3 + [
             {"status": "skipped"}, {"status": "xfailed"}, {"status": "error", "retries": [{"status": "failed"}]}]
@@ -84,17 +85,19 @@ class Grid(PageCase):
                                       for test in range(40) if chance.random() < 0.85], unnamed=int(log == 3))
                 for log in range(8)]
         page = self.make("-", stdin="".join(logs))
-        trends = {}
+        whole = {}
         for first, last in (1, 8), (1, 4), (3, 6), (8, 8):
             with self.subTest(first=first, last=last):
                 table = testglean("history", "-f", "markdown", "-", stdin="".join(logs[first - 1:last])).stdout
                 expected = []
                 for name, cells in re.findall(r"(?m)^\| <code>(\w+)</code> \|(.*)\|$", table):
-                    *counts, _, median, p95, trend = map(str.strip, cells.split("|"))
-                    expected.append([name, *filter(None, [trends.setdefault(name, trend)]), *counts, median, p95])
+                    runs, failures, flips, retries, _, median, p95, trend = map(str.strip, cells.split("|"))
+                    trend, flips = whole.setdefault(name, (trend, flips))
+                    expected.append([name, *filter(None, [trend]), runs, failures, flips, retries, median, p95])
                 self.visit(f"{page.as_uri()}#from={first - 1}.log&to={last - 1}.log")
                 shown = self.script("""return [...document.querySelectorAll("#rows .row")].map((row) =>
-                    [...row.querySelectorAll(".name, .trend, .number")].map((node) => node.textContent))""")
+                    [...row.querySelectorAll(".name, .trend:not(.trend ~ .slower), .number")]
+                        .map((node) => node.textContent))""")
                 self.assertGreater(len(expected), 25)
                 self.assertEqual(sorted(shown), sorted(expected))
 
@@ -193,6 +196,34 @@ class Grid(PageCase):
         self.assertEqual(self.texts("#cell .time"), ["0.02s"])
         self.assertNotIn("--durations", self.find("#hint").text)
 
+    def test_a_slower_test_is_marked_and_leads_to_where_it_slowed(self):
+        self.open("-", stdin="".join(stored(f"{night}.log", [
+            ("quick", {"status": "passed", "duration": 0.02}),
+            ("slow", {"status": "passed", "duration": 0.37 if night > 40 else 0.02})]) for night in range(1, 61)))
+        self.click(".tile.slower")
+        self.assertEqual(self.texts("#rows :is(.name, .trend)"), ["slow", "slower since run 41: 0.02s to 0.37s"])
+        self.click(".trend")
+        self.assertEqual(self.texts("#cell :is(b, .time)"), ["Run 41: passed", "0.37s"])
+
+    def test_a_step_is_a_build_with_its_commit_and_a_failure_names_its_shard(self):
+        self.open("-", stdin="".join(
+            stored(f"{shard}.log", [(shard, {"status": "failed" if (build, shard) == ("8", "b") else "passed"})],
+                   properties={"build": build, "commit": commit})
+            for build, commit in [("7", "c0ffee"), ("8", "decade")] for shard in "ab"))
+        self.click(".trend")
+        self.assertEqual(self.texts(".trend, #cell :is(b, p.muted, .properties span)"),
+                         ["broken since decade", "Step 2 (decade): failed", "build 8", "commit decade", "b.log"])
+        self.assertRegex(self.browser.current_url, "#test=b&at=8$")
+
+    def test_a_step_in_doubt_is_not_green(self):
+        self.open("-", stdin=stored("1.log", [("t", {"status": "passed"})], doubt="the log was cut"), view="#at=1.log")
+        self.assertEqual(self.texts("#endings span, #cell :is(.headline b, .unknown .note)"),
+                         ["?", "Run 1: unknown", "the log was cut"])
+
+    def test_a_message_of_several_lines_is_marked_in_the_row_and_whole_in_the_panel(self):
+        self.open("-", stdin=nights([1], 1), view="#test=t01&at=1.log")
+        self.assertEqual(self.texts("#rows :is(.reason, pre)"), ["OSError: no disk …", "OSError: no disk\nin /srv"])
+
     def test_logs_without_times_say_how_to_get_them(self):
         self.open("-", stdin=nights([1]))
         self.assertIn("--durations", self.find("#hint").text)
@@ -241,7 +272,7 @@ class Grid(PageCase):
 
     def test_a_run_that_died_and_a_log_without_a_run_are_marked(self):
         self.open(self.write("1.log", KILLED_LOG), self.write("2.log", "pip failed\n"), NIGHTLY / "1.log")
-        self.assertEqual(self.texts("#endings .died, #endings .empty, #axis span"), [*"123✕○"])
+        self.assertEqual(self.texts("#endings span, #axis span"), [*"123✕○"])
         self.find("#whole-row .strip").send_keys(Keys.HOME)
         self.assertEqual(self.texts("#cell .remark b"), ["Run 1: died"])
         self.press(Keys.RIGHT)

@@ -2,6 +2,7 @@
 import bz2
 import gzip
 import io
+import itertools
 import json
 import lzma
 import os
@@ -9,7 +10,7 @@ import zipfile
 
 from browsers import Chromium, Firefox, PageCase, only_with_a_browser
 from change import NIGHTLY
-from inputs import PYTORCH_LOG, XDIST_LOG
+from inputs import PYTORCH_LOG, SHARED, XDIST_LOG
 from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 from support import ROOT, SAMPLES, testglean
@@ -71,11 +72,16 @@ class Web(PageCase):
         file.unlink()
         return file.name, content
 
+    def assert_same(self, found, expected):
+        """Line by line, since unittest takes minutes to show how two long texts differ."""
+        for pair in itertools.zip_longest(found.split("\n"), expected.split("\n")):
+            self.assertEqual(*pair)
+
     def assert_downloads(self, formats, *arguments, **options):
         for name in formats:
             expected = testglean("-f", name, *arguments, **options).stdout
             self.assertGreater(len(expected), 200)
-            self.assertTrue(self.download(name)[1] == expected, f"{name} differs from the command's")
+            self.assert_same(self.download(name)[1], expected)
 
     def test_the_pytorch_log_gives_the_commands_bytes_from_a_plain_server(self):
         self.visit(self.serve(PAGE))
@@ -114,7 +120,7 @@ class Web(PageCase):
         self.click("#history")
         self.in_frame("h1, .tile.all b", ["Test history", "10"])
         self.in_frame("#axis span", list("123456"))
-        self.assertTrue(self.download("html")[1] == testglean("history", "-f", "html", *names, cwd=self.folder).stdout)
+        self.assert_same(self.download("html")[1], testglean("history", "-f", "html", *names, cwd=self.folder).stdout)
 
     def test_pasted_text_is_read_as_standard_input(self):
         self.script("const area = document.querySelector('textarea'); area.value = arguments[0]; area.select()",
@@ -182,6 +188,14 @@ class InChromium(Chromium, Web):
         for kind in "dragEnter", "dragOver", "drop":
             self.browser.execute_cdp_cmd("Input.dispatchDragEvent", {"type": kind, "x": 200, "y": 200, "data": data})
         self.assert_downloads(["jsonl", "html"], "logs", cwd=self.folder)
+
+    def test_every_recorded_log_gives_the_commands_bytes(self):
+        """The module is the one build whose size_t has 32 bits, and whose patterns are not compiled to machine code."""
+        logs = sorted([*SHARED.glob("corpus/**/*.log"), *ROOT.glob("test/cases/**/*.log"), *SAMPLES.rglob("*.log")])
+        self.assertGreater(len(logs), 200)
+        members = {f"log-{at}-{log.name}": log.read_bytes() for at, log in enumerate(logs)}
+        self.choose(self.write("all.zip", zipped(members)))
+        self.assert_downloads(["jsonl", "junit", "csv"], "all.zip", cwd=self.folder)
 
     def test_the_page_is_forbidden_the_network(self):
         url = self.serve(PAGE)

@@ -2,7 +2,7 @@
 
 const KINDS = { failing: "failed", flaky: "flaky", slower: "slower", fixed: "fixed" }; // and their tones
 const FIGURES = ["runs", "failures", "flips", "retries", "median", "p95"];
-const folder = commonFolder(columns.map((column) => column.source));
+const folder = commonFolder(columns.map((column) => column.file));
 const testsByEnv = groupBy(tests.filter((test) => test.env), (test) => test.env);
 
 // Rows
@@ -64,12 +64,14 @@ function envsOf(test) {
   return envs.length > 1 && envLine(envs);
 }
 
-const figureOf = (test, name) => test.figures[name] ?? durationsOf(test, scale)[name];
+const isTime = (name) => name === "median" || name === "p95";
+const figureOf = (test, name) =>
+  (isTime(name) ? durationsOf(test, scale) : name === "flips" ? test : test.figures)[name];
 
 function figureCell(test, name) {
   const value = figureOf(test, name);
   const node = element("span", value ? "number" : "number muted",
-                       name in test.figures ? number(value) : duration(value) || "-");
+                       isTime(name) ? duration(value) || "-" : number(value));
   node.dataset.label = name;
   return node;
 }
@@ -104,13 +106,13 @@ function haystackOf(test) {
     .join("\n").toLowerCase();
 }
 
-// What broke last comes first, then the flaky, the slower and the fixed.
+// What broke last comes first, then the flaky, the slower, the fixed, and failures that are gone.
 function byTrend(some) {
   if (data.slowest) return some;
-  const group = (test) => (test.failing && test.since !== undefined ? Number(test.outdated ?? 0)
-    : test.flaky ? 2 : test.slower ? 3 : test.fixed ? 4 : 5);
+  const group = (test) => (test.failing && test.since !== undefined ? 0
+    : test.flaky ? 1 : test.slower ? 2 : test.fixed ? 3 : test.gone ? 4 : 5);
   const groups = groupBy(some, group);
-  for (const index of [0, 1, 4]) groups.get(index)?.sort((a, b) => b.since - a.since);
+  for (const index of [0, 3, 4]) groups.get(index)?.sort((a, b) => b.since - a.since);
   return [].concat(...[0, 1, 2, 3, 4, 5].map((index) => groups.get(index) ?? []));
 }
 
@@ -136,7 +138,7 @@ function showOrigin() {
   const shown = columns.slice(scale.first, scale.end);
   const days = shown.filter((column) => column.started).map((column) => column.started.slice(0, 10));
   const whole = shown.length === columns.length;
-  const sources = columns.every((column) => column.source === columns[0].source) ? columns[0]?.source : folder;
+  const sources = columns.every((column) => column.file === columns[0].file) ? columns[0]?.file : folder;
   const extent = whole ? counted(columns.length, noun) : `${columnsName(scale)} of ${number(columns.length)}`;
   document.title = ["Test history", sources].filter(Boolean).join(": ");
   fill("origin", cut(dotted(sources, extent, [...new Set([days[0], days.at(-1)])].join(" to "),
@@ -180,8 +182,8 @@ function showHeadings(shown) {
 
 function showScopes() {
   const range = failedRange();
-  fill("scopes", range &&
-       button("chip scope", "failed", () => changeView({ failed: null }), `failed in ${columnsName(range).toLowerCase()} \u00d7`));
+  const remove = () => changeView({ failed: null });
+  fill("scopes", range && button("chip scope", "failed", remove, `failed in ${columnsName(range, noun)} \u00d7`));
 }
 
 function drawCanvases() {
@@ -192,7 +194,7 @@ function drawCanvases() {
       ? `Each bar is the worst of ${counted(scale.perBar, noun)}, and is paler the fewer of them went that way.`
       : "Choose a bar, or use the arrow keys, to see its message and its log.",
     scale.end - scale.first < columns.length &&
-      `The figures are of the ${noun}s in view, and the trends of all ${number(columns.length)}.`,
+      `Flips and trends are of all ${counted(columns.length, noun)}; the other figures are of those in view.`,
     tests.length && !hasDurations &&
       "These logs give no times. To see them, run the tests under testglean --exec, or with --durations=0.",
   ];
@@ -238,6 +240,8 @@ function drawHistory(isLinked) {
 }
 
 fill("caveat", data.caveat);
+fill("properties", propertyList(data.properties));
+byId("time-key").hidden = !tests.some((test) => test.slower);
 fill("range-name", `${Noun}s`);
 for (const control of [byId("from"), byId("to")]) {
   control.toView = (value) => columns[clamp(Math.floor(value), 1, columns.length) - 1]?.key ?? "";

@@ -49,12 +49,20 @@ function drawAxis() {
   fill("axis", ...ticks);
 }
 
+// How the endings of columns look. Where several share a bar, the one of highest rank shows.
+const ENDINGS = {
+  died: { rank: 3, tone: "failed", sign: "\u2715", words: "died" },
+  failed: { rank: 3, tone: "failed", sign: "\u2715", words: "failed outside its tests" },
+  unknown: { rank: 2, tone: "unknown", sign: "?", words: "unknown" },
+  "no test run": { rank: 1, tone: "skipped", sign: "\u25cb", words: "no test run" },
+};
+
 // For each bar, the ending of a column in it that did not finish.
 function barEndings() {
   const endings = new Map();
   for (let column = scale.first; column < scale.end; column++) {
-    const { ending } = columns[column];
-    if (ending && (ending !== "no test run" || !endings.has(barOf(column)))) endings.set(barOf(column), ending);
+    const ending = ENDINGS[columns[column].ending];
+    if (ending && ending.rank > (endings.get(barOf(column))?.rank ?? 0)) endings.set(barOf(column), ending);
   }
   return endings;
 }
@@ -117,6 +125,5 @@ function drawBars(strips) {
     drawStrip(canvas, row.results, endings, colours);
     if (row.slower) drawTimes(canvas, row);
   }
-  fill("endings", ...[...endings].map(([bar, ending]) =>
-    atBar(ending === "no test run" ? element("span", "empty", "\u25cb") : element("span", "died", "\u2715"), bar)));
+  fill("endings", ...[...endings].map(([bar, { sign }]) => atBar(element("span", "", sign), bar)));
 }

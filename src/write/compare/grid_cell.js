@@ -10,7 +10,7 @@ const NO_CELL = { test: null, class: null, in: null, at: null };
 const wholeRow = {
   key: "all",
   id: `Each ${noun}`,
-  results: columns.map(({ ending, failures }) => (ending ? "" : failures ? "f" : "p")).join(),
+  results: columns.map(({ ending, failures }) => (failures ? "f" : ending ? "" : "p")).join(),
 };
 
 const isChosen = (test) =>
@@ -54,12 +54,17 @@ function goTo(changes) {
   revealChosen();
 }
 
-const columnsName = ({ first, end }) => (end - first > 1 ? `${Noun}s ${first + 1} to ${end}` : `${Noun} ${first + 1}`);
+// "Run 7", "Step 7 (c0ffee42)", "Runs 1 to 40"
+function columnsName({ first, end }, word = Noun) {
+  if (end - first > 1) return `${word}s ${first + 1} to ${end}`;
+  return `${word} ${first + 1}${columns[first]?.name ? ` (${columns[first].name})` : ""}`;
+}
+
+const columnName = (index) => columnsName({ first: index, end: index + 1 });
 
 function endingText({ ending, failures }) {
-  const failing = failures && `${counted(failures, "test")} failed`;
-  if (!ending) return failing || "no test failed";
-  return ending === "failed" ? "failed outside its tests" : ending;
+  const parts = [ENDINGS[ending]?.words, failures && `${counted(failures, "test")} failed`];
+  return parts.filter(Boolean).join(", ") || "no test failed";
 }
 
 // "Run 7: xfailed", "Runs 1 to 40: 1 error, 39 passed"
@@ -81,23 +86,24 @@ function timeText(row, range) {
 }
 
 // The log, and the run within it where it has several.
-function whereIn(column, run, line) {
-  const numbered = run && noun !== "run" && (column.runs > 1 || run > 1);
-  return dotted(place(column.source, line), numbered && `run ${run} of that log`, moment(column.started));
+function whereIn(column, run, line, source = column.source) {
+  const numbered = run && noun !== "run" && (column.runs > column.logs || run > 1);
+  const log = !run && column.logs > 1 ? counted(column.logs, "log") : place(source, line);
+  const stored = column.logs === 1 && column.file !== column.source && `stored in ${column.file}`;
+  return dotted(log, numbered && `run ${run} of that log`, stored, moment(column.started));
 }
 
-function failureLines({ result, column, message, retries, run, line }, named) {
+function failureLines({ result, column, message, retries, run, line, source }, named) {
   const text = message === null ? "The message was not kept: the history has too many different ones."
     : message || "no reason in the log";
-  const facts = dotted(named && `${Noun} ${column + 1}: ${wordOf(result)}`, whereIn(columns[column], run, line),
-                       retries && `${retries + 1} tries`);
+  const facts = dotted(named && `${columnName(column)}: ${wordOf(result)}`,
+                       whereIn(columns[column], run, line, source), retries && `${retries + 1} tries`);
   return [element("p", "muted", facts), element("pre", "", text)];
 }
 
 function columnRemark(index) {
   const { ending, note, run, line } = columns[index];
-  return remark(ending === "no test run" ? "unverified" : "failed", `${Noun} ${index + 1}: ${ending}`,
-                whereIn(columns[index], run, line), note);
+  return remark(ENDINGS[ending].tone, `${columnName(index)}: ${ending}`, whereIn(columns[index], run, line), note);
 }
 
 // For the top row: the first few of the tests that failed, and the way to all of them.
@@ -119,7 +125,7 @@ function cellContent(row, range) {
   const ended = columns.slice(range.first, range.end).flatMap((one, at) => (one.ending ? [range.first + at] : []));
   const saysWhere = several || failures.length || ended.length;
   return [wholeId(row.id), !saysWhere && element("p", "muted", whereIn(columns[range.first])),
-          !several && propertyList(columns[range.first].properties ?? []),
+          !several && propertyList(columns[range.first].properties),
           ...failures.flatMap((failure) => failureLines(failure, several)), ...ended.slice(-most).map(columnRemark),
           ...(row === wholeRow ? failingTests(range) : [])];
 }

@@ -1,5 +1,5 @@
-// The data that grid.c writes, and a test's figures over a range of columns. Trends are not worked out here: they come
-// with the data, and tell of the whole history.
+// The data that grid.c writes, and a test's figures over a range of columns. Flips and trends are not worked out
+// here: they come with the data, and tell of the whole history.
 
 const { columns, messages, noun } = data;
 const WHOLE_RANGE = { first: 0, end: columns.length };
@@ -8,18 +8,19 @@ const WHOLE_RANGE = { first: 0, end: columns.length };
 const RESULTS = {
   s: { rank: 1, status: "skipped", tone: "skipped", height: 0.2 },
   x: { rank: 2, status: "xfailed", tone: "xfailed", height: 0.2 },
-  u: { rank: 3, status: "xpassed", tone: "xpassed", height: 0.4, passes: true },
-  p: { rank: 4, status: "passed", tone: "passed", height: 0.4, passes: true },
-  r: { rank: 5, status: "passed", word: "passed on a retry", tone: "flaky", height: 0.7, passes: true, flaky: true },
-  U: { rank: 6, status: "xpassed", word: "xpassed, which fails the run", tone: "failed", height: 1, red: true },
-  e: { rank: 7, status: "error", tone: "error", height: 1, red: true },
-  f: { rank: 8, status: "failed", tone: "failed", height: 1, red: true },
+  u: { rank: 3, status: "xpassed", tone: "xpassed", height: 0.4 },
+  p: { rank: 4, status: "passed", tone: "passed", height: 0.4 },
+  r: { rank: 5, status: "passed", word: "passed on a retry", tone: "flaky", height: 0.7, flaky: true },
+  i: { rank: 6, status: "ignored", word: "failed, which was ignored", tone: "xfailed", height: 0.7 },
+  U: { rank: 7, status: "xpassed", word: "xpassed, which fails the run", tone: "failed", height: 1, red: true },
+  e: { rank: 8, status: "error", tone: "error", height: 1, red: true },
+  f: { rank: 9, status: "failed", tone: "failed", height: 1, red: true },
 };
 
 const idOf = idReader();
 const tests = data.tests.map((row, index) => ({
   key: index, id: idOf(row), results: row[2], times: row[3] ?? "", median: row[4] ?? null, p95: row[5] ?? null,
-  env: null, classname: null, latestMessage: null, figures: null, haystack: null, ...row[6],
+  flips: 0, env: null, classname: null, latestMessage: null, figures: null, haystack: null, ...row[6],
 }));
 const hasDurations = tests.some((test) => test.p95 > 0);
 
@@ -27,8 +28,7 @@ const hasDurations = tests.some((test) => test.p95 > 0);
 const columnsByKey = new Map();
 const keyCounts = new Map();
 for (const [index, column] of columns.entries()) {
-  const { build, commit } = Object.fromEntries(column.properties ?? []);
-  const name = build ?? [commit ?? column.source, column.started].filter(Boolean).join(" ");
+  const name = column.build ?? [column.commit ?? column.file, column.started].filter(Boolean).join(" ");
   keyCounts.set(name, (keyCounts.get(name) ?? 0) + 1);
   column.key = keyCounts.get(name) > 1 ? `${name} (${keyCounts.get(name)})` : name;
   columnsByKey.set(column.key, index);
@@ -50,10 +50,10 @@ function eachStretch(text, { first, end }, visit) {
 function failuresOf(test, range, most = 1) {
   const failures = [];
   eachStretch(test.results, range, (value, first, end) => {
-    const [letter, retries, message, run, line] = value.split(":");
+    const [letter, retries, message, run, line, log] = value.split(":");
     for (let column = Math.max(first, end - most); line !== undefined && column < end; column++) {
       failures.push({ result: RESULTS[letter], column, message: message ? messages[message] : null,
-                      retries: Number(retries), run: Number(run), line: Number(line) });
+                      retries: Number(retries), run: Number(run), line: Number(line), source: data.logs[log] });
     }
   });
   const last = failures.at(-1);
@@ -71,18 +71,13 @@ function failuresAfter(test, column) {
 
 // `last` is the last result in the range.
 function figuresOf(results, range) {
-  const figures = { runs: 0, failures: 0, flips: 0, retries: 0, last: null };
-  let wasRed = null;
+  const figures = { runs: 0, failures: 0, retries: 0, last: null };
   eachStretch(results, range, (value, first, end) => {
     const result = RESULTS[value[0]];
-    const red = result.red === true;
     figures.runs += end - first;
     figures.last = result;
     if (value.length > 1) figures.retries += (end - first) * parseInt(value.slice(2), 10);
-    if (red) figures.failures += end - first;
-    if (!red && !result.passes) return;
-    if (wasRed === !red) figures.flips++;
-    wasRed = red;
+    if (result.red) figures.failures += end - first;
   });
   return figures;
 }

@@ -96,8 +96,8 @@ const testId = (id) => element("code", "name", ...breakable(id.length > LONGEST_
 const wholeId = (id) => id.length > LONGEST_ID && element("pre", "", id);
 
 // "commit 1a2b3c", for each [key, value].
-const propertyList = (properties) => properties.length && element("p", "properties",
-  ...properties.map(([key, value]) => element("span", "", `${cut(key, 60)} `, element("code", "", cut(value, 200)))));
+const propertyList = (properties) => properties?.length && element("p", "properties",
+  ...properties.map(([key, value]) => element("span", "", `${cut(key, 60)} `, element("code", "", cut(value, 600)))));
 
 // What a reader must know about a run.
 function remark(tone, label, where, note) {

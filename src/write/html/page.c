@@ -89,6 +89,22 @@ void page_add_stamp(struct buffer *out, const char *key, double seconds)
     buffer_add_text(out, "\",");
 }
 
+void page_add_properties(struct buffer *out, struct property_walk walk)
+{
+    const struct property *property = properties_next(&walk);
+    if (!property)
+        return;
+    buffer_add_text(out, "\"properties\":[");
+    for (; property; property = properties_next(&walk)) {
+        buffer_add_byte(out, '[');
+        page_add_string(out, property->key);
+        buffer_add_byte(out, ',');
+        page_add_string(out, property->value);
+        buffer_add_text(out, "],");
+    }
+    page_close(out, "],");
+}
+
 void page_close(struct buffer *out, const char *closing)
 {
     out->length -= span_last(buffer_span(out)) == ',';

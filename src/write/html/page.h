@@ -9,6 +9,7 @@
 #ifndef WRITE_HTML_PAGE_H
 #define WRITE_HTML_PAGE_H
 
+#include "model/properties.h"
 #include "write/writer.h"
 
 /* All ours, never log text. */
@@ -33,6 +34,9 @@ void page_add_id(struct buffer *out, const char *id, const char *previous);
 void page_add_member(struct buffer *out, const char *key, const char *text);
 void page_add_flag(struct buffer *out, const char *key, bool value);
 void page_add_stamp(struct buffer *out, const char *key, double seconds);
+
+/* Likewise "properties", as [key, value] for each. */
+void page_add_properties(struct buffer *out, struct property_walk walk);
 
 /* Ends an array or object in which every item was followed by a comma. Do not drain the writer just before. */
 void page_close(struct buffer *out, const char *closing);

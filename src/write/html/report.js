@@ -20,8 +20,13 @@ function showVerdict() {
   const worst = ["incomplete", "mismatch", "unverified", "verified"].find((state) =>
     data.runs.some((run) => run.state === state));
   document.title = [data.verdict, origin].filter(Boolean).join(": ");
-  document.querySelector("header").classList.add({ Failed: "failed", Passed: "passed" }[data.verdict] ?? "unverified");
+  document.querySelector("header").classList.add(data.verdict.toLowerCase());
   fill("verdict", data.verdict);
+  // A remark below may say the same, and where.
+  const isSaid = [...data.runs, ...data.emptyLogs].some(({ remark: text }) =>
+    text && data.reason?.includes(text.slice(0, 40)));
+  fill("reason", !isSaid && data.reason);
+  fill("properties", propertyList(sharedProperties));
   fill("origin", cut(dotted(origin, moment(data.runs.find((run) => run.started)?.started),
                             seconds > 0 && duration(seconds), data.selection && "selected tests only"), 600));
   fill("states", data.states);
@@ -29,14 +34,17 @@ function showVerdict() {
 }
 
 function showRemarks() {
-  const isRed = (run) => run.hiddenFailure || run.state === "incomplete";
+  const isRed = (run) => run.label === "failed" || run.label === "incomplete";
   const remarked = data.runs.filter((run) => run.remark);
   const runs = [...remarked.filter(isRed), ...remarked.filter((run) => !isRed(run))];
   showPaged(byId("remarks"), "remarks", runs, 3, (run, index) => runRemark(run, "n", index === 0),
             { isChosen: openedAmong("n", (run) => runKey("n", run)) });
-  if (data.emptyLogs.length && logs.length > 1) {
-    byId("remarks").append(remark("unverified", "no test run", `in ${counted(data.emptyLogs.length, "log")}`,
-                                  listed(data.emptyLogs.map(({ source }) => source.slice(folder.length)), 5)));
+  const [failed, others] = [true, false].map((fails) => data.emptyLogs.filter((log) => "failure" in log === fails));
+  byId("remarks").append(showPaged(element("div"), "logs", failed, 3, emptyLogRemark,
+                                   { isChosen: openedAmong("l", (log) => `l${digest(log.source)}`) }));
+  if (others.length && logs.length > 1) {
+    byId("remarks").append(remark("skipped", "no test run", `in ${counted(others.length, "log")}`,
+                                  listed(others.map(({ source }) => source.slice(folder.length)), 5)));
   }
 }
 
@@ -44,23 +52,20 @@ function showRemarks() {
 function whyNoTests(run) {
   if (runsWithTests.has(run)) return null;
   if (run.remark) return run.remark;
+  if (run.retried) return "its tests were run again, and stand under the later run";
   if (data.selection) return "none of its tests is selected";
   return `${run.runner} ran no tests${run.declared ? ` (${run.declared})` : ""}`;
 }
 
-// A report without tests says why. What failed in a run is among the remarks already.
+// A report without tests says why. What failed in a run or a log is among the remarks already.
 function showEmptiness() {
   if (tests.length) return;
-  const [failed] = data.emptyLogs.filter((log) => log.failure);
   const reasons = new Set(data.runs.filter((run) => !run.remark).map((run) => dotted(run.env, whyNoTests(run))));
   const noRun = `No test run was found in ${logs.length === 1 ? logs[0] : "the input"}. ` +
                 "testglean reads what unittest and pytest print, so check that the log is of the step that runs them.";
   const text = data.selection ? "The options that made this report select no test."
     : data.runs.length ? listed([...reasons], 5) : noRun;
-  fill("emptiness", brief("p", "note", text),
-       failed && element("div", "outcome", element("h3", "", `How ${cut(failed.source, 200)} ends`),
-                         ...outcomeParts(failed.failure)));
-  byId("emptiness").querySelectorAll("pre").forEach(scrollToError);
+  fill("emptiness", brief("p", "note", text));
 }
 
 function showTotals(some) {
@@ -89,13 +94,12 @@ function showEnvs(some) {
     const runs = runsByEnv.get(env);
     if (!runs) return chip(envsWithoutRuns.get(env), dotted(envsWithoutRuns.get(env), "no tests shown"));
     const ofEnv = testsByEnv.get(env) ?? [];
-    const outcomes = runs.map(runOutcome);
-    const [tone, word] = outcomes.find(([one]) => one === "failed") ?? outcomes.find(([one]) => one !== "passed") ??
-                         outcomes[0];
+    const verdict = envVerdicts.get(env);
+    const word = verdict === "passed" && runs.some((run) => run.ignored) ? "ignored" : verdict;
     const { red } = countTests(ofEnv);
-    const figure = red ? `${number(red)} of ${number(size(ofEnv))} failing`
+    const figure = red && word === "failed" ? `${number(red)} of ${number(size(ofEnv))} failing`
       : dotted(word, runs.every(whyNoTests) ? "no tests" : ofEnv.length && counted(size(ofEnv), "test"));
-    return chip(tone, figure);
+    return chip(word, figure);
   }, { isChosen: (env) => viewHas("env", env) });
   byId("envs").prepend("Environments");
 }
@@ -136,7 +140,7 @@ function showRuns({ shown, isFiltered, isOnlyByEnv }) {
   const testsByRun = several ? groupBy(shown, (test) => test.run) : new Map();
   const isSelected = (run) => (isOnlyByEnv ? viewHas("env", run.env) : testsByRun.has(run));
   let rows = isFiltered ? data.runs.filter(isSelected) : [...data.runs, ...data.emptyLogs];
-  const isFine = (row) => row.state === "verified" && !row.failed;
+  const isFine = (row) => row.verdict === "passed" && !row.failed && !row.remark;
   const pageSize = rows.every(isFine) ? 5 : 10;
   if (rows.length > pageSize) rows = [...rows.filter((row) => !isFine(row)), ...rows.filter(isFine)];
   // Whoever searches wants the tests first.

@@ -54,6 +54,7 @@ const runsByEnv = groupBy(data.runs.filter((run) => run.env), (run) => run.env);
 const logs = [...runsByLog.keys(), ...data.emptyLogs.map((log) => log.source)];
 const folder = logs.length > 1 ? commonFolder(logs) : "";
 const size = (some) => sum(some, (test) => test.count);
+const hasBadStatus = (test) => test.status === "failed" || test.status === "error";
 const classOf = (test) => test.classname || test.id;
 
 // As much as tells a run from the others: "2.log", "py311", "run 7 (nn.test_conv)".
@@ -64,8 +65,16 @@ for (const run of data.runs) {
   run.title = dotted(logName(run), run.env, numbered && runName(run));
 }
 
+const envVerdicts = new Map(data.envVerdicts);
+
+// The properties that every run has tell of the whole report.
+const hasProperty = (run, [key, value]) => run.properties?.some((other) => other[0] === key && other[1] === value);
+const sharedProperties =
+  (data.runs[0]?.properties ?? []).filter((one) => data.runs.every((run) => hasProperty(run, one)));
+const ownProperties = (run) => run.properties?.filter((one) => !hasProperty({ properties: sharedProperties }, one));
+
 // What the orchestrator said of each env that printed no run.
-const envsWithoutRuns = new Map(data.envs.filter(([env]) => !runsByEnv.has(env)));
+const envsWithoutRuns = new Map(data.envResults.filter(([env]) => !runsByEnv.has(env)));
 
 // A short name for a text, for use in a URL: two 32-bit multiplicative hashes.
 function digest(text) {
@@ -96,6 +105,7 @@ const resultsOf = (test) => firstFailure(test).results ?? [test];
 const TRAITS = {
   flaky: (test) => test.outcome.flaky,
   known: (test) => test.outcome.known,
+  ignored: (test) => test.run.ignored && hasBadStatus(test),
   unnamed: (test) => test.unnamed,
 };
 
@@ -110,7 +120,7 @@ const SCOPES = {
 // Every name and text that the page shows for the test.
 function haystackOf({ id, classname, run, outcome }) {
   const attempts = [outcome, ...(outcome.retries ?? [])];
-  const texts = attempts.flatMap((one) => [one.reason, one.place, one.details, one.output]);
+  const texts = attempts.flatMap((one) => [one.reason, one.place, one.details, one.output, one.properties]);
   return [id, classname, run.name, run.env, logName(run) || "", outcome.description, ...texts].join("\n").toLowerCase();
 }
 
@@ -143,7 +153,8 @@ function countTests(some) {
   const counts = Object.fromEntries([...STATUSES, ...Object.keys(TRAITS), "red"].map((name) => [name, 0]));
   for (const test of some) {
     counts[test.status] += test.count;
-    if (test.failure || test.status === "failed" || test.status === "error") counts.red += test.count;
+    if (TRAITS.ignored(test)) counts.ignored += test.count;
+    else if (test.failure || (test.unnamed && hasBadStatus(test))) counts.red += test.count;
     if (test.outcome.flaky) counts.flaky++;
     if (test.outcome.known) counts.known++;
     if (test.unnamed) counts.unnamed += test.count;

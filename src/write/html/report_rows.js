@@ -76,18 +76,24 @@ function outcomeParts({ reason, details, output }) {
   ];
 }
 
+// What the recorder of --exec notes is in no log.
+const logPlace = ({ source }, line) => (line || source !== "stdin") && `log ${place(source, line)}`;
+
 function testContent({ id, run, line, outcome, unnamed }) {
-  const facts = dotted(outcome.place, `log ${place(run.source, line)}`, run.env,
+  const facts = dotted(outcome.place, logPlace(run, line), run.env,
                        runsByLog.get(run.source).length > 1 && runName(run));
   const attempts = (outcome.retries ?? []).flatMap((attempt, index) =>
     [element("h3", "", `Try ${index + 1}: ${attempt.status}`), ...outcomeParts(attempt)]);
   return element("div", "outcome", element("p", "muted", cut(facts, 600), " ", rowLink()), wholeId(id),
                  outcome.description?.length > 80 && element("p", "", outcome.description),
+                 propertyList(outcome.properties),
                  unnamed && element("p", "", "The runner counted these, but the log does not name them."),
                  ...outcomeParts(outcome), ...attempts);
 }
 
-function statusBadge({ status, outcome, failure }) {
+function statusBadge(test) {
+  const { status, outcome, failure } = test;
+  if (TRAITS.ignored(test)) return badge("ignored");
   if (outcome.flaky) return badge("flaky");
   if (outcome.known) return badge("known");
   return badge(failure && status === "xpassed" ? "failed" : status, status);
@@ -125,9 +131,10 @@ function spreadOf(results) {
     const seen = groupBy(all, (test) => test.run.env);
     const envs = [...runsByEnv].flatMap(([env, runs]) => {
       if (seen.get(env)?.some((test) => test.failure)) return [{ env, tone: "failed" }];
+      if (seen.get(env)?.some(TRAITS.ignored)) return [{ env, tone: "ignored" }];
       if (seen.has(env)) return [{ env, tone: seen.get(env).at(-1).status }];
       const dots = runs.flatMap((run) => run.unnamed.map(([, status]) => STATUSES[status]));
-      const passesAreDots = runs.every((run) => run.state === "verified" && !run.hiddenFailure) &&
+      const passesAreDots = runs.every((run) => run.state === "verified" && !run.remark) &&
                             dots.includes("passed") && !dots.includes("failed") && !dots.includes("error");
       return passesAreDots ? [{ env, tone: dots.includes("skipped") ? "passed or skipped" : "passed" }] : [];
     });
@@ -188,18 +195,19 @@ function causeEnvs(failures) {
 
 // Runs
 
-// What became of a run. That it is verified is another matter: a verified run may have failed.
-function runOutcome(run) {
-  if (run.state === "incomplete") return ["failed", "incomplete"];
-  if (run.known) return ["known", "known"];
-  if (run.failed) return ["failed", "failed"];
-  return run.state === "verified" ? ["passed", "passed"] : [run.state, run.state];
+// What became of a run, as a tone and a word. That it is verified is another matter: a verified run may have failed.
+function runOutcome({ verdict, state, ignored, retried, failed }) {
+  if (verdict === "failed" && state === "incomplete") return ["failed", state];
+  if (ignored) return ["ignored", "ignored"];
+  if (verdict !== "passed") return [verdict, verdict];
+  if (retried) return ["flaky", "retried"];
+  return failed ? ["known", "known"] : [verdict, verdict];
 }
 
 const runKey = (letter, run) => letter + digest(run.title);
 
 function runRemark(run, letter, openAtFirst) {
-  const [tone, label] = run.hiddenFailure || run.state === "incomplete" ? runOutcome(run) : [run.state, run.state];
+  const [tone, label] = run.retried && run.verdict === "passed" ? runOutcome(run) : [run.label, run.label];
   const where = dotted(run.title, place(run.source, run.line));
   const note = remark(tone, label, where, run.remark);
   const whole = { ...run.failure, reason: run.remark.length > 200 ? run.remark : null };
@@ -219,16 +227,25 @@ function runRow(run, some, isFiltered) {
     badge(...runOutcome(run)),
     lines(element("span", "", brief("b", "name", run.title),
                   element("span", "muted", dotted(totals || "no tests", time))),
-          brief("code", "reason closed-only", run.hiddenFailure ? run.remark : names)),
+          brief("code", "reason closed-only", names || run.remark)),
     runOutcome(run)[1] !== run.state && badge(`state ${run.state}`, run.state),
   ];
   const only = () => button("link", `only${run.index}`, () => narrowTo({ run: run.title }), "Show only this run");
-  const facts = dotted(run.name ?? run.runner, `log ${place(run.source, run.line)}`, moment(run.started));
+  const facts = dotted(run.name ?? run.runner, logPlace(run, run.line), moment(run.started));
   const content = () => element("div", "nested",
     element("p", "muted", cut(facts, 600), " ", some.length && only()),
+    propertyList(ownProperties(run)),
     run.remark && runRemark(run, "q", false),
     showTestRows(element("div"), runKey("r", run), failures, 10, "u"));
   return unfolding("run", runKey("r", run), heading, content);
+}
+
+// A log without a run that ends in failure.
+function emptyLogRemark({ source, remark: text, failure }, index) {
+  const note = remark("unknown", "no test run", source, text);
+  if (!failure.details) return note;
+  const content = () => element("div", "outcome", logText(failure.details, true), rowLink());
+  return unfolding("remark unknown", `l${digest(source)}`, [lines(...note.childNodes)], content, index === 0);
 }
 
 function emptyLogRow({ source, failure }) {
