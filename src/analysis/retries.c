@@ -95,7 +95,10 @@ static void add_test(struct joining *joining, struct tg_run *run, size_t index)
     identity_key(&joining->key, run, test);
     const size_t latest = table_get(&joining->by_test, buffer_span(&joining->key));
     const bool is_twin = latest != NOT_FOUND && joining->failures[latest].run == run;
-    if (status_is_bad(test->status)) {
+    if (status_is_bad(test->status) && run->is_rerun && !is_twin) {
+        take_as_attempts(joining, latest, test);
+        add_failure(joining, run, index, NOT_FOUND);
+    } else if (status_is_bad(test->status)) {
         add_failure(joining, run, index, run->is_retry || is_twin ? latest : NOT_FOUND);
     } else if (latest != NOT_FOUND && !is_twin) {
         if (run->is_retry && test->status == TG_PASSED)

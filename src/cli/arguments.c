@@ -8,7 +8,22 @@
 #include <string.h>
 
 /* An option that the library takes as it stands is LIBRARY plus its enum tg_option. */
-enum { TEE = 256, EXEC, TIMEOUT, CHECK, STRICT, ALLOW_EMPTY, NO_FILL_UNNAMED, SPLIT, COLOR, VERSION, LIBRARY };
+enum {
+    TEE = 256,
+    NO_TEE,
+    EXEC,
+    TIMEOUT,
+    RERUN,
+    NO_RECORD,
+    CHECK,
+    STRICT,
+    ALLOW_EMPTY,
+    NO_FILL_UNNAMED,
+    SPLIT,
+    COLOR,
+    VERSION,
+    LIBRARY
+};
 
 static const char short_options[] = ":f:o:p:s0qh";
 static const struct option long_options[] = {
@@ -16,8 +31,11 @@ static const struct option long_options[] = {
     {"output", required_argument, NULL, 'o'},
     {"summary", no_argument, NULL, 's'},
     {"tee", no_argument, NULL, TEE},
+    {"no-tee", no_argument, NULL, NO_TEE},
     {"exec", required_argument, NULL, EXEC},
     {"timeout", required_argument, NULL, TIMEOUT},
+    {"rerun", required_argument, NULL, RERUN},
+    {"no-record", no_argument, NULL, NO_RECORD},
     {"check", no_argument, NULL, CHECK},
     {"strict", no_argument, NULL, STRICT},
     {"allow-empty", no_argument, NULL, ALLOW_EMPTY},
@@ -56,6 +74,7 @@ static const struct option long_options[] = {
 struct draft {
     const char *format; /* of -f, or NULL */
     bool summary;
+    bool no_tee;
 };
 
 static const char *name_of(int code)
@@ -93,13 +112,13 @@ static bool turn_on(const struct arguments *arguments, enum tg_option option)
     return tg_options_set(arguments->options, option, "yes") == TG_OK;
 }
 
-static bool set_split(struct arguments *arguments, const char *value)
+static bool set_count(size_t *setting, int code, const char *value)
 {
     char *end = NULL;
     errno = 0;
     const long count = strtol(value, &end, 10);
-    arguments->split = (size_t)count;
-    return (count > 0 && !*end && !errno) || reject_value(SPLIT, value, "expected a positive whole number");
+    *setting = (size_t)count;
+    return (count > 0 && !*end && !errno) || reject_value(code, value, "expected a positive whole number");
 }
 
 static bool set_timeout(struct arguments *arguments, const char *value)
@@ -152,7 +171,11 @@ static bool take_option(struct arguments *arguments, struct draft *draft, int co
 {
     enum tg_format format = TG_FORMAT_JUNIT;
     code = code == 'p' ? LIBRARY + TG_OPTION_PROPERTY : code == '0' ? LIBRARY + TG_OPTION_NULL : code;
-    arguments->tee |= code == TEE;
+    if (code == TEE || code == NO_TEE) {
+        arguments->tee = code == TEE;
+        draft->no_tee = code == NO_TEE;
+    }
+    arguments->no_record |= code == NO_RECORD;
     arguments->check |= code == CHECK;
     arguments->strict |= code == STRICT;
     arguments->allow_empty |= code == ALLOW_EMPTY;
@@ -172,7 +195,10 @@ static bool take_option(struct arguments *arguments, struct draft *draft, int co
     case NO_FILL_UNNAMED:
         return set_in_library(arguments, LIBRARY + TG_OPTION_FILL_UNNAMED, "no");
     case SPLIT:
-        return set_split(arguments, value);
+        return set_count(&arguments->split, code, value);
+    case RERUN:
+        arguments->reruns = 0;
+        return strcmp(value, "0") == 0 || set_count(&arguments->reruns, code, value);
     case TIMEOUT:
         return set_timeout(arguments, value);
     case COLOR:
@@ -253,13 +279,6 @@ static bool has_its_place_alone(const struct arguments *arguments, size_t index)
     return !clashes;
 }
 
-static bool is_regular_or_new(const char *path)
-{
-    struct file_status status;
-    return strcmp(path, "-") != 0 && strncmp(path, "/dev/std", 8) != 0 &&
-           (!path_status(path, &status) || status.kind == KIND_REGULAR);
-}
-
 static bool check_split(const struct arguments *arguments)
 {
     bool has_junit = false;
@@ -267,7 +286,7 @@ static bool check_split(const struct arguments *arguments)
     for (size_t i = 0; i < arguments->output_count; i++) {
         const struct output *output = &arguments->outputs[i];
         has_junit |= output->is_split;
-        are_files &= !output->is_split || is_regular_or_new(output->path);
+        are_files &= !output->is_split || output_is_regular_or_new(output->path);
     }
     if (!arguments->split || (has_junit && are_files))
         return true;
@@ -323,18 +342,25 @@ static bool settle_comparison(const struct arguments *arguments)
     return arguments->command != COMMAND_HISTORY || turn_on(arguments, TG_OPTION_NUMERIC_ORDER);
 }
 
-static bool settle_exec(struct arguments *arguments, char *const *operands, size_t count)
+static bool settle_exec(struct arguments *arguments, const struct draft *draft, char *const *operands, size_t count)
 {
     if (!arguments->exec) {
         if (arguments->timeout_text)
-            console_usage_error("--timeout needs a command to stop: --timeout 20m --exec pytest -v");
-        return !arguments->timeout_text;
+            console_usage_error("--timeout needs a command to stop: --timeout 20m --exec pytest");
+        else if (arguments->reruns || arguments->no_record)
+            console_usage_error("--%s needs a command to run: --exec pytest",
+                                name_of(arguments->reruns ? RERUN : NO_RECORD));
+        return !arguments->timeout_text && !arguments->reruns && !arguments->no_record;
+    }
+    if (arguments->reruns && arguments->no_record) {
+        console_usage_error("--rerun selects tests through the recorder, so it cannot go with --no-record");
+        return false;
     }
     if (count) {
         console_usage_error("--exec reads only what its command prints, so '%s' cannot stand before it", operands[0]);
         return false;
     }
-    arguments->tee = true;
+    arguments->tee = !draft->no_tee;
     /* Unless it is asked to judge, testglean leaves the status to the command. */
     arguments->allow_empty |= !arguments->check && !arguments->strict;
     return turn_on(arguments, TG_OPTION_LIVE);
@@ -403,7 +429,7 @@ bool arguments_parse(struct arguments *arguments, int argc, char **argv)
         }
     }
     const size_t count = (size_t)(argc - optind);
-    return settle_exec(arguments, argv + optind, count) &&
+    return settle_exec(arguments, &draft, argv + optind, count) &&
            settle_inputs(arguments, argv + optind, count, are_all_files) && settle_comparison(arguments) &&
            settle_outputs(arguments, &draft);
 }

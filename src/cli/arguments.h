@@ -23,8 +23,10 @@ struct arguments {
     char **exec;    /* the command and its arguments, ended by NULL; or NULL */
     double timeout; /* seconds; 0 for none */
     const char *timeout_text;
+    size_t reruns;
     enum color_choice color;
-    bool tee;              /* also with --exec */
+    bool no_record;
+    bool tee;              /* with --exec, unless --no-tee is given */
     bool copies_to_stderr; /* with --exec, since a report takes standard output */
     bool check;
     bool strict;

@@ -32,6 +32,11 @@ void console_silence(void)
     console.shows_progress = false;
 }
 
+void console_mute(bool is_muted)
+{
+    console.is_silent = is_muted;
+}
+
 /* Names and messages hold log text, which must act neither on the terminal nor on a CI runner that reads it. */
 static void put_text(const char *text)
 {

@@ -11,6 +11,9 @@ void console_start(bool warns, bool shows_progress);
 /* Says nothing more: the work is being abandoned. */
 void console_silence(void);
 
+/* Says nothing for a while. */
+void console_mute(bool is_muted);
+
 /* `subject` is a file's name, or NULL. */
 void console_error(const char *subject, const char *message);
 void console_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));

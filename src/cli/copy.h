@@ -2,8 +2,7 @@
 #ifndef CLI_COPY_H
 #define CLI_COPY_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "cli/arguments.h"
 
 struct copy {
     int descriptor;
@@ -11,11 +10,15 @@ struct copy {
     bool is_within_line;
 };
 
-/* Returns how much it wrote. It waits a tenth of a second at most, so that a reader who has stalled can hold up neither
- * a signal nor a timeout. */
-size_t copy_some(struct copy *copy, const char *bytes, size_t size);
+/* Asked at each tick of a wait. Once it is true, a reader who has stalled is given up, so that it can hold up neither a
+ * signal nor a time-out. */
+typedef bool urgency_fn(void *user);
 
-/* For a reader who has stalled: whatever else is written to it, a warning or a report, is dropped too. */
-void copy_give_up(struct copy *copy);
+struct copy copy_new(const struct arguments *arguments);
+
+void copy_all(struct copy *copy, const char *bytes, size_t size, urgency_fn *is_urgent, void *user);
+
+/* What we write where the copy went has to start a line: a workflow command would not work otherwise. */
+void copy_end_line(struct copy *copy, const struct arguments *arguments, urgency_fn *is_urgent, void *user);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/files.h"
+#include "exec/secrets.h"
 #include "os/signals.h"
 #include "os/streams.h"
 #include "os/timer.h"
@@ -13,18 +14,12 @@
 /* The producer usually gets the same signal, and has last words to print: pytest's whole report, for one. */
 enum { QUIET_MILLISECONDS = 500, GRACE_SECONDS = 3 };
 
-/* How long the copy of one block may take, once a signal has come or the time is up. */
-enum { STALL_SECONDS = 1 };
-
 enum { BLOCK_SIZE = 65536 };
 
-struct intake intake_new(const struct arguments *arguments, struct child *child)
+struct intake intake_new(const struct arguments *arguments)
 {
-    return (struct intake){.arguments = arguments,
-                           .child = child,
-                           .check = {.arguments = arguments},
-                           .copy = {.descriptor = arguments->copies_to_stderr ? STDERR_FILENO : STDOUT_FILENO},
-                           .uncopied = -1};
+    return (struct intake){
+        .arguments = arguments, .check = {.arguments = arguments}, .copy = copy_new(arguments), .uncopied = -1};
 }
 
 /* False once a signal has come and the producer has fallen silent or had its time. */
@@ -44,27 +39,10 @@ static bool await_input(struct intake *intake, int descriptor)
     }
 }
 
-static void show(struct intake *intake, const char *bytes, size_t size)
+static bool has_signal(void *user)
 {
-    const double start = monotonic_time();
-    size_t done = 0;
-    while (!intake->copy.failed && (done += copy_some(&intake->copy, bytes + done, size - done)) < size) {
-        const bool is_urgent = intake->child ? child_watch(intake->child) : signals_noted();
-        if (is_urgent && !intake->copy.failed && monotonic_time() > start + STALL_SECONDS)
-            copy_give_up(&intake->copy);
-    }
-    intake->has_error |= intake->copy.failed;
-}
-
-/* What we write where the copy went has to start a line: a workflow command would not work otherwise. */
-static void end_copied_line(struct intake *intake)
-{
-    const struct arguments *arguments = intake->arguments;
-    bool is_followed = intake->child && shares_standard_error(intake->copy.descriptor);
-    for (size_t i = 0; i < arguments->output_count; i++)
-        is_followed |= arguments->outputs[i].stream == stdout && !arguments->copies_to_stderr;
-    if (is_followed && intake->copy.is_within_line)
-        show(intake, "\n", 1);
+    (void)user;
+    return signals_noted();
 }
 
 static void abandon(struct intake *intake)
@@ -89,13 +67,13 @@ static ptrdiff_t read_descriptor(struct intake *intake, int descriptor, void *by
 
 static ptrdiff_t read_and_show(struct intake *intake, int descriptor, void *bytes, size_t size)
 {
-    const ptrdiff_t length = intake->child ? (ptrdiff_t)child_read(intake->child, bytes, size)
-                                           : read_descriptor(intake, descriptor, bytes, size);
+    const ptrdiff_t length = read_descriptor(intake, descriptor, bytes, size);
     const int cause = errno;
     if (length > 0 && intake->arguments->tee)
-        show(intake, bytes, (size_t)length);
+        copy_all(&intake->copy, bytes, (size_t)length, has_signal, NULL);
     if (length <= 0 && intake->arguments->tee)
-        end_copied_line(intake);
+        copy_end_line(&intake->copy, intake->arguments, has_signal, NULL);
+    intake->has_error |= intake->copy.failed;
     if (length <= 0 && intake->uncopied >= 0) {
         close(intake->uncopied);
         intake->uncopied = -1;
@@ -108,7 +86,7 @@ static ptrdiff_t read_and_show(struct intake *intake, int descriptor, void *byte
 static void finish_copy(struct intake *intake)
 {
     char bytes[BLOCK_SIZE];
-    for (bool has_more = intake->child || intake->uncopied >= 0; has_more;)
+    for (bool has_more = intake->uncopied >= 0; has_more;)
         has_more = read_and_show(intake, intake->uncopied, bytes, sizeof bytes) > 0;
 }
 
@@ -123,8 +101,6 @@ static bool is_an_output(const struct arguments *arguments, const struct file_st
 static ptrdiff_t read_input(void *user, int descriptor, void *bytes, size_t size)
 {
     struct intake *intake = user;
-    if (intake->child)
-        return read_and_show(intake, -1, bytes, size);
     struct file_status status;
     if (!descriptor_status(descriptor, &status))
         return -1;
@@ -149,8 +125,6 @@ static ptrdiff_t read_input(void *user, int descriptor, void *bytes, size_t size
 static enum tg_ending tell_ending(void *user, const char **reason)
 {
     struct intake *intake = user;
-    if (intake->child)
-        return child_ending(intake->child, reason);
     if (!intake->is_live || !signals_noted())
         return TG_ENDING_UNKNOWN;
     signals_describe(intake->reason, sizeof intake->reason, "killed", signals_noted());
@@ -160,12 +134,15 @@ static enum tg_ending tell_ending(void *user, const char **reason)
 
 static enum tg_error pass_on(struct intake *intake, tg_report *report)
 {
+    if (!intake->is_abandoned && (intake->arguments->tee || intake->arguments->exec) && !secrets_mask(report)) {
+        console_error(NULL, "out of memory");
+        intake->is_abandoned = true;
+    }
     if (intake->is_abandoned) {
         tg_report_free(report);
         return TG_ERROR_INPUT;
     }
     intake->sources++;
-    intake->has_run |= tg_report_run_count(report) > 0;
     check_report(&intake->check, report);
     console_progress(1, 0);
     const enum tg_error error = intake->receiver(intake->user, report);
@@ -216,7 +193,9 @@ void intake_read(struct intake *intake, const char *path)
 {
     enum tg_error error = TG_OK;
     tg_options_on_ending(intake->arguments->options, tell_ending, intake);
-    if (!intake->is_abandoned)
+    if (intake->given)
+        error = pass_on(intake, intake->given);
+    else if (!intake->is_abandoned)
         error = tg_read_path(path, intake->arguments->options, receive, read_input, intake);
     /* A stored report may hold nothing but an input that could not be read then. */
     if (error == TG_OK)

@@ -1,20 +1,18 @@
-/* Reading the inputs: the copy for --tee and --exec, the progress line and signals. */
+/* Reading the inputs: the copy for --tee, the progress line and signals. */
 #ifndef CLI_INTAKE_H
 #define CLI_INTAKE_H
 
 #include "cli/check.h"
 #include "cli/copy.h"
-#include "exec/child.h"
 
 struct intake {
     const struct arguments *arguments;
-    struct child *child; /* whose output stands in for standard input, or NULL */
+    tg_report *given; /* that of --exec, which stands in for the one input; or NULL */
     tg_report_fn *receiver;
     void *user;
 
     struct check check;
     size_t sources;
-    bool has_run;
     bool has_error;
     bool is_abandoned; /* a signal or lack of memory cut the reading short, and no report may be written */
     /* The reports of inputs of which nothing could be read wait here, or NULL. Alone they replace no file. */
@@ -29,7 +27,7 @@ struct intake {
     int uncopied; /* a descriptor of the file that is being copied, or -1 */
 };
 
-struct intake intake_new(const struct arguments *arguments, struct child *child);
+struct intake intake_new(const struct arguments *arguments);
 
 void intake_read(struct intake *intake, const char *path);
 

@@ -1,7 +1,8 @@
-#include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/exec_command.h"
 #include "cli/files.h"
 #include "cli/help.h"
+#include "cli/work.h"
 #include "os/signals.h"
 #include "os/standard_streams.h"
 
@@ -40,64 +41,18 @@ static bool check_outputs(const struct arguments *arguments)
     return has_usable;
 }
 
-static enum exit_status run(const struct arguments *arguments, struct child *child)
-{
-    struct intake intake = intake_new(arguments, child);
-    struct intake baseline = intake;
-    enum tg_verdict comparison = TG_VERDICT_EMPTY;
-    if (arguments->command == COMMAND_DIFF)
-        comparison = command_diff(arguments, &baseline, &intake);
-    else if (arguments->command == COMMAND_HISTORY)
-        command_history(arguments, &intake);
-    else
-        command_convert(arguments, &intake);
-    console_clear_progress();
-
-    const bool has_error = intake.has_error || baseline.has_error;
-    bool has_trouble = has_error;
-    for (size_t i = 0; i < arguments->output_count; i++) {
-        output_finish(&arguments->outputs[i], intake_is_usable(&intake));
-        has_trouble |= arguments->outputs[i].failed;
-    }
-    const char *const subject = arguments->input_count == 1 ? arguments->inputs[0] : NULL;
-    const enum exit_status status = arguments->command == COMMAND_DIFF
-                                        ? check_finish_diff(&baseline.check, &intake.check, comparison, has_error)
-                                        : check_finish(&intake.check, subject, has_error);
-    if (child && !intake.has_run && arguments->allow_empty)
-        console_diagnostic(NULL, TG_SEVERITY_WARNING, NULL, 0, "no test run found in what the command printed");
-    intake_free(&intake);
-    intake_free(&baseline);
-    return has_trouble ? EXIT_TROUBLE : status;
-}
-
-/* With --check the status is ours. A failed command then passes only if a list of tests can be what excuses it. */
-static int run_command(const struct arguments *arguments)
-{
-    const struct exec_request request = {arguments->exec, arguments->timeout, arguments->timeout_text,
-                                         arguments->copies_to_stderr ? STDERR_FILENO : STDOUT_FILENO,
-                                         arguments->options};
-    struct child child;
-    child_start(&child, &request);
-    const enum exit_status ours = run(arguments, &child);
-    const int its = child_finish(&child);
-    const bool may_be_excused =
-        arguments_has(arguments, TG_OPTION_EXPECT) || (arguments_has(arguments, TG_OPTION_KNOWN) && its == 1);
-    if (its && !arguments->check) {
-        signals_forget_closed_pipe();
-        return its;
-    }
-    return its && !may_be_excused && ours != EXIT_TROUBLE ? EXIT_TESTS_FAILED : (int)ours;
-}
-
 static int obey(const struct arguments *arguments)
 {
-    console_start(!arguments->quiet, !arguments->quiet && !arguments->tee);
+    console_start(!arguments->quiet, !arguments->quiet && !arguments->tee && !arguments->exec);
     tg_options_on_diagnostic(arguments->options, console_diagnostic, NULL);
     if (arguments->command == COMMAND_HELP || arguments->command == COMMAND_VERSION)
         return (int)print_about(arguments->command);
     if (!check_outputs(arguments))
         return EXIT_TROUBLE;
-    return arguments->exec ? run_command(arguments) : (int)run(arguments, NULL);
+    if (arguments->exec)
+        return exec_command(arguments);
+    struct intake intake = intake_new(arguments);
+    return (int)work(&intake);
 }
 
 int main(int argc, char **argv)

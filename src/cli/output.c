@@ -25,8 +25,16 @@ void output_check(struct output *output)
         output->stream = stderr;
     if (!output->stream && !replacement_is_possible(output->path))
         output_note(output, TG_ERROR_OUTPUT);
+    old_parts_free(&output->old_parts);
     if (output->is_split && !old_parts_find(&output->old_parts, output->path))
         output_note(output, TG_ERROR_MEMORY);
+}
+
+bool output_is_regular_or_new(const char *path)
+{
+    struct file_status status;
+    return strcmp(path, "-") != 0 && strncmp(path, "/dev/std", 8) != 0 &&
+           (!path_status(path, &status) || status.kind == KIND_REGULAR);
 }
 
 bool output_meets_input(struct output *output, const struct file_status *file)

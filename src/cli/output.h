@@ -25,6 +25,8 @@ struct output {
 /* Finds out before the input is read, since a pipe cannot be read again, whether the output could be written. */
 void output_check(struct output *output);
 
+bool output_is_regular_or_new(const char *path);
+
 /* Notes that `file` is to be read. Returns whether it is this output, old or new, and so must not be. */
 bool output_meets_input(struct output *output, const struct file_status *file);
 

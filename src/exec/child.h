@@ -2,51 +2,56 @@
 #ifndef EXEC_CHILD_H
 #define EXEC_CHILD_H
 
+#include "exec/request.h"
 #include "os/process.h"
-#include "testglean.h"
 
-/* What the user asked for. */
-struct exec_request {
-    char **command; /* ended by NULL */
-    double timeout; /* seconds; 0 for none */
-    const char *timeout_text;
-    int shown_on; /* as in struct process_request */
-    const tg_options *options;
-};
+/* The steps of a time-out. */
+enum child_stage { CHILD_RUNNING, CHILD_GIVING_STACKS, CHILD_ABORTING, CHILD_DYING };
 
 /* Times are those of monotonic_time, and 0 until they are set. */
 struct child {
     const struct exec_request *request;
-    struct process *process; /* NULL if it could not start */
+    struct process *process; /* NULL if it could not start, and after child_finish */
     struct process_state state;
     bool has_survived; /* being killed, and so only counts as ended */
 
     double deadline; /* of --timeout */
     bool timed_out;
-    bool is_aborting;
+    enum child_stage stage;
+    double stacks_end;
     double kill_time;
+    double stop_time; /* when it first ended, timed out or got a signal */
 
     /* A process that the command left behind may keep its output open for ever. */
     size_t unread; /* of what was waiting when the command ended */
     double last_read_time;
 
-    char reason[160];
+    /* After child_finish. */
+    int status;       /* as a shell would give it */
+    char reason[160]; /* why it was stopped or has failed; else empty */
 };
 
-/* A command that cannot start gets an error, and has ended with the status 127. */
-void child_start(struct child *child, const struct exec_request *request);
+/* `recorder_folder` may be NULL. A command that cannot start gets an error, and has ended with the status 127. */
+void child_start(struct child *child, const struct exec_request *request, const char *recorder_folder);
 
-/* As read(2), but it never fails, and returns 0 only when the command has ended. */
-size_t child_read(struct child *child, void *bytes, size_t size);
+/* Waits `milliseconds` at most. Returns 0 if nothing came, and -1 once the command has ended and all is read. */
+ptrdiff_t child_read(struct child *child, void *bytes, size_t size, int milliseconds);
 
-/* Acts on signals and deadlines; call it at each tick of a wait. Returns whether a signal has come or the time is up.
- */
+/* Acts on signals and deadlines; call it at each tick. Returns whether a signal has come or the time is up. */
 bool child_watch(struct child *child);
 
-/* For tg_ending_fn. */
-enum tg_ending child_ending(struct child *child, const char **reason);
+/* Lets the time-out go on, without waiting any longer for the recorder. */
+void child_has_given_stacks(struct child *child);
 
-/* After child_read has returned 0. Returns the status as a shell would give it. */
-int child_finish(struct child *child);
+/* Until the time-out; 0 without one. */
+double child_seconds_left(const struct child *child);
+
+/* Whether we were asked to end, and passed that on. */
+static inline bool child_was_signalled(const struct child *child)
+{
+    return child->state.last_signal;
+}
+
+void child_finish(struct child *child);
 
 #endif

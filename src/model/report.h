@@ -90,6 +90,7 @@ struct tg_run {
     bool declared_failure;
     bool stopped_early; /* by its own word, as after a first failure, so that some tests may not have run */
     bool is_retry;      /* the log says that it runs again what failed before it, or that its command exited 0 */
+    bool is_rerun;      /* a retry of --rerun, in which a test that fails again is still one test */
     bool is_ignored;    /* its orchestrator said that its failure does not count */
 };
 

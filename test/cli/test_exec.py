@@ -5,110 +5,10 @@ import select
 import signal
 import subprocess
 import sys
-import time
-from pathlib import Path
 
-from support import BINARY, FolderCase, records
-
-PYTEST = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider"]
-UNITTEST = [sys.executable, "-m", "unittest"]
-PATIENCE = 120
-PASSING = "test_a (m.T) ... ok\n\n" + "-" * 70 + "\nRan 1 test in 0.1s\n\nOK\n"
-
-SUITE = """\
-import ctypes, os, pathlib, subprocess, time, unittest
-
-def wait():
-    pathlib.Path("waiting").write_text(str(os.getpid()))
-    {}
-
-class T(unittest.TestCase):
-    def test_a(self):
-        pass
-
-    def test_b(self):
-        wait()
-"""
-HANG = "time.sleep(600)"
-HUNG_LINE = 12
-
-TOX = """\
-[tox]
-skipsdist = true
-envlist = py
-[testenv]
-sitepackages = true
-# By default tox runs `pip freeze`, and pip may not be installed.
-list_dependencies_command = python -V
-setenv = PYTEST_DISABLE_PLUGIN_AUTOLOAD = 1
-commands = python -m pytest {posargs}
-"""
-
-
-def wait_until(condition):
-    for _ in range(PATIENCE * 100):
-        if condition():
-            return
-        time.sleep(0.01)
-    raise AssertionError("waited in vain")
-
-
-def state_of(process):
-    """The letter that ps shows, or Z if it is gone."""
-    try:
-        return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][0]
-    except (FileNotFoundError, ProcessLookupError):
-        return "Z"
-
-
-def hear_signals():
-    for number in (signal.SIGINT, signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP, signal.SIGTTIN, signal.SIGTTOU):
-        signal.signal(number, signal.SIG_DFL)
-
-
-class ExecCase(FolderCase):
-    def setUp(self):
-        super().setUp()
-        self.environment = {name: value for name, value in os.environ.items()
-                            if name not in ("PYTHONUNBUFFERED", "PYTHONFAULTHANDLER")}
-        self.environment.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTHONDONTWRITEBYTECODE="1")
-
-    def start(self, *arguments, **options):
-        for name in ("waiting", "report.jsonl"):
-            (self.folder / name).unlink(missing_ok=True)
-        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
-                   "preexec_fn": hear_signals, **options}
-        process = subprocess.Popen([BINARY, *arguments], cwd=self.folder, env=self.environment, text=True, **options)
-        self.addCleanup(process.__exit__, None, None, None)
-        self.addCleanup(process.kill)
-        return process
-
-    def run_command(self, *arguments, **options):
-        """Returns the status, and keeps what was printed in self.shown and self.warnings."""
-        process = self.start(*arguments, **options)
-        self.shown, self.warnings = process.communicate(timeout=PATIENCE)
-        return process.returncode
-
-    def report_on(self, *command, before=()):
-        return self.run_command("-o", "report.jsonl", *before, "--exec", *command)
-
-    def write_suite(self, action):
-        self.write("test_x.py", SUITE.format(action))
-
-    def waiting_process(self):
-        marker = self.folder / "waiting"
-        wait_until(lambda: marker.exists() and marker.read_text())
-        return int(marker.read_text())
-
-    def report(self):
-        return records((self.folder / "report.jsonl").read_text())
-
-    def red_tests(self):
-        return [test for test in self.report()[1] if test["status"] in ("failed", "error")]
-
-    def reasons(self):
-        """All that the report says of why it is red."""
-        return " ".join([run["note"] or "" for run in self.report()[0]] + [t["message"] for t in self.red_tests()])
+from exec_support import (HANG, HUNG_LINE, PASSING, PATIENCE, PYTEST, TOX, UNITTEST, ExecCase, hear_signals, state_of,
+                          wait_until)
+from support import BINARY
 
 
 class Command(ExecCase):
@@ -145,7 +45,7 @@ class Command(ExecCase):
                 (["--strict"], "cat excerpt; exit 7", 7), (["-o", "/dev/full"], "cat passing", 2),
                 (["-o", "/dev/full"], "exit 7", 7), (["--check", "-o", "/dev/full"], "exit 7", 2),
                 (["--max-input", "1K"], "seq 99999", 2), (["--max-input", "1K"], "seq 99999 && exit 7", 7),
-                (["--check", "--known", "known"], "cat failing; exit 1", 0),
+                (["--check", "--known", "known"], "cat failing; exit 1", 1),
                 (["--check", "--known", "known"], "cat failing; exit 139", 1),
                 (["--check", "--known", "known"], "cat passing; exit 1", 1)):
             with self.subTest(options, script=script):
@@ -205,26 +105,19 @@ class Command(ExecCase):
         wait_until(lambda: state_of(grandchild) == "Z")
 
     def test_the_command_does_not_outlive_a_sigkill(self):
-        process = self.start("--exec", "sh", "-c", "echo $$ >waiting; exec sleep 600")
+        process = self.start("--exec", "sh", "-c", "sleep 600 & echo $! >waiting; wait")
         command = self.waiting_process()
         process.kill()
         wait_until(lambda: state_of(command) == "Z")
 
 
 class Runners(ExecCase):
-    def time_out(self, *command):
-        """The clock must not decide whether the runner gets as far as the test that hangs. So testglean is held until
-        it has, by when its time is up."""
-        process = self.start("-o", "report.jsonl", "--timeout", "0.5", "--exec", "sh", "-c",
-                             'kill -STOP $PPID; "$@"', "sh", *command)
-        hung = self.waiting_process()
-        process.send_signal(signal.SIGCONT)
-        self.shown, self.warnings = process.communicate(timeout=PATIENCE)
-        wait_until(lambda: state_of(hung) == "Z")
-        self.assertNotEqual(process.returncode, 0)
-        self.assertIn("error: timed out after 0.5s", self.warnings)
+    def assert_times_out(self, *command, before=()):
+        self.assertNotEqual(self.time_out(*command, before=before), 0)
+        wait_until(lambda: state_of(self.waiting_process()) == "Z")
+        self.assertIn("error: timed out after ", self.warnings)
         self.assert_blames_the_second_test()
-        self.assertIn("timed out after 0.5s", self.red_tests()[0]["message"])
+        self.assertIn("timed out after ", self.red_tests()[0]["message"])
 
     def assert_blames_the_second_test(self):
         self.assertEqual([(test["name"], test["status"]) for test in self.red_tests()], [("test_b", "error")],
@@ -241,8 +134,7 @@ class Runners(ExecCase):
                     runs, tests = self.report()
                     self.assertEqual([(run["state"], run["failure"]) for run in runs], [("verified", None)])
                     self.assertEqual([test["status"] for test in tests], statuses)
-                    if not status:
-                        self.assertEqual(tests[1]["duration_source"], "clock")
+                    self.assertEqual(tests[1]["duration_source"], "runner")
 
     def test_a_usage_error(self):
         for command, status in ((PYTEST + ["tset/"], 4), (UNITTEST + ["--nope"], 2)):
@@ -259,26 +151,28 @@ class Runners(ExecCase):
 
     def test_a_hang(self):
         self.write_suite(HANG)
-        for command in (PYTEST, PYTEST + ["-v"], UNITTEST, UNITTEST + ["-v"]):
+        for command in (PYTEST, UNITTEST):
             with self.subTest(command):
-                self.time_out(*command)
+                self.assert_times_out(*command)
+                self.assertEqual(self.named("test_b")["file_line"], 5)
+                self.assert_times_out(*command, before=["--no-record"])
 
     def test_a_hang_in_a_subprocess_of_the_test(self):
         self.write_suite(f"subprocess.run([{sys.executable!r}, '-c', 'import time; {HANG}'])")
-        self.time_out(*UNITTEST)
+        self.assert_times_out(*UNITTEST)
 
     def test_a_hang_without_faulthandler(self):
         self.write_suite(HANG)
         self.environment["PYTHONFAULTHANDLER"] = ""
-        self.time_out(*UNITTEST, "-v")
+        self.assert_times_out(*UNITTEST, "-v")
 
     def test_a_hang_behind_tee(self):
         self.write_suite(HANG)
-        self.time_out("sh", "-c", '"$@" 2>&1 | tee tests.log', "sh", *UNITTEST)
+        self.assert_times_out("sh", "-c", '"$@" 2>&1 | tee tests.log', "sh", *UNITTEST)
 
     def test_a_hang_under_xdist(self):
         self.write_suite(HANG)
-        self.time_out(*PYTEST, "-p", "xdist.plugin", "-n", "2")
+        self.assert_times_out(*PYTEST, "-p", "xdist.plugin", "-n", "2")
 
     def test_tox(self):
         self.write("tox.ini", TOX)
@@ -292,7 +186,7 @@ class Runners(ExecCase):
                 self.assertEqual({run["env"] for run in runs}, {"py"})
                 self.assertEqual(len(self.red_tests()) + sum(bool(run["failure"]) for run in runs), red)
         self.write_suite(HANG)
-        self.time_out(*tox)
+        self.assert_times_out(*tox)
 
     def test_a_signal_reaches_the_runner_under_a_shell(self):
         self.write_suite(HANG)

@@ -1,0 +1,32 @@
+"""The programs round a runner."""
+from __future__ import annotations
+
+import functools
+import os
+import subprocess
+from typing import Any
+
+from . import FOLDER, add_variables
+from .notes import Notes
+
+
+def patch_orchestrator(module: Any) -> None:
+    """tox and nox give each command an environment of their own making, which may lack PYTHONPATH."""
+    original = subprocess.Popen.__init__
+
+    @functools.wraps(original)
+    def start(self: Any, *arguments: Any, **options: Any) -> None:
+        if options.get("env") is not None and not Notes.is_in_run:
+            options["env"] = dict(options["env"])
+            add_variables(options["env"])
+        original(self, *arguments, **options)
+
+    setattr(subprocess.Popen, "__init__", start)
+
+
+def patch_coverage(module: Any) -> None:
+    """A rerun adds to the data of the earlier attempts. If one died its data is lost, so no threshold can hold."""
+    if os.path.exists(os.path.join(FOLDER, "rerun")):
+        module.CoverageData.erase = lambda self, parallel=False: self._reset()
+    if os.path.exists(os.path.join(FOLDER, "rerun-after-death")):
+        __import__("coverage.results").results.should_fail_under = lambda *arguments: False
