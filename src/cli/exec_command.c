@@ -6,12 +6,19 @@
 #include "os/signals.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct execution {
     const struct arguments *arguments;
     struct copy copy;
     int status;
 };
+
+/* The command's output is called "-" in a report, which would mean nothing here. */
+static void say(void *user, enum tg_severity severity, const char *source, size_t line, const char *message)
+{
+    console_diagnostic(user, severity, source && strcmp(source, "-") != 0 ? source : NULL, line, message);
+}
 
 static bool is_urgent(void *exec)
 {
@@ -102,6 +109,7 @@ int exec_command(const struct arguments *arguments)
                                          .records = !arguments->no_record,
                                          .shown_on = arguments->tee ? execution.copy.descriptor : -1,
                                          .options = arguments->options};
+    tg_options_on_diagnostic(arguments->options, say, NULL);
     exec_run(&request,
              &(struct exec_listener){show, end_output, has_file ? write_interim : NULL, write_final, &execution});
     return execution.status;

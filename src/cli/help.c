@@ -12,10 +12,14 @@ const char *const help_sections[] = {
     "a JSON Lines or JUnit report. No LOG, or -, is standard input.\n",
 
     "\nRunning the tests:\n"
-    "      --exec COMMAND...       run the rest of the line, show and read its\n"
-    "                              output, and exit with its status\n"
+    "      --exec COMMAND...       run the rest of the line, record its tests,\n"
+    "                              and exit with its status\n"
     "      --timeout DURATION      stop that command after 90s, 20m or 1h, and\n"
-    "                              report the test that hung\n",
+    "                              report the test that hung\n"
+    "      --rerun N               run failed and unreached tests again, N times\n"
+    "                              at most; a pass makes a test flaky\n"
+    "      --no-record             read only what the command prints\n"
+    "      --no-tee                do not show what it prints\n",
 
     "\nOutput:\n"
     "  -f, --format FORMAT         junit (default), csv, jsonl, summary, brief, ids,\n"
@@ -74,7 +78,7 @@ const char *const help_sections[] = {
     "      --version               show the version\n",
 
     "\nExamples:\n"
-    "  testglean -o junit.xml --timeout 20m --exec pytest -v\n"
+    "  testglean -o junit.xml --timeout 20m --exec pytest\n"
     "  testglean ci.log -o report.xml -s\n"
     "  testglean -f summary --by cause logs/\n"
     "  testglean -f ids -0 --status failed,error ci.log | xargs -0r pytest\n"

@@ -2,7 +2,6 @@
 
 #include "analysis/verdict.h"
 #include "exec/ci_properties.h"
-#include "exec/command_name.h"
 #include "exec/recorder.h"
 #include "exec/results.h"
 #include "os/timer.h"
@@ -154,9 +153,7 @@ void exec_run(const struct exec_request *request, const struct exec_listener *li
                  "the recorder cannot write to the temporary folder (%s), so the runs are read from their text",
                  strerror(errno));
     struct tg_report store = {0};
-    struct reading reading = {.options = request->options,
-                              .source = arena_text(&store.arena, command_name(request->command)),
-                              .report = &store};
+    struct reading reading = {.options = request->options, .source = "-", .report = &store};
     struct assembly assembly = assembly_new(&reading);
     struct exec exec = {.request = request, .listener = listener};
     exec.recording = (struct recording){.folder = folder, .assembly = &assembly, .output = &exec.output};

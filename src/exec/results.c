@@ -3,9 +3,9 @@
 #include "analysis/settle.h"
 #include "analysis/verdict.h"
 #include "base/memory.h"
-#include "exec/command_name.h"
 #include "exec/copies.h"
 #include "exec/rerun.h"
+#include "exec/runner_command.h"
 
 #include <stdlib.h>
 

@@ -3,6 +3,9 @@
 _arguments -s -S \
     '--exec[run the rest of the line and read its output]:*::command:_normal' \
     '--timeout=[stop the command after this long]:duration, such as 20m:' \
+    '--rerun=[run the failed tests again, this often at most]:count:' \
+    '--no-record[read only what the command prints]' \
+    '--no-tee[do not show what the command prints]' \
     '(-f --format)'{-f+,--format=}'[output format]:format:(junit csv jsonl summary brief ids deselect markdown html ctrf github explain)' \
     '*'{-o+,--output=}'[write to a file]:file:_files' \
     '(-s --summary)'{-s,--summary}'[also print the summary on standard error]' \

@@ -1,6 +1,7 @@
-#include "exec/command_name.h"
+#include "exec/runner_command.h"
 
 #include "base/memory.h"
+#include "base/span.h"
 
 static struct span program_of(const char *word)
 {
@@ -21,11 +22,6 @@ static char *const *main_word(char *const *command)
     for (; *word && **word == '-' && strcmp(*word, "-c") != 0; word++)
         word += word[1] && (strcmp(*word, "-W") == 0 || strcmp(*word, "-X") == 0);
     return *word && **word != '-' ? word : command;
-}
-
-struct span command_name(char *const *command)
-{
-    return program_of(*main_word(command));
 }
 
 bool command_is_runner(char *const *command)
