@@ -283,6 +283,7 @@ void html_write(struct writer *writer, const struct tg_report *report)
         buffer_add_byte(out, '{');
         page_add_member(out, "source", phrase_place(&scratch, log->source, 0));
         page_add_member(out, "remark", log->failure ? phrase_empty_log(&scratch, log) : NULL);
+        page_add_properties(out, (struct property_walk){log->properties, writer->options->properties});
         add_failure(out, &scratch, log->failure);
         page_close(out, "},");
     }

@@ -212,7 +212,7 @@ class Grid(PageCase):
             for build, commit in [("7", "c0ffee"), ("8", "decade")] for shard in "ab"))
         self.click(".trend")
         self.assertEqual(self.texts(".trend, #cell :is(b, p.muted, .properties span)"),
-                         ["broken since decade", "Step 2 (decade): failed", "build 8", "commit decade", "b.log"])
+                         ["broken since decade", "Step 2 (decade): failed", "b.log", "build 8", "commit decade"])
         self.assertRegex(self.browser.current_url, "#test=b&at=8$")
 
     def test_a_step_in_doubt_is_not_green(self):

@@ -138,7 +138,9 @@ function showOrigin() {
   const shown = columns.slice(scale.first, scale.end);
   const days = shown.filter((column) => column.started).map((column) => column.started.slice(0, 10));
   const whole = shown.length === columns.length;
-  const sources = columns.every((column) => column.file === columns[0].file) ? columns[0]?.file : folder;
+  const logs = sum(columns, (column) => column.logs);
+  const sources = logs > columns.length ? counted(logs, "log") + (folder && ` in ${folder}`)
+    : columns.every((column) => column.file === columns[0].file) ? columns[0]?.file : folder;
   const extent = whole ? counted(columns.length, noun) : `${columnsName(scale)} of ${number(columns.length)}`;
   document.title = ["Test history", sources].filter(Boolean).join(": ");
   fill("origin", cut(dotted(sources, extent, [...new Set([days[0], days.at(-1)])].join(" to "),

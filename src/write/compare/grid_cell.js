@@ -125,9 +125,8 @@ function cellContent(row, range) {
   const ended = columns.slice(range.first, range.end).flatMap((one, at) => (one.ending ? [range.first + at] : []));
   const saysWhere = several || failures.length || ended.length;
   return [wholeId(row.id), !saysWhere && element("p", "muted", whereIn(columns[range.first])),
-          !several && propertyList(columns[range.first].properties),
           ...failures.flatMap((failure) => failureLines(failure, several)), ...ended.slice(-most).map(columnRemark),
-          ...(row === wholeRow ? failingTests(range) : [])];
+          !several && propertyList(columns[range.first].properties), ...(row === wholeRow ? failingTests(range) : [])];
 }
 
 // The column that a range stands for when it is chosen: that of its last failure, if it has one.

@@ -69,8 +69,8 @@ const envVerdicts = new Map(data.envVerdicts);
 
 // The properties that every run has tell of the whole report.
 const hasProperty = (run, [key, value]) => run.properties?.some((other) => other[0] === key && other[1] === value);
-const sharedProperties =
-  (data.runs[0]?.properties ?? []).filter((one) => data.runs.every((run) => hasProperty(run, one)));
+const sharedProperties = ((data.runs[0] ?? data.emptyLogs[0])?.properties ?? [])
+  .filter((one) => data.runs.every((run) => hasProperty(run, one)));
 const ownProperties = (run) => run.properties?.filter((one) => !hasProperty({ properties: sharedProperties }, one));
 
 // What the orchestrator said of each env that printed no run.
