@@ -17,7 +17,7 @@ PYTHON ?= $(shell command -v /usr/bin/python3 || echo python3)
 # Nothing here asks pkg-config before a recipe runs, so that `make deps demo` works on a bare machine.
 LIBRARIES = libxml-2.0 libpcre2-8 libarchive jansson zlib liblzma libzstd
 # Debian's bzip2 has no pkg-config file.
-OTHER_LIBS = -lbz2
+OTHER_LIBS = -lbz2 -pthread
 LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) $(OTHER_LIBS)
 LIBRARY_FLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
 # A fused multiply and add rounds differently, and every platform must write the same bytes.

@@ -73,6 +73,7 @@ enum tg_option {
     TG_OPTION_MAX_BYTES,
     TG_OPTION_NUMERIC_ORDER, /* "yes": within a folder, 2.log is read before 10.log */
     TG_OPTION_ENCODING,
+    TG_OPTION_JOBS, /* "1" unless it is set; "0" is every processor */
 };
 
 enum tg_severity { TG_SEVERITY_WARNING, TG_SEVERITY_ERROR };
@@ -118,6 +119,11 @@ typedef ptrdiff_t tg_read_fn(void *user, int descriptor, void *bytes, size_t siz
  * past a bad file and returns the first error. `reader` may be NULL. */
 enum tg_error tg_read_path(const char *path, const tg_options *options, tg_report_fn *receiver, tg_read_fn *reader,
                            void *user);
+/* The same for several paths, which the jobs option then reads side by side. Callbacks come in order, on the calling
+ * thread. Of a regular file that was read ahead, `reader` is asked for the first bytes only, and the ending not at all.
+ */
+enum tg_error tg_read_paths(const char *const *paths, size_t count, const tg_options *options, tg_report_fn *receiver,
+                            tg_read_fn *reader, void *user);
 
 /* The tree */
 

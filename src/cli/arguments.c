@@ -25,7 +25,7 @@ enum {
     LIBRARY
 };
 
-static const char short_options[] = ":f:o:p:s0qh";
+static const char short_options[] = ":f:j:o:p:s0qh";
 static const struct option long_options[] = {
     {"format", required_argument, NULL, 'f'},
     {"output", required_argument, NULL, 'o'},
@@ -53,6 +53,7 @@ static const struct option long_options[] = {
     {"no-fill-unnamed", no_argument, NULL, NO_FILL_UNNAMED},
     {"strip-prefix", required_argument, NULL, LIBRARY + TG_OPTION_STRIP_PREFIX},
     {"encoding", required_argument, NULL, LIBRARY + TG_OPTION_ENCODING},
+    {"jobs", required_argument, NULL, LIBRARY + TG_OPTION_JOBS},
     {"max-input", required_argument, NULL, LIBRARY + TG_OPTION_MAX_INPUT},
     {"max-output", required_argument, NULL, LIBRARY + TG_OPTION_MAX_OUTPUT},
     {"explain", no_argument, NULL, LIBRARY + TG_OPTION_EXPLAIN},
@@ -170,6 +171,7 @@ static bool set_color(struct arguments *arguments, const char *value)
 static bool take_option(struct arguments *arguments, struct draft *draft, int code, const char *value)
 {
     enum tg_format format = TG_FORMAT_JUNIT;
+    code = code == 'j' ? LIBRARY + TG_OPTION_JOBS : code;
     code = code == 'p' ? LIBRARY + TG_OPTION_PROPERTY : code == '0' ? LIBRARY + TG_OPTION_NULL : code;
     if (code == TEE || code == NO_TEE) {
         arguments->tee = code == TEE;

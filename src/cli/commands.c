@@ -12,8 +12,7 @@ static void read_all(struct intake *intake, tg_report_fn *receiver, void *user, 
         console_error(NULL, "out of memory");
         intake->is_abandoned = intake->has_error = true;
     }
-    for (size_t i = first; i < first + count; i++)
-        intake_read(intake, intake->arguments->inputs[i]);
+    intake_read(intake, intake->arguments->inputs + first, count);
 }
 
 struct conversion {

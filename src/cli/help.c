@@ -55,6 +55,7 @@ const char *const help_sections[] = {
     "      --no-fill-unnamed       leave those placeholders out\n",
 
     "\nInput:\n"
+    "  -j, --jobs N                logs read at once (default: every processor)\n"
     "      --encoding NAME         of logs with no byte order mark (default UTF-8)\n"
     "      --strip-prefix REGEX    remove a prefix of your own from each line\n"
     "      --env-pattern REGEX     a line that matches starts the env that its\n"

@@ -98,6 +98,18 @@ static bool is_an_output(const struct arguments *arguments, const struct file_st
     return is_one;
 }
 
+/* Of a file that another thread has read, only the start comes this way. The rest counts when the next file begins. */
+static void count_bytes(struct intake *intake, const struct file_status *file, uint64_t length)
+{
+    struct file_status *uncounted = &intake->uncounted;
+    if (!is_same_file(file, uncounted)) {
+        console_progress(0, uncounted->size);
+        *uncounted = *file;
+    }
+    uncounted->size -= length < uncounted->size ? length : uncounted->size;
+    console_progress(0, length);
+}
+
 static ptrdiff_t read_input(void *user, int descriptor, void *bytes, size_t size)
 {
     struct intake *intake = user;
@@ -118,7 +130,7 @@ static ptrdiff_t read_input(void *user, int descriptor, void *bytes, size_t size
 
     const ptrdiff_t length = read_and_show(intake, descriptor, bytes, size);
     if (length > 0)
-        console_progress(0, (uint64_t)length);
+        count_bytes(intake, &status, (uint64_t)length);
     return length;
 }
 
@@ -189,20 +201,24 @@ static enum tg_error receive(void *user, tg_report *report)
     return error;
 }
 
-void intake_read(struct intake *intake, const char *path)
+void intake_read(struct intake *intake, const char *const *paths, size_t count)
 {
+    const struct arguments *arguments = intake->arguments;
     enum tg_error error = TG_OK;
-    tg_options_on_ending(intake->arguments->options, tell_ending, intake);
+    /* The copy needs every byte to pass through read_input. */
+    if (arguments->tee || !arguments_has(arguments, TG_OPTION_JOBS))
+        tg_options_set(arguments->options, TG_OPTION_JOBS, arguments->tee ? "1" : "0");
+    tg_options_on_ending(arguments->options, tell_ending, intake);
     if (intake->given)
         error = pass_on(intake, intake->given);
     else if (!intake->is_abandoned)
-        error = tg_read_path(path, intake->arguments->options, receive, read_input, intake);
+        error = tg_read_paths(paths, count, arguments->options, receive, read_input, intake);
     /* A stored report may hold nothing but an input that could not be read then. */
     if (error == TG_OK)
         error = pass_on_unread(intake);
     intake->has_error |= error != TG_OK;
     if (error == TG_ERROR_MEMORY)
-        console_error(path, "out of memory");
+        console_error(count == 1 ? paths[0] : NULL, "out of memory");
     finish_copy(intake);
 }
 

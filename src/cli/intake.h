@@ -4,6 +4,7 @@
 
 #include "cli/check.h"
 #include "cli/copy.h"
+#include "os/files.h"
 
 struct intake {
     const struct arguments *arguments;
@@ -22,6 +23,7 @@ struct intake {
     bool passes_over; /* the present file is one of our outputs */
     double deadline;  /* for reading on after a signal; 0 before one */
     char reason[32];
+    struct file_status uncounted; /* the latest file, with the size that the progress line lacks */
 
     struct copy copy;
     int uncopied; /* a descriptor of the file that is being copied, or -1 */
@@ -29,7 +31,7 @@ struct intake {
 
 struct intake intake_new(const struct arguments *arguments);
 
-void intake_read(struct intake *intake, const char *path);
+void intake_read(struct intake *intake, const char *const *paths, size_t count);
 
 /* Whether there is something to report: an empty folder is an empty report, a missing file is none. */
 bool intake_is_usable(const struct intake *intake);

@@ -9,8 +9,9 @@
 /* "-1_unit.txt" gives "unit"; any other name gives nothing. */
 struct span numbered_name(struct span file);
 
-/* A zeroed one is empty. */
+/* Starts as {.source = source}. */
 struct job_archive {
+    const char *source;
     struct table jobs; /* those whose own file was read whole */
     struct waiting_step {
         const char *job;

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 static const tg_options defaults = {
-    .max_input = UINT64_C(4) << 30, .max_output = (size_t)64 << 10, .fill_unnamed = true};
+    .jobs = 1, .max_input = UINT64_C(4) << 30, .max_output = (size_t)64 << 10, .fill_unnamed = true};
 
 const char *tg_version(void)
 {
@@ -266,6 +266,8 @@ static bool set(tg_options *options, enum tg_option option, struct span value)
         return set_columns(options, value);
     case TG_OPTION_MAX_BYTES:
         return set_size(options, &options->max_bytes, value);
+    case TG_OPTION_JOBS:
+        return set_count(options, &options->jobs, value, 0);
     case TG_OPTION_ENCODING:
         return set_encoding(options, value);
     case TG_OPTION_NUMERIC_ORDER:

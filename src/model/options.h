@@ -28,6 +28,7 @@ struct tg_options {
     enum capture capture;
     const char *strip_prefix; /* a valid pattern, or NULL */
     const char *encoding;     /* a known one, or NULL for UTF-8 */
+    size_t jobs;              /* 0 for every processor */
     uint64_t max_input;
     size_t max_output;
     const char *env_pattern; /* a valid pattern with a group "env", or NULL */

@@ -39,7 +39,7 @@ _testglean() {
         current=${current##*,}
         ;;
     -p | --property | --match | --slowest | --suite-name | --prefix | --split | --strip-prefix | --max-*) return ;;
-    --timeout | --rerun | --columns | --encoding | --env | --env-pattern) return ;;
+    --timeout | --rerun | --columns | --encoding | -j | --jobs | --env | --env-pattern) return ;;
     -o | --output | --expect | --known) ;;
     *)
         if [[ $current == -* ]]; then
@@ -47,7 +47,7 @@ _testglean() {
                 --null --color --quiet --env --status --match --slowest --junit-family --suite-name --prefix --property
                 --split --fill-unnamed --no-fill-unnamed
                 --strip-prefix --env-pattern --max-input --max-output --check --expect --known
-                --rerun --no-record --no-tee --encoding --strict --allow-empty --help --version'
+                --rerun --no-record --no-tee --encoding --jobs --strict --allow-empty --help --version'
         elif ((COMP_CWORD == 1)); then
             mapfile -t COMPREPLY < <(compgen -W 'diff history' -- "$current")
         fi

@@ -26,6 +26,7 @@ _arguments -s -S \
     '--no-fill-unnamed[add no placeholders for unnamed tests]' \
     '--strip-prefix=[remove a prefix from each line]:regular expression:' \
     '--encoding=[encoding of the logs]:encoding:' \
+    '(-j --jobs)'{-j+,--jobs=}'[logs read at once]:count:' \
     '--max-input=[refuse a larger input]:size:' \
     '--max-output=[text kept for one test]:size:' \
     '--check[exit 1 if a test or run failed]' \

@@ -13,8 +13,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_TESTS = 10000000, DECODING_STEP = 1 << 16 };
-
 /* The last accepts anything. */
 static const struct source_reader *const readers[] = {&jsonl_reader, &junit_reader, &log_reader};
 
@@ -63,7 +61,7 @@ static enum tg_error feed_reader(tg_parser *parser, struct span text)
 
 static enum tg_error decode(tg_parser *parser, struct span bytes)
 {
-    const size_t step = parser->decoder ? DECODING_STEP : bytes.length;
+    const size_t step = parser->decoder ? READING_BLOCK : bytes.length;
     enum tg_error error = TG_OK;
     for (; error == TG_OK && bytes.length; bytes = span_from(bytes, step))
         error = feed_reader(parser, decoder_read(parser->decoder, span_head(bytes, step), false));

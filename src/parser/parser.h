@@ -4,6 +4,8 @@
 
 #include "model/options.h"
 
+enum { MOST_TESTS = 10000000, READING_BLOCK = 65536 };
+
 /* The limits hold for one input as a whole, however many sources it has. */
 struct input_usage {
     uint64_t bytes;

@@ -7,13 +7,16 @@
 #include "input/walk.h"
 #include "model/reading.h"
 #include "os/files.h"
-#include "parser/parser.h"
+#include "os/threads.h"
+#include "parser/queue.h"
+#include "parser/read_ahead.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { BLOCK_SIZE = 65536 };
+/* A larger member of an archive is read in its turn, as it is unpacked. */
+enum { LARGEST_HELD_MEMBER = 16 << 20 };
 
 struct job {
     const tg_options *callers_options;
@@ -23,7 +26,9 @@ struct job {
     tg_read_fn *reader;
     void *user;
     enum tg_error first_error;
-    bool stopped; /* by the receiver */
+    atomic_bool stopped; /* by the receiver */
+    struct queue *files;
+    struct queue *members; /* of the present file */
 
     /* The present file. */
     int descriptor;
@@ -38,6 +43,17 @@ struct place {
     const char *member;          /* NULL outside an archive */
     struct job_archive *archive; /* likewise */
     bool decompressed;
+};
+
+/* A file, or a member of an archive, that waits for its turn. */
+struct waiting_source {
+    struct task task;
+    struct job *job;
+    struct read_ahead ahead;
+    struct buffer name;
+    int cause;            /* for a file, as walk_fn has it */
+    struct place place;   /* for a member */
+    struct bytes content; /* likewise */
 };
 
 static void note(struct job *job, enum tg_error error)
@@ -71,7 +87,8 @@ static enum tg_error hand_over(struct job *job, tg_report *report)
     const enum tg_error error = job->receiver(job->user, report);
     if (error != TG_OK) {
         job->first_error = error;
-        job->stopped = job->refused = true;
+        job->stopped = true;
+        job->refused = true;
     }
     return error;
 }
@@ -174,17 +191,81 @@ static void read_compressed(struct job *job, struct bytes *packed, struct place 
     decompressor_free(decompressor);
 }
 
-static void read_member(struct job *job, struct bytes *content, const struct place *place)
+/* False if the source has yet to be read. */
+static bool deliver_read_ahead(struct job *job, struct read_ahead *ahead, const struct place *place)
 {
-    if (!job_archive_repeats(place->archive, place->member)) {
-        read_bytes(job, content, place);
-        return;
-    }
+    tg_report *report = read_ahead_take(ahead, &job->usage);
+    if (report && !(place->archive && job_archive_keeps(place->archive, place->member, report, true)))
+        deliver(job, report);
+    return report != NULL;
+}
+
+static struct waiting_source *waiting_source_new(struct job *job, struct task task)
+{
+    struct waiting_source *source = memory_new(1, sizeof *source);
+    if (source)
+        *source = (struct waiting_source){
+            .task = task, .job = job, .ahead = {.options = job->options, .is_unwanted = &job->stopped}};
+    return source;
+}
+
+static void waiting_source_free(struct waiting_source *source)
+{
+    read_ahead_free(&source->ahead);
+    buffer_free(&source->name);
+    bytes_free(&source->content);
+    free(source);
+}
+
+static void pass_over(struct job *job, struct bytes *content, const char *source)
+{
     struct span block = bytes_next(content);
-    while (block.length && count_bytes(job, &job->usage, block.length, place->source))
+    while (block.length && count_bytes(job, &job->usage, block.length, source))
         block = bytes_next(content);
     if (content->problem)
-        fail(job, place->source, content->problem);
+        fail(job, source, content->problem);
+}
+
+static uint64_t prepare_member(struct task *task)
+{
+    struct waiting_source *member = (struct waiting_source *)task;
+    read_ahead_bytes(&member->ahead, buffer_span(&member->content.head), member->place.source);
+    return member->ahead.usage.bytes;
+}
+
+static void finish_member(struct task *task)
+{
+    struct waiting_source *member = (struct waiting_source *)task;
+    struct job *job = member->job;
+    const struct place *place = &member->place;
+    /* A header counts as a tar block does, so that endless empty members meet the limit too. */
+    if (!job->refused && count_bytes(job, &job->usage, 512, place->archive->source)) {
+        if (job_archive_repeats(place->archive, place->member))
+            pass_over(job, &member->content, place->source);
+        else if (!deliver_read_ahead(job, &member->ahead, place))
+            read_bytes(job, &member->content, place);
+    }
+    waiting_source_free(member);
+}
+
+/* Takes over `content`. */
+static void add_member(struct job *job, struct job_archive *archive, const char *name, struct bytes content)
+{
+    struct waiting_source *member =
+        waiting_source_new(job, (struct task){.prepare = prepare_member, .finish = finish_member});
+    if (!member)
+        return;
+    buffer_format(&member->name, "%s/%s", archive->source, name);
+    const struct span source = span_of(buffer_text(&member->name));
+    member->place = (struct place){
+        .source = source.start, .member = span_from(source, strlen(archive->source) + 1).start, .archive = archive};
+    member->content = content;
+    member->task.bytes = bytes_peek(&member->content, LARGEST_HELD_MEMBER).length;
+    const bool can_wait =
+        member->content.ended && !member->content.problem && !job_archive_repeats(archive, member->place.member);
+    if (!can_wait)
+        queue_finish_all(job->members);
+    queue_add(can_wait ? job->members : NULL, &member->task);
 }
 
 static void read_archive(struct job *job, struct bytes *bytes, const char *source)
@@ -192,25 +273,18 @@ static void read_archive(struct job *job, struct bytes *bytes, const char *sourc
     struct unpacker *unpacker = unpacker_new(bytes);
     if (!unpacker)
         return;
-    struct job_archive archive = {0};
-    struct buffer path = {0};
+    struct job_archive archive = {.source = source};
     const char *name = NULL;
     struct bytes content;
-    while (!job->refused && unpacker_next(unpacker, &name, &content)) {
-        path.length = 0;
-        buffer_format(&path, "%s/%s", source, name);
-        /* A header counts as a tar block does, so that endless empty members meet the limit too. */
-        if (count_bytes(job, &job->usage, 512, source))
-            read_member(job, &content,
-                        &(struct place){.source = buffer_text(&path), .member = name, .archive = &archive});
-        bytes_free(&content);
-    }
+    while (!job->refused && unpacker_next(unpacker, &name, &content))
+        add_member(job, &archive, name, content);
+    queue_finish_all(job->members);
+    const char *const problem = job->refused ? NULL : unpacker_problem(unpacker);
     for (tg_report *step; !job->stopped && (step = job_archive_release(&archive));)
         deliver(job, step);
-    if (unpacker_problem(unpacker))
-        fail(job, source, unpacker_problem(unpacker));
+    if (problem)
+        fail(job, source, problem);
     job_archive_free(&archive);
-    buffer_free(&path);
     unpacker_free(unpacker);
 }
 
@@ -233,15 +307,15 @@ static struct span read_block(void *producer, const char **problem)
     const struct job *job = producer;
     ptrdiff_t length = 0;
     do
-        length = job->reader ? job->reader(job->user, job->descriptor, job->block, BLOCK_SIZE)
-                             : read(job->descriptor, job->block, BLOCK_SIZE);
+        length = job->reader ? job->reader(job->user, job->descriptor, job->block, READING_BLOCK)
+                             : read(job->descriptor, job->block, READING_BLOCK);
     while (length < 0 && errno == EINTR);
     if (length < 0)
         *problem = strerror(errno);
     return length > 0 ? (struct span){job->block, (size_t)length} : NO_SPAN;
 }
 
-static void read_descriptor(struct job *job, const char *source)
+static void read_descriptor(struct job *job, const char *source, struct read_ahead *ahead)
 {
     job->usage = (struct input_usage){0};
     job->refused = false;
@@ -251,8 +325,9 @@ static void read_descriptor(struct job *job, const char *source)
     if (job->options->live) {
         /* Looking for a magic number would hold back the first lines, and spoil their times. */
         read_plain(job, &bytes, &place);
-    } else {
-        /* A plain file that is too large can be refused unread. */
+    } else if (!bytes_peek(&bytes, 1).length || !deliver_read_ahead(job, ahead, &place)) {
+        /* The caller's reader was asked first, since it may pass the file over. A plain file that is too large can be
+         * refused unread. */
         const bool has_size = descriptor_status(job->descriptor, &status) && status.kind == KIND_REGULAR &&
                               !is_compressed(&bytes) && !is_archive(&bytes);
         if (!has_size || count_bytes(job, &(struct input_usage){0}, status.size, source))
@@ -261,21 +336,50 @@ static void read_descriptor(struct job *job, const char *source)
     bytes_free(&bytes);
 }
 
-static bool read_file(void *user, const char *path, int cause)
+static uint64_t prepare_file(struct task *task)
 {
-    struct job *job = user;
-    job->descriptor = cause ? -1 : open_to_read(path);
+    struct waiting_source *file = (struct waiting_source *)task;
+    if (!file->cause && !span_is(buffer_span(&file->name), "-"))
+        read_ahead_file(&file->ahead, buffer_text(&file->name));
+    return file->ahead.usage.bytes;
+}
+
+static void read_file(struct job *job, const char *path, int cause, struct read_ahead *ahead)
+{
+    const bool is_standard_input = strcmp(path, "-") == 0;
+    job->descriptor = is_standard_input ? STDIN_FILENO : cause ? -1 : open_to_read(path);
     if (job->descriptor < 0) {
         fail(job, path, strerror(cause ? cause : errno));
-        return !job->stopped;
+        return;
     }
-    read_descriptor(job, path);
-    close(job->descriptor);
+    read_descriptor(job, path, ahead);
+    if (!is_standard_input)
+        close(job->descriptor);
+}
+
+static void finish_file(struct task *task)
+{
+    struct waiting_source *file = (struct waiting_source *)task;
+    if (!file->job->stopped)
+        read_file(file->job, buffer_text(&file->name), file->cause, &file->ahead);
+    waiting_source_free(file);
+}
+
+static bool add_file(void *user, const char *path, int cause)
+{
+    struct job *job = user;
+    struct waiting_source *file =
+        waiting_source_new(job, (struct task){.prepare = prepare_file, .finish = finish_file});
+    if (!file)
+        return false;
+    buffer_add_text(&file->name, path);
+    file->cause = cause;
+    queue_add(job->files, &file->task);
     return !job->stopped;
 }
 
-enum tg_error tg_read_path(const char *path, const tg_options *options, tg_report_fn *receiver, tg_read_fn *reader,
-                           void *user)
+enum tg_error tg_read_paths(const char *const *paths, size_t count, const tg_options *options, tg_report_fn *receiver,
+                            tg_read_fn *reader, void *user)
 {
     const size_t failures = memory_failures();
     struct job job = {
@@ -283,16 +387,30 @@ enum tg_error tg_read_path(const char *path, const tg_options *options, tg_repor
     tg_options own_options = *job.callers_options;
     tg_options_on_diagnostic(&own_options, remember_error, &job);
     job.options = &own_options;
-    job.block = memory_resize(NULL, BLOCK_SIZE, 1);
+    job.block = memory_resize(NULL, READING_BLOCK, 1);
     if (!job.block)
         return TG_ERROR_MEMORY;
-    if (strcmp(path, "-") == 0) {
-        job.descriptor = STDIN_FILENO;
-        read_descriptor(&job, path);
-    } else {
-        walk(path, job.options, read_file, &job);
+    const size_t jobs = own_options.live ? 1 : own_options.jobs ? own_options.jobs : processor_count();
+    job.files = queue_new(jobs);
+    job.members = queue_new(jobs);
+    if (job.files || job.members)
+        read_ahead_start_up();
+    for (size_t i = 0; i < count && !job.stopped; i++) {
+        if (strcmp(paths[i], "-") == 0)
+            add_file(&job, paths[i], 0);
+        else
+            walk(paths[i], job.options, add_file, &job);
     }
+    queue_finish_all(job.files);
+    queue_free(job.files);
+    queue_free(job.members);
     buffer_free(&job.error);
     free(job.block);
     return memory_failures() == failures ? job.first_error : TG_ERROR_MEMORY;
+}
+
+enum tg_error tg_read_path(const char *path, const tg_options *options, tg_report_fn *receiver, tg_read_fn *reader,
+                           void *user)
+{
+    return tg_read_paths(&path, 1, options, receiver, reader, user);
 }

@@ -64,15 +64,18 @@ def write(path: Path, lines: Iterable[str]) -> Path:
     return path
 
 
-def measure(job: str, *command: object) -> None:
-    seconds, megabytes = [], []
+def measure(job: str, *command: object) -> float:
+    """Returns the wall time."""
+    seconds, walls, megabytes = [], [], []
     for _ in range(5):
-        done = subprocess.run(["time", "-f", "%U %S %M", *map(str, command)], stdout=subprocess.DEVNULL,
+        done = subprocess.run(["time", "-f", "%U %S %e %M", *map(str, command)], stdout=subprocess.DEVNULL,
                               stderr=subprocess.PIPE, text=True, check=True)
-        user, system, kilobytes = map(float, done.stderr.split()[-3:])
+        user, system, wall, kilobytes = map(float, done.stderr.split()[-4:])
         seconds.append(user + system)
+        walls.append(wall)
         megabytes.append(kilobytes / 1024)
     print(f"{job:<64}{statistics.median(seconds):6.2f} s{statistics.median(megabytes):6.0f} MB", flush=True)
+    return statistics.median(walls)
 
 
 def large_logs(folder: Path, scale: float) -> None:
@@ -94,8 +97,12 @@ def many_logs(folder: Path, scale: float) -> None:
     logs = round(10_000 * scale)
     for n in range(logs):
         write(folder / f"{n:05}.log", pytest_run(200))
-    measure(f"{logs:,} logs of 200 tests to jsonl", *STRICT, "-f", "jsonl", folder)
-    measure("history of those logs", BINARY, "history", "--strict", folder)
+    for job, arguments in ((f"{logs:,} logs of 200 tests to jsonl", ["-f", "jsonl"]),
+                           ("a row for each of those logs", ["--by", "log", "-f", "jsonl"]),
+                           ("history of those logs", ["history"])):
+        alone = measure(f"{job}, -j 1", *STRICT, *arguments, "-j", 1, folder)
+        together = measure("the same on every processor", *STRICT, *arguments, folder)
+        print(f"wall time: {alone:.2f} s and {together:.2f} s, {alone / max(together, 0.01):.2f} times as fast")
 
 
 def many_processes(folder: Path, scale: float) -> None:

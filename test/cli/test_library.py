@@ -16,6 +16,7 @@ EXPORTED = """
     tg_run_note tg_run_runner tg_run_source tg_run_state tg_run_test tg_run_test_count tg_run_unnamed tg_test_duration
     tg_test_file_line tg_test_line tg_test_retry tg_test_status tg_test_text tg_triage_add tg_triage_finish
     tg_triage_free tg_triage_new tg_triage_write tg_version tg_diff_verdict tg_report_verdict tg_run_verdict
+    tg_read_paths
 """.split()
 
 
