@@ -117,7 +117,8 @@ static int shorter_first(const void *left, const void *right)
 double sort_for_median(uint64_t *nanoseconds, size_t count)
 {
     qsort(nanoseconds, count, sizeof *nanoseconds, shorter_first);
-    return (double)(nanoseconds[(count - 1) / 2] + nanoseconds[count / 2]) / 2e9;
+    const uint64_t middles = nanoseconds[(count - 1) / 2] + nanoseconds[count / 2];
+    return (double)middles / 2e9;
 }
 
 double percentile_95(const uint64_t *nanoseconds, size_t count)

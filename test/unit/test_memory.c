@@ -131,6 +131,7 @@ END_TEST
 START_TEST(every_failure_in_writing_is_returned)
 {
     fail_each_allocation("samples/pytest.log", true);
+    fail_each_allocation("test/unit/builds.jsonl", true);
 }
 END_TEST
 

@@ -91,7 +91,8 @@ static const char *transition_of(struct buffer *out, const struct change *change
 /* NULL where there is nothing to explain. */
 static const char *reason_of(struct buffer *scratch, const struct change *change)
 {
-    if (change->after && (test_is_red(change->run, change->after) || test_is_ignored(change->run, change->after)))
+    if (change->run && change->after &&
+        (test_is_red(change->run, change->after) || test_is_ignored(change->run, change->after)))
         return phrase_reason(scratch, change->after);
     return !change->test || change->kind == CHANGE_NEWLY_SKIPPED ? change->message : NULL;
 }
