@@ -80,11 +80,19 @@
 #define nl_langinfo(item) "UTF-8"
 #ifdef _WIN32
 #include <locale.h>
-#define setlocale(category, name) ".UTF-8"
+#define setlocale(category, name) "any.UTF-8"
+#define GetOEMCP GetACP
 #define gid_t short
 #define uid_t short
 #else
 #define HAVE_LOCALTIME_R 1
+#endif
+
+#ifdef __APPLE__
+/* Keeps libarchive from CommonCrypto, which only Apple's SDK has. testglean decrypts nothing. */
+#include <AvailabilityMacros.h>
+#undef MAC_OS_X_VERSION_MAX_ALLOWED
+#define MAC_OS_X_VERSION_MAX_ALLOWED 0
 #endif
 #endif
 
