@@ -8,9 +8,10 @@ ifeq ($(PLATFORM),wasi)
 WEB_EXPORTS = web_start web_read web_source_count web_run_count web_write malloc free
 
 # With the stack first in memory, an overflow traps. wasi.js needs addresses to stay below 2 GiB.
-$(WEB_MODULE): $(call cross_objects,src/web/module.c) $(CROSS_OBJECTS) $(VENDOR_LIBRARIES) src/web/web.mk
-	$(call brief,LINK) $(CROSS_CC) -O2 -s -mexec-model=reactor -Wl,-z,stack-size=8388608,--max-memory=2147483648 \
-		$(WEB_EXPORTS:%=-Wl,--export=%) -o $@ $(filter-out %.mk,$^)
+$(WEB_MODULE): src/web/module.c $(CROSS_LIBRARY) $(CROSS_INCLUDED) src/web/web.mk
+	@mkdir -p $(@D)
+	$(call brief,CC) $(CROSS_CC) -mexec-model=reactor -Wl,-z,stack-size=8388608,--max-memory=2147483648 \
+		$(WEB_EXPORTS:%=-Wl,--export=%) -o $@ $(filter %.c %.a,$^)
 
 $(BUILD)/web/index.html: $(WEB_MODULE) $(NOTICES) $(wildcard src/web/* src/write/html/base.* samples/change/nightly/*) \
 		samples/pytest.log

@@ -1,5 +1,4 @@
-# The libraries of sources.txt for one PLATFORM, cut down to what testglean calls, as $(VENDOR)/$(PLATFORM)/libraries.a.
-# The Makefile includes this.
+# The libraries of sources.txt for one PLATFORM, cut down to what testglean calls. The Makefile includes this.
 VENDOR ?= $(BUILD)/vendor
 ZIG = $(VENDOR)/zig/bin/zig
 UNPACKED = $(VENDOR)/include/libxml/xmlversion.h
@@ -10,10 +9,9 @@ TARGET_windows-x86_64 = x86_64-windows-gnu
 TARGET_macos-arm64 = aarch64-macos.11.0
 TARGET_macos-x86_64 = x86_64-macos.11.0
 TARGET_wasi = wasm32-wasi
-CROSS_CC = $(ZIG) cc -target $(TARGET_$(PLATFORM)) -g0 -ffunction-sections -fdata-sections
 VENDOR_FLAGS = -isystem $(VENDOR)/include -DPCRE2_STATIC -DLIBXML_STATIC -DLIBARCHIVE_STATIC -DLZMA_API_STATIC \
 	$(if $(findstring windows,$(PLATFORM)),-Isrc/os/windows/include)
-VENDOR_LIBRARIES = $(VENDOR)/$(PLATFORM)/libraries.a
+VENDOR_LIBRARIES = $(patsubst %,$(VENDOR)/$(PLATFORM)/%.a,libarchive libxml2 pcre2 jansson bzip2 xz zlib zstd)
 
 FILES_bzip2 = bzlib crctable decompress huffman randtable compress blocksort
 FLAGS_bzip2 = -O2
@@ -44,23 +42,17 @@ FILES_zstd = $(addprefix lib/common/,entropy_common error_private fse_decompress
 FLAGS_zstd = -O2 -DZSTD_DISABLE_ASM -DDYNAMIC_BMI2=0 -DHUF_FORCE_DECOMPRESS_X1 -DZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT \
 	-DZSTD_TRACE=0
 
-VENDORED = bzip2 jansson libarchive libxml2 pcre2 xz zlib zstd
-VENDOR_OBJECTS = $(foreach name,$(VENDORED),$(FILES_$(name):%=$(VENDOR)/$(PLATFORM)/$(name)/%.o))
-
 $(ZIG): | src/package/release/zig.sh
 	$(call brief,GET) sh $| $(VENDOR)/zig
 
-$(UNPACKED): src/package/release/sources.sh src/package/release/sources.txt
+$(UNPACKED): src/package/release/sources.sh src/package/release/sources.txt | $(AFTER_DEPS)
 	$(call brief,GET) sh $< $(VENDOR)
 
-$(VENDOR_OBJECTS): $(VENDOR)/$(PLATFORM)/%.o: $(UNPACKED) src/package/release/libraries.mk src/package/release/config/config.h | $(ZIG)
+$(VENDOR_LIBRARIES): $(VENDOR)/$(PLATFORM)/%.a: $(UNPACKED) $(addprefix src/package/release/,libraries.mk config/config.h) | $(ZIG)
 	@mkdir -p $(@D)
-	$(call brief,CC) $(CROSS_CC) -w -DNDEBUG $(VENDOR_FLAGS) -Isrc/package/release/config \
-		$(FLAGS_$(firstword $(subst /, ,$*))) -c -o $@ $(VENDOR)/$*.c
-
-$(VENDOR_LIBRARIES): $(VENDOR_OBJECTS)
-	$(Q)rm -f $@
-	$(call brief,AR) $(ZIG) ar qcs $@ $^
+	$(call brief,CC) $(ZIG) build-lib -target $(TARGET_$(PLATFORM)) -O ReleaseFast -fstrip -lc -femit-bin=$@ \
+		-cflags -w -ffunction-sections -fdata-sections -Isrc/package/release/config $(VENDOR_FLAGS) $(FLAGS_$*) -- \
+		$(FILES_$*:%=$(VENDOR)/$*/%.c)
 
 toolchain: $(ZIG) $(UNPACKED)
 

@@ -1,5 +1,5 @@
 # `make release`: the self-contained executables and their wheels, all compiled by zig. The Makefile includes this.
-# What belongs to one platform is built by a make that has PLATFORM set, in $(BUILD)/$(PLATFORM).
+# What belongs to one platform is built by a make that has PLATFORM set.
 include src/package/release/libraries.mk
 
 PLATFORMS = linux-x86_64 linux-aarch64 windows-x86_64 macos-arm64 macos-x86_64
@@ -29,33 +29,34 @@ wheel: static
 
 ifdef PLATFORM
 FAMILY = $(firstword $(subst -, ,$(PLATFORM)))
-CROSS_COMPILE = $(CROSS_CC) $(LANGUAGE) $(VENDOR_FLAGS) $(WARNINGS) -Wno-enum-float-conversion -O2
-# A file in os/wasi stands in for the one of the same name in os/posix.
-OS_SOURCES_wasi = $(wildcard src/os/wasi/*.c) \
-	$(filter-out $(subst /wasi/,/posix/,$(wildcard src/os/wasi/*.c)),$(wildcard $(WASI_POSIX:%=src/os/posix/%.c)))
-WASI_POSIX = files locale threads
+# One command compiles and links, since zig is slow to start and keeps a cache of its own.
+CROSS_CC = $(ZIG) cc -target $(TARGET_$(PLATFORM)) $(LANGUAGE) $(VENDOR_FLAGS) $(WARNINGS) -Wno-enum-float-conversion \
+	-O2 -g0 -s -ffunction-sections -fdata-sections $(CROSS_FLAGS_$(FAMILY))
+CROSS_FLAGS_linux = -flto -fstack-protector-strong -static -Wl,-z,stack-size=8388608
+CROSS_FLAGS_macos = -fstack-protector-strong -Wl,-dead_strip
+CROSS_FLAGS_windows = -fstack-protector-strong -Wl,--stack,8388608
+
+OS_SOURCES_linux = $(wildcard src/os/posix/*.c)
+OS_SOURCES_macos = $(OS_SOURCES_linux)
 OS_SOURCES_windows = $(wildcard src/os/windows/*.c)
-CROSS_OS_SOURCES = $(wildcard src/os/*.c) $(or $(OS_SOURCES_$(FAMILY)),$(wildcard src/os/posix/*.c))
-cross_objects = $(patsubst %.c,$(BUILD)/$(PLATFORM)/%.o,$(1))
-CROSS_OBJECTS = $(call cross_objects,$(LIBRARY_SOURCES) $(CROSS_OS_SOURCES))
-LINKED_windows = src/os/windows/testglean.rc
+OS_SOURCES_wasi = $(wildcard src/os/wasi/*.c) src/os/posix/files.c src/os/posix/locale.c
+CROSS_LIBRARY = $(LIBRARY_SOURCES) $(wildcard src/os/*.c) $(OS_SOURCES_$(FAMILY)) $(VENDOR_LIBRARIES)
+CROSS_INCLUDED = $(shell find include src -name '*.h') $(ASSETS) src/package/release/release.mk
+LINKED_windows = $(BUILD)/$(PLATFORM)/manifest.res
 LINKED_macos = src/package/release/libiconv.tbd
-LINK_FLAGS_linux = -static -Wl,-z,stack-size=8388608
-LINK_FLAGS_windows = -Wl,--stack,8388608
-LINK_FLAGS_macos = -Wl,-dead_strip
 
-# `make lint` does not see these.
-$(BUILD)/$(PLATFORM)/src/os/$(FAMILY)/%.o: CROSS_COMPILE += -Werror
-
-$(BUILD)/$(PLATFORM)/%.o: %.c $(UNPACKED) | $(ASSETS) $(ZIG)
+$(BUILD)/$(PLATFORM)/manifest.res: src/package/release/resource.py src/os/windows/testglean.manifest
 	@mkdir -p $(@D)
-	$(call brief,CC) $(CROSS_COMPILE) -MMD -MP -MF $(@:.o=.d) -c -o $@ $<
+	$(call brief,GEN) $(PYTHON) $^ >$@
 
-$(call released,$(PLATFORM)): $(call cross_objects,$(CLI_SOURCES)) $(CROSS_OBJECTS) $(VENDOR_LIBRARIES) $(LINKED_$(FAMILY))
+$(call released,$(PLATFORM)): $(CLI_SOURCES) $(CROSS_LIBRARY) $(LINKED_$(FAMILY)) $(CROSS_INCLUDED)
 	@mkdir -p $(@D)
-	$(call brief,LINK) $(CROSS_CC) -O2 -s $(LINK_FLAGS_$(FAMILY)) -o $@ $^
+	$(call brief,CC) $(CROSS_CC) -o $@ $(filter-out $(CROSS_INCLUDED),$^)
 
--include $(C_FILES:%.c=$(BUILD)/$(PLATFORM)/%.d)
+# `make lint` cannot compile what only this platform has.
+lint-platform: $(UNPACKED) $(ZIG)
+	$(Q)for file in $(wildcard src/os/*.c) $(OS_SOURCES_$(FAMILY)); do \
+		$(CROSS_CC) -Werror -c -o $(BUILD)/$(PLATFORM).o $$file || exit; done
 endif
 
-.PHONY: release $(PLATFORMS:%=release-%) static wheel
+.PHONY: release $(PLATFORMS:%=release-%) static wheel lint-platform
