@@ -15,7 +15,7 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-#define TG_VERSION "0.2.0"
+#define TG_VERSION "0.3.0"
 
 typedef struct tg_options tg_options;
 typedef struct tg_parser tg_parser;
