@@ -175,6 +175,7 @@ enum tg_error tg_history_add(tg_history *history, const tg_report *report)
 {
     const size_t failures = memory_failures();
     const struct empty_log *empty = report->empty_logs;
+    history_start_report(history, report);
     for (size_t r = 0; r <= report->runs.count; r++) {
         for (; empty && (empty->position <= r || r == report->runs.count); empty = empty->next)
             history_place_empty_log(history, empty);

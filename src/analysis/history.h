@@ -30,10 +30,12 @@ struct column {
     const char *branch;
     const char *stored_in; /* the report that its first log was read from, or NULL */
     const char *file;      /* that report, or else that log: whichever tells it from its neighbours */
+    const char *member;    /* the path of that report or log, if it is in an archive; else NULL */
     const char *note;      /* why it died, failed or is in doubt; NULL for the other endings */
     const char *source;    /* the log, the number and the line of the run that the note is about, else of the first */
     size_t run;
     size_t line;
+    size_t input; /* which report brought its first log; all those of one archive have the same number */
     size_t logs;
     size_t runs;
     size_t failures; /* its red cells */
@@ -57,6 +59,8 @@ struct tg_history {
     size_t logs;
     size_t runs;
     size_t partial_runs;     /* those that do not name all their tests */
+    size_t input;            /* of the latest report, as a column has it */
+    const char *archive;     /* that it came from, or NULL */
     const char *source;      /* of the latest log */
     size_t last_run;         /* the number of the latest run within it; SIZE_MAX if it has none */
     size_t column;           /* that it belongs to */
@@ -68,8 +72,8 @@ struct tg_history {
     struct buffer scratch;
 };
 
-/* Called before the history is read. Puts builds in the order of their numbers and cells in that of their columns, and
- * gives each column its `file` and `failures`. More reports may be added afterwards. */
+/* Called before the history is read. Puts the columns and the cells in order, and gives each column its `file` and
+ * `failures`. More reports may be added afterwards. */
 void history_settle(struct tg_history *history);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "analysis/verdict.h"
 #include "base/memory.h"
+#include "base/path_order.h"
 #include "model/properties.h"
 
 #include <stdlib.h>
@@ -90,6 +91,9 @@ static bool add_column(struct tg_history *history, struct column column)
     column.branch = properties_find(column.properties, "branch");
     column.stored_in = arena_text_or_null(&history->texts, span_of(column.stored_in));
     column.file = column.source;
+    column.input = history->input;
+    if (history->archive)
+        column.member = column.stored_in ? column.stored_in : column.source;
     history->column = history->column_count++;
     columns[history->column] = column;
     file_by_build(history, history->column);
@@ -128,6 +132,14 @@ static void set_ending(struct tg_history *history, struct column *column, const 
     column->is_cut_short = verdict->fault == FAULT_UNPROVEN;
     if (note)
         column->note = arena_text(&history->texts, history_short_message(&history->scratch, env, note));
+}
+
+void history_start_report(struct tg_history *history, const struct tg_report *report)
+{
+    if (report->archive && span_is(span_of(history->archive), report->archive))
+        return;
+    history->archive = arena_text_or_null(&history->texts, span_of(report->archive));
+    history->input++;
 }
 
 /* Run numbers start again where a log follows one of the same name. */
@@ -179,34 +191,49 @@ struct numbered_column {
     size_t index;
 };
 
-static int by_number(const void *left, const void *right)
+/* An archive stores its members in whatever order its folder listed them. */
+static int by_number_and_name(const void *left, const void *right)
 {
     const struct numbered_column *a = left;
     const struct numbered_column *b = right;
     if (a->number != b->number)
         return a->number < b->number ? -1 : 1;
+    if (a->column.input != b->column.input)
+        return a->column.input < b->column.input ? -1 : 1;
+    const int order = a->column.member && b->column.member ? path_order(a->column.member, b->column.member) : 0;
+    if (order)
+        return order;
     return a->index < b->index ? -1 : 1;
+}
+
+static bool read_build_number(const struct column *column, size_t *number)
+{
+    struct span build = span_of(column->build);
+    return span_take_count(&build, number) && !build.length;
 }
 
 /* A shell lists build 100 before build 99. If every column has a number for its build, that gives their order. Sets
  * where each went, and returns whether any moved. */
-static bool sort_builds(struct tg_history *history, size_t *places)
+static bool sort_columns(struct tg_history *history, size_t *places)
 {
     const size_t count = history->column_count;
-    struct numbered_column *sorted = memory_new(count, sizeof *sorted);
-    bool has_numbers = sorted;
+    bool has_numbers = true;
     for (size_t i = 0; i < count; i++) {
-        struct span build = span_of(history->columns[i].build);
         size_t number = 0;
-        has_numbers = has_numbers && span_take_count(&build, &number) && !build.length;
-        if (has_numbers)
-            sorted[i] = (struct numbered_column){history->columns[i], number, i};
+        has_numbers = has_numbers && read_build_number(&history->columns[i], &number);
         places[i] = i;
     }
+    struct numbered_column *sorted = memory_new(count, sizeof *sorted);
+    if (!sorted)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = (struct numbered_column){history->columns[i], 0, i};
+        if (has_numbers)
+            read_build_number(&history->columns[i], &sorted[i].number);
+    }
+    qsort(sorted, count, sizeof *sorted, by_number_and_name);
     bool has_moved = false;
-    if (has_numbers)
-        qsort(sorted, count, sizeof *sorted, by_number);
-    for (size_t i = 0; has_numbers && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         history->columns[i] = sorted[i].column;
         places[sorted[i].index] = i;
         has_moved |= sorted[i].index != i;
@@ -238,7 +265,7 @@ void history_settle(struct tg_history *history)
     size_t *places = history->column_count ? memory_new(history->column_count, sizeof *places) : NULL;
     if (!places)
         return;
-    history->is_unordered |= sort_builds(history, places);
+    history->is_unordered |= sort_columns(history, places);
     history->column = places[history->column];
     for (size_t i = 0; i < history->column_count; i++) {
         history->columns[i].failures = 0;

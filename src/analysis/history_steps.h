@@ -4,6 +4,9 @@
 
 #include "analysis/history.h"
 
+/* Called before any log of the report is placed. */
+void history_start_report(struct tg_history *history, const struct tg_report *report);
+
 /* Whether the run is a further one of the latest log. */
 bool history_continues_log(const struct tg_history *history, const struct tg_run *run);
 

@@ -1,6 +1,7 @@
 #include "input/walk.h"
 
 #include "base/memory.h"
+#include "base/path_order.h"
 #include "base/table.h"
 #include "input/job_archive.h"
 #include "os/files.h"
@@ -24,30 +25,9 @@ static int by_bytes(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static struct span take_digits(const char **text)
-{
-    *text += strspn(*text, "0");
-    const struct span digits = {*text, strspn(*text, "0123456789")};
-    *text += digits.length;
-    return digits;
-}
-
-/* 2.log comes before 10.log. Numbers are compared as text, so they may be of any length. */
 static int by_numbers(const void *a, const void *b)
 {
-    const char *left = *(const char *const *)a;
-    const char *right = *(const char *const *)b;
-    int order = 0;
-    while (!order && (*left || *right)) {
-        if (is_digit(*left) && is_digit(*right)) {
-            const struct span x = take_digits(&left);
-            const struct span y = take_digits(&right);
-            order = x.length == y.length ? memcmp(x.start, y.start, x.length) : x.length < y.length ? -1 : 1;
-        } else {
-            order = (unsigned char)*left++ - (unsigned char)*right++;
-        }
-    }
-    return order ? order : by_bytes(a, b);
+    return path_order(*(const char *const *)a, *(const char *const *)b);
 }
 
 static bool enter_once(struct walker *walker, const struct file_status *folder)

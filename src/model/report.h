@@ -138,6 +138,7 @@ struct explained_line {
 struct tg_report {
     struct arena arena;
     struct run_list runs;
+    const char *archive;          /* that tg_read_paths found its source in, or NULL */
     struct empty_log *empty_logs; /* in order */
     struct empty_log *last_empty_log;
     struct env_result *env_results; /* in order; an env may be there more than once, and may also have runs */

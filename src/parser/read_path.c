@@ -33,6 +33,7 @@ struct job {
     /* The present file. */
     int descriptor;
     char *block;
+    const char *archive; /* its name, while its members are read */
     struct input_usage usage;
     bool refused;
 };
@@ -84,6 +85,7 @@ static void say_error(struct job *job, const char *source, const char *problem)
 
 static enum tg_error hand_over(struct job *job, tg_report *report)
 {
+    report->archive = arena_text_or_null(&report->arena, span_of(job->archive));
     const enum tg_error error = job->receiver(job->user, report);
     if (error != TG_OK) {
         job->first_error = error;
@@ -276,12 +278,14 @@ static void read_archive(struct job *job, struct bytes *bytes, const char *sourc
     struct job_archive archive = {.source = source};
     const char *name = NULL;
     struct bytes content;
+    job->archive = source;
     while (!job->refused && unpacker_next(unpacker, &name, &content))
         add_member(job, &archive, name, content);
     queue_finish_all(job->members);
     const char *const problem = job->refused ? NULL : unpacker_problem(unpacker);
     for (tg_report *step; !job->stopped && (step = job_archive_release(&archive));)
         deliver(job, step);
+    job->archive = NULL;
     if (problem)
         fail(job, source, problem);
     job_archive_free(&archive);

@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 import subprocess
+import zipfile
 
 from awkward import KILLED_LOG, import_error_log
 from change import AFTER, BEFORE, NIGHTLY, stored_run, verbose_log
@@ -32,6 +33,19 @@ def page_data(*arguments, **options):
 
 
 class Figures(FolderCase):
+    def test_an_archive_is_taken_in_the_order_of_its_folder(self):
+        names = "10.log", "9/b.log", "11.jsonl", "9.log", "2.log", "9/a.log"
+        with zipfile.ZipFile(self.folder / "nights.zip", "w") as archive:
+            for name, result in zip(names, ["FAIL", "ok"] * 3):
+                log = verbose_log(test_a=result)
+                text = testglean("-f", "jsonl", stdin=log).stdout if name.endswith("jsonl") else log
+                archive.write(self.write(f"nights/{name}", text), name)
+        first, last = self.write("z.log", verbose_log(test_a="ok")), self.write("a.log", verbose_log(test_a="FAIL"))
+        packed, unpacked = (testglean("history", "-f", "html", first, self.folder / name, last).stdout
+                            for name in ("nights.zip", "nights"))
+        self.assertTrue(packed.replace("nights.zip", "nights") == unpacked)
+        self.assertEqual(history(first, self.folder / "nights.zip", last)["test_a"]["flips"], 3)
+
     def test_flakiest_first(self):
         keys = "name", "runs", "failures", "flips", "retries", "last_status"
         self.assertEqual([tuple(row[key] for key in keys) for row in history(NIGHTLY).values()], [
