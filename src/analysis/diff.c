@@ -169,6 +169,8 @@ static void add_tests(struct diff *diff, const struct result_set *before, struct
             add_test(diff, CHANGE_KNOWN_FAILURE, NULL, now);
         else
             add_test(diff, result_set_would_show(before, now) ? CHANGE_ADDED : CHANGE_FIRST_SEEN, NULL, now);
+        if (!now->partner && now->test != now->run->failure)
+            diff->changes[diff->count - 1].is_freed = result_set_blocks(before, now);
     }
     for (size_t i = before->count; i-- > 0;) {
         const struct result *then = &before->items[i];

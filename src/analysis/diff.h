@@ -34,6 +34,7 @@ struct change {
     const char *env;
     size_t line;
     const char *message; /* why the test failed or was skipped, or what is wrong with the run; or NULL */
+    bool is_freed;       /* it has no old result, because an import, a fixture or the runner's start failed */
     size_t order;
 };
 

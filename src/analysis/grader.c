@@ -1,5 +1,6 @@
 #include "analysis/grader.h"
 
+#include "analysis/spellings.h"
 #include "analysis/verdict.h"
 #include "base/memory.h"
 
@@ -10,6 +11,7 @@ struct graded_result {
     size_t line;
     enum tg_status status;
     enum proof proof;
+    bool is_rewritten; /* only rewritten ids fit the name */
 };
 
 void grader_start(struct grader *grader, const struct instance *instance)
@@ -29,66 +31,30 @@ void grader_start(struct grader *grader, const struct instance *instance)
         table_put(&grader->by_name, span_of(instance->tests[i]), i);
 }
 
-static void try_spelling(struct grader *grader, struct span spelling, const struct tg_run *run,
-                         const struct tg_test *test)
+static void try_spelling(void *user, const struct spelling *spelling)
 {
-    const size_t listed = spelling.length ? table_get(&grader->by_name, spelling) : NOT_FOUND;
+    struct grader *grader = user;
+    const size_t listed = table_get(&grader->by_name, spelling->name);
     if (listed == NOT_FOUND)
         return;
     enum allowance allowance = grader->instance->is_record ? ALLOW_XFAIL : ALLOW_NOTHING;
     allowance = listed < grader->instance->must_run ? allowance : ALLOW_XFAIL_AND_SKIP;
-    const enum proof proof = verdict_of_listed_test(run, test, allowance);
-    if (proof > grader->results[listed].proof)
-        grader->results[listed] = (struct graded_result){test->line, test->status, proof};
-}
-
-/* "test_x (module.Class)" and "test_x (module.Class.test_x)", as unittest prints them. */
-static void try_unittest_spellings(struct grader *grader, const struct tg_run *run, const struct tg_test *test)
-{
-    struct span owner = span_of(test->id);
-    const struct span name = span_of(test->name);
-    if (!span_chop(&owner, test->name) || !span_chop(&owner, "."))
-        return;
-    struct buffer *spelling = &grader->spelling;
-    buffer_set(spelling, name);
-    buffer_add_text(spelling, " (");
-    buffer_add(spelling, owner);
-    buffer_add_byte(spelling, ')');
-    try_spelling(grader, buffer_span(spelling), run, test);
-    spelling->length -= spelling->length > 0;
-    buffer_add_byte(spelling, '.');
-    buffer_add(spelling, name);
-    buffer_add_byte(spelling, ')');
-    try_spelling(grader, buffer_span(spelling), run, test);
-
-    if (span_starts(owner, "__main__")) {
-        spelling->length = 0;
-        buffer_format(spelling, "%s.%s", test->classname, test->name);
-        try_spelling(grader, buffer_span(spelling), run, test);
-    }
-}
-
-static void add_test(struct grader *grader, const struct tg_run *run, const struct tg_test *test)
-{
-    const struct span id = span_of(test->id);
-    try_spelling(grader, id, run, test);
-    try_spelling(grader, span_trim(span_of(test->extra->description)), run, test);
-    /* SWE-bench splits pytest's lines at blanks, which leaves "test_query[a" of "test_query[a - b]". */
-    const size_t blank = span_find_byte(id, ' ');
-    if (blank != NOT_FOUND && span_find_byte(id, '[') < blank)
-        try_spelling(grader, span_head(id, blank), run, test);
-    if (run->runner->id_style == ID_DOTTED)
-        try_unittest_spellings(grader, run, test);
-    else if (strcmp(run->runner->name, "sympy") == 0)
-        try_spelling(grader, span_of(test->name), run, test);
+    const struct tg_test *test = spelling->test;
+    const struct graded_result found = {test->line, test->status,
+                                        verdict_of_listed_test(spelling->run, test, allowance),
+                                        spelling->kind == SPELLING_REWRITTEN};
+    struct graded_result *result = &grader->results[listed];
+    if (result->proof == PROOF_MISSING ||
+        (found.is_rewritten == result->is_rewritten ? found.proof > result->proof : result->is_rewritten))
+        *result = found;
 }
 
 void grader_add(struct grader *grader, const struct tg_run *run)
 {
     grader->runs++;
     grader->is_void |= verdict_voids_grade(run);
-    for (size_t t = 0; grader->results && t < run->test_count; t++)
-        add_test(grader, run, run->tests[t]);
+    if (grader->results)
+        spellings_of_run(run, try_spelling, grader);
 }
 
 static bool is_unmet(enum proof proof, bool as_missing)
@@ -111,6 +77,16 @@ static struct unmet_test *list_unmet(const struct grader *grader, bool as_missin
     return tests;
 }
 
+static size_t count_passed(const struct grader *grader, size_t first, size_t end)
+{
+    size_t passed = 0;
+    for (size_t i = first; !grader->is_void && i < end; i++) {
+        const size_t listed = table_get(&grader->by_name, span_of(grader->instance->tests[i]));
+        passed += listed != NOT_FOUND && grader->results[listed].proof == PROOF_PASSED;
+    }
+    return passed;
+}
+
 struct grade grader_finish(struct grader *grader, struct arena *arena)
 {
     struct grade grade = {.instance = grader->instance};
@@ -119,12 +95,15 @@ struct grade grader_finish(struct grader *grader, struct arena *arena)
     grade.missing = list_unmet(grader, true, &grade.missing_count, arena);
     grade.not_passed = list_unmet(grader, false, &grade.not_passed_count, arena);
     grade.met = grader->runs && !grader->is_void && !grade.missing_count && !grade.not_passed_count;
+    const size_t must_run = grader->instance->must_run;
+    const size_t count = grader->instance->test_count;
+    grade.fail_to_pass = (struct list_score){count_passed(grader, 0, must_run), must_run};
+    grade.pass_to_pass = (struct list_score){count_passed(grader, must_run, count), count - must_run};
     return grade;
 }
 
 void grader_free(struct grader *grader)
 {
     grader_start(grader, NULL);
-    buffer_free(&grader->spelling);
     *grader = (struct grader){0};
 }

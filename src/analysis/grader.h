@@ -14,12 +14,19 @@ struct unmet_test {
     bool is_unverified; /* it passed, but in no verified run */
 };
 
+struct list_score {
+    size_t passed;
+    size_t listed;
+};
+
 struct grade {
     const struct instance *instance; /* NULL for a log that is not graded */
     struct unmet_test *missing;
     size_t missing_count;
     struct unmet_test *not_passed;
     size_t not_passed_count;
+    struct list_score fail_to_pass; /* a list of ids counts as this one */
+    struct list_score pass_to_pass;
     bool met;
 };
 
@@ -28,7 +35,6 @@ struct grader {
     const struct instance *instance;
     struct table by_name;          /* to the first of the instance's tests that is spelled so */
     struct graded_result *results; /* one for each of the instance's tests */
-    struct buffer spelling;
     size_t runs;
     bool is_void; /* see verdict_voids_grade */
 };

@@ -81,6 +81,10 @@ static void note_what_ran(struct result_set *results, const struct tg_run *run, 
     }
     /* One collection error stops pytest before it runs any test of any file. */
     const bool never_started = (run->runner->collects || run->failure) && !last_classname && tg_run_failed(run);
+    if (never_started && !run->unnamed)
+        table_put(&results->unstarted, group, 0);
+    if (run->unnamed)
+        table_put(&results->with_dots, group, 0);
     if (never_started || !run_names_all(run))
         results->names_all = false;
     if (!never_started && run->state != TG_INCOMPLETE)
@@ -137,13 +141,24 @@ void result_set_fill(struct result_set *old_results, const struct tg_report *bef
     new_results->names_all &= !lost_a_log(&new, &old);
 }
 
-bool result_set_would_show(const struct result_set *results, const struct result *result)
+static bool is_barred(const struct result_set *results, const struct result *result)
 {
     struct span scopes[MOST_SCOPES];
     for (size_t i = results->barred.count ? identity_scopes_of(result->test, scopes) : 0; i-- > 0;)
         if (table_get(&results->barred, scopes[i]) != NOT_FOUND)
-            return false;
-    return results->names_all;
+            return true;
+    return false;
+}
+
+bool result_set_would_show(const struct result_set *results, const struct result *result)
+{
+    return results->names_all && !is_barred(results, result);
+}
+
+bool result_set_blocks(const struct result_set *results, const struct result *result)
+{
+    return is_barred(results, result) ||
+           (table_has(&results->unstarted, result->group) && !table_has(&results->with_dots, result->group));
 }
 
 bool result_set_shows_fixed(struct result_set *results, const struct result *result)
@@ -164,6 +179,8 @@ void result_set_free(struct result_set *results)
     table_free(&results->by_key);
     table_free(&results->ran);
     table_free(&results->ended);
+    table_free(&results->unstarted);
+    table_free(&results->with_dots);
     table_free(&results->barred);
     arena_free(&results->texts);
     buffer_free(&results->scratch);

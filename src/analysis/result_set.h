@@ -26,10 +26,12 @@ struct result_set {
     size_t count;
     bool names_all; /* the report has runs, and none of them died, miscounted or left tests unnamed */
     struct log_paths paths;
-    struct table by_key; /* to an index into items */
-    struct table ran;    /* with their group: the classes, modules and packages in which a test ran */
-    struct table ended;  /* the groups in which a run came to its end */
-    struct table barred; /* the classes, modules and packages that a fixture or an import kept from running */
+    struct table by_key;    /* to an index into items */
+    struct table ran;       /* with their group: the classes, modules and packages in which a test ran */
+    struct table ended;     /* the groups in which a run came to its end */
+    struct table unstarted; /* those in which a run failed before its first test */
+    struct table with_dots; /* those with unnamed tests */
+    struct table barred;    /* the classes, modules and packages that a fixture or an import kept from running */
     struct arena texts;
     struct buffer scratch;
 };
@@ -41,6 +43,9 @@ void result_set_fill(struct result_set *old_results, const struct tg_report *bef
 /* For a result of the other report that has no partner: whether this one would have shown the test had it been there.
  */
 bool result_set_would_show(const struct result_set *results, const struct result *result);
+
+/* Likewise: whether an import, a fixture or a run that never started kept the test from running here. */
+bool result_set_blocks(const struct result_set *results, const struct result *result);
 
 /* Likewise: whether it is the failure of a run that now came to its end, or of a fixture or import whose tests ran. */
 bool result_set_shows_fixed(struct result_set *results, const struct result *result);

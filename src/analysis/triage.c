@@ -179,6 +179,8 @@ static void add_run(tg_triage *triage, const struct tg_run *run, const struct se
         table_put(&triage->envs_seen, span_of(keep(triage, run->env)), 0);
     if (options->by == ROW_RUN && is_selected)
         add_run_row(triage, run, &verdict);
+    else if (options->by == ROW_NAME && is_selected)
+        name_rows_add(&triage->names, run);
     else if (options->by == ROW_CAUSE && is_selected)
         count_causes(triage, &triage->causes, run, selector);
     else if (options->by == ROW_LOG || (options->by == ROW_TEST && options->expected))
@@ -253,6 +255,7 @@ void tg_triage_free(tg_triage *triage)
     if (!triage)
         return;
     cause_counts_free(&triage->causes);
+    name_rows_free(&triage->names);
     grader_free(&triage->grader);
     known_usage_free(&triage->known);
     table_free(&triage->envs_seen);

@@ -1,10 +1,11 @@
-/* What many logs come to: a row for each log, run or cause, their grades, and the verdict of --check.
+/* What many logs come to: a row for each log, run, cause or name, their grades, and the verdict of --check.
  * Reports pass through one at a time, so memory follows the rows and not the tests. */
 #ifndef ANALYSIS_TRIAGE_H
 #define ANALYSIS_TRIAGE_H
 
 #include "analysis/cause_counts.h"
 #include "analysis/grader.h"
+#include "analysis/name_rows.h"
 #include "analysis/select.h"
 #include "analysis/verdict.h"
 
@@ -43,6 +44,7 @@ struct tg_triage {
     size_t verdicts[VERDICT_COUNT];
     struct run_row *runs; /* only under --by run */
     struct run_row *last_run;
+    struct name_rows names;     /* only under --by name */
     struct cause_counts causes; /* of the failures that are not excused; only if some row shows them */
     size_t graded;              /* instances; or logs, under a list that every log must meet */
     size_t resolved;

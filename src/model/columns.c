@@ -16,8 +16,9 @@ static const struct {
                  "doubt,retry,retried,ignored,directory,properties," COUNTS ",excused,cause"},
     [ROW_LOG] = {"log", "source,verdict,runs,state," COUNTS ",cause,instance_id,met,missing,not_passed,note",
                  "type,source,verdict,runs,state," COUNTS ",excused,cause,unnamed,note,instance_id,met,missing,"
-                 "not_passed"},
+                 "not_passed,fail_to_pass_passed,fail_to_pass_listed,pass_to_pass_passed,pass_to_pass_listed"},
     [ROW_CAUSE] = {"cause", "cause,tests,runs,sources", "type,cause,tests,runs,sources"},
+    [ROW_NAME] = {"name", "name,status,met", "type,name,is_id,status,red,met"},
 };
 
 const char *row_kind_name(enum row_kind kind)

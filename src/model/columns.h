@@ -5,7 +5,7 @@
 #include "base/span.h"
 
 /* What --by names. */
-enum row_kind { ROW_TEST, ROW_RUN, ROW_LOG, ROW_CAUSE, ROW_KIND_COUNT };
+enum row_kind { ROW_TEST, ROW_RUN, ROW_LOG, ROW_CAUSE, ROW_NAME, ROW_KIND_COUNT };
 
 const char *row_kind_name(enum row_kind kind);
 

@@ -189,7 +189,7 @@ static bool set_row_kind(tg_options *options, struct span value)
             return true;
         }
     }
-    return reject(options, "expected test, run, log or cause");
+    return reject(options, "expected test, run, log, cause or name");
 }
 
 /* Which kind of row they are for may be set later, so the CSV writer checks them again. */

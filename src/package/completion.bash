@@ -29,7 +29,7 @@ _testglean() {
     fi
     case $previous in
     -f | --format) words='junit csv jsonl summary brief ids deselect markdown html ctrf github explain' ;;
-    --by) words='test run log cause' ;;
+    --by) words='test run log cause name' ;;
     --capture) words='failed all none' ;;
     --color) words='auto always never' ;;
     --junit-family) words='xunit2 xunit1' ;;

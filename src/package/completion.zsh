@@ -37,7 +37,7 @@ _arguments -s -S \
     '--env-pattern=[a line that starts an env]:regular expression:' \
     '--expect=[tests that must pass]:file:_files' \
     '--known=[failures that --check excuses]:file:_files' \
-    '--by=[what a row stands for]:row:(test run log cause)' \
+    '--by=[what a row stands for]:row:(test run log cause name)' \
     '--columns=[the columns of csv]:JSON Lines keys:' \
     '--max-bytes=[shorten brief and markdown to this size]:size:' \
     '(- *)'{-h,--help}'[show help]' \

@@ -7,6 +7,7 @@
 #include "base/pattern.h"
 #include "base/utf8.h"
 #include "parser/log_reader.h"
+#include "parser/patch.h"
 #include "read/jsonl_read.h"
 #include "read/junit_read.h"
 
@@ -24,6 +25,7 @@ struct tg_parser {
     const struct source_reader *reader; /* NULL until then */
     unsigned abandoned_patterns;        /* as pattern_take_abandoned gives them */
     void *state;
+    bool is_patch; /* the reader gets none of it */
     struct input_usage *usage;
     struct input_usage own_usage;
     enum tg_error error;
@@ -53,7 +55,7 @@ static enum tg_error count_tests(tg_parser *parser)
 static enum tg_error feed_reader(tg_parser *parser, struct span text)
 {
     const size_t failures = memory_failures();
-    const enum tg_error error = parser->reader->feed(parser->state, text);
+    const enum tg_error error = parser->is_patch ? TG_OK : parser->reader->feed(parser->state, text);
     if (memory_failures() != failures)
         return TG_ERROR_MEMORY;
     return error == TG_OK ? count_tests(parser) : error;
@@ -91,6 +93,7 @@ static enum tg_error start_reader(tg_parser *parser)
     if (!parser->state)
         return TG_ERROR_MEMORY;
     parser->reader = reader;
+    parser->is_patch = reader == &log_reader && is_patch(parser->reading.source, span_head(head, SOURCE_HEAD));
     return feed_reader(parser, head);
 }
 

@@ -115,10 +115,12 @@ bool record_is_ours(const struct record *record)
     const json_t *object = record->object;
     if (record->type == RECORD_RUN || record->type == RECORD_EMPTY_LOG)
         return json_is_number(member(object, "format")) && (member(object, "runner") || member(object, "source"));
-    /* The rows of --by log and --by cause hold no results, and are passed over. */
+    /* The rows of --by log, --by cause and --by name hold no results, and are passed over. */
     const struct span type = span_of_string(member(object, "type"));
     if (span_is(type, "log"))
         return member(object, "source") && member(object, "verdict") && member(object, "runs");
+    if (span_is(type, "name"))
+        return member(object, "is_id") && member(object, "met");
     if (span_is(type, "cause"))
         return member(object, "tests") && member(object, "sources");
     return record->type == RECORD_TEST && member(object, "source") && member(object, "run") &&

@@ -182,6 +182,14 @@ static void add_unmet(struct fields *fields, const char *key, const struct unmet
     buffer_add_byte(fields->out, ']');
 }
 
+static void add_count_if_graded(struct fields *fields, const struct grade *grade, const char *key, size_t count)
+{
+    if (grade->instance)
+        fields_add_count(fields, key, count);
+    else
+        fields_add_text(fields, key, NULL);
+}
+
 static void add_log_row(struct fields *fields, const struct log_row *log)
 {
     const struct grade *grade = &log->grade;
@@ -203,6 +211,20 @@ static void add_log_row(struct fields *fields, const struct log_row *log)
         fields_add_text(fields, "missing", NULL);
         fields_add_text(fields, "not_passed", NULL);
     }
+    add_count_if_graded(fields, grade, "fail_to_pass_passed", grade->fail_to_pass.passed);
+    add_count_if_graded(fields, grade, "fail_to_pass_listed", grade->fail_to_pass.listed);
+    add_count_if_graded(fields, grade, "pass_to_pass_passed", grade->pass_to_pass.passed);
+    add_count_if_graded(fields, grade, "pass_to_pass_listed", grade->pass_to_pass.listed);
+}
+
+static void add_name_row(struct fields *fields, const struct name_rows *names, const struct name_row *row)
+{
+    fields_add_text(fields, "type", "name");
+    fields_add_text(fields, "name", row->name);
+    fields_add_flag(fields, "is_id", row->is_id);
+    fields_add_text(fields, "status", status_name(row->status));
+    fields_add_flag(fields, "red", row->proof == PROOF_NOT_PASSED);
+    fields_add_flag(fields, "met", name_row_is_met(names, row));
 }
 
 static void add_cause_row(struct fields *fields, const struct cause_count *cause)
@@ -231,6 +253,11 @@ void records_of_triage(struct rows *rows, const struct tg_triage *triage)
     for (const struct log_row *log = triage->logs; kind == ROW_LOG && log; log = log->next) {
         struct fields fields = rows_start(rows);
         add_log_row(&fields, log);
+        rows_end(rows, &fields);
+    }
+    for (size_t i = 0; i < triage->names.count; i++) {
+        struct fields fields = rows_start(rows);
+        add_name_row(&fields, &triage->names, &triage->names.items[i]);
         rows_end(rows, &fields);
     }
     for (size_t i = 0; kind == ROW_CAUSE && i < triage->causes.count; i++) {

@@ -107,6 +107,16 @@ static void add_run(struct row_maker *maker, const struct run_row *row)
     hand_over(maker);
 }
 
+static void add_name(struct row_maker *maker, const struct name_row *row)
+{
+    const bool is_met = name_row_is_met(&maker->triage->names, row);
+    maker->row.tint = is_met ? TINT_GREEN : TINT_RED;
+    buffer_add_text(&maker->row.label, is_met ? "met" : "not met");
+    buffer_add_text(&maker->row.name, row->name);
+    buffer_add_text(&maker->row.figures, status_name(row->status));
+    hand_over(maker);
+}
+
 void triage_rows_of_results(const struct tg_triage *triage, triage_row_fn *receiver, void *user)
 {
     struct row_maker maker = {.triage = triage, .receiver = receiver, .user = user};
@@ -115,6 +125,9 @@ void triage_rows_of_results(const struct tg_triage *triage, triage_row_fn *recei
         for (const struct run_row *row = triage->runs; row; row = row->next)
             if ((row->verdict == TG_VERDICT_PASSED) == passed)
                 add_run(&maker, row);
+        for (size_t i = 0; i < triage->names.count; i++)
+            if (name_row_is_met(&triage->names, &triage->names.items[i]) == passed)
+                add_name(&maker, &triage->names.items[i]);
         for (const struct log_row *log = triage->logs; triage_row_kind(triage) == ROW_LOG && log; log = log->next) {
             const bool is_listed = options->by == ROW_LOG || (log->grade.instance && !passed);
             if (is_listed && (log->grade.instance ? log->grade.met : log->verdict == TG_VERDICT_PASSED) == passed)

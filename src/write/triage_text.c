@@ -149,8 +149,10 @@ static void write_page(void *user, size_t parts)
     page->left_out = 0;
     page->header = "\n| Count | Cause | Logs |\n|---|---|---|\n";
     triage_rows_of_causes(triage, add_cause, page);
-    page->header = triage_row_kind(triage) == ROW_RUN ? "\n| Verdict | Run | Tests | Why |\n|---|---|---|---|\n"
-                                                      : "\n| Verdict | Log | Tests | Why |\n|---|---|---|---|\n";
+    const enum row_kind kind = triage_row_kind(triage);
+    page->header = kind == ROW_NAME  ? "\n| Grade | Name | Status | |\n|---|---|---|---|\n"
+                   : kind == ROW_RUN ? "\n| Verdict | Run | Tests | Why |\n|---|---|---|---|\n"
+                                     : "\n| Verdict | Log | Tests | Why |\n|---|---|---|---|\n";
     triage_rows_of_results(triage, add_result, page);
     if (page->left_out)
         buffer_format(page->out, "\n> Left out to keep this short: %zu row%s.\n", page->left_out,

@@ -261,7 +261,7 @@ class Formats(SuiteCase):
             "source": str(NEW), "line": "8", "env": ""})
         lines = testglean("diff", "-f", "jsonl", OLD, NEW).stdout.splitlines()
         self.assertEqual([{key: str(value or "") for key, value in json.loads(line).items()} for line in lines],
-                         [{"type": "change", **row} for row in rows])
+                         [{"type": "change", **row, "freed": ""} for row in rows])
 
     def test_markdown(self):
         text = testglean("diff", "-f", "markdown", OLD, AFTER / "killed.log").stdout

@@ -29,6 +29,31 @@ class Expect(FolderCase):
         for name, log in logs.items():
             self.assertTrue(self.grade(log, [name])["met"], name)
 
+    def test_ids_as_the_harness_rewrites_them(self):
+        for name, listed, met in (("t[/a/b/m.py]", "t[/m.py]", True), ("t[//a/m.py]", "t[/m.py]", False),
+                                  ("t[/a/*/m.py]", "t[/m.py]", False), ("t[a/m.py]", "t[/m.py]", False),
+                                  ("t[MouseButton.LEFT-MouseButton.RIGHT]", "t[1-3]", True),
+                                  ("t[MouseButton.LEFT-a b]", "t[1-a", True)):
+            self.assertIs(self.grade(stored_run(tests={name: "passed"}), [f"t.py::{listed}"])["met"], met, name)
+
+    def test_a_rewritten_id_gives_way_to_a_real_one(self):
+        for real, other in (("passed", "failed"), ("failed", "passed")):
+            tests = [("t[/m.py]", real), ("t[/a/m.py]", other)]
+            for log in stored_run(tests=dict(tests)), stored_run(tests=dict(reversed(tests))):
+                self.assertIs(self.grade(log, ["t.py::t[/m.py]"])["met"], real == "passed")
+                named = {row["name"]: row["status"] for row in rows("--by", "name", stdin=log)}
+                self.assertEqual(named["t.py::t[/m.py]"], real)
+
+    def test_each_name_has_a_row_in_every_format(self):
+        for form in "csv", "jsonl", "summary", "markdown":
+            self.assertIn("test_a (m.C)", testglean("--by", "name", "-f", form, stdin=FAILING).stdout)
+
+    def test_a_patch_is_no_log_but_a_log_may_start_with_one(self):
+        patch = "--- a/doc.rst\n+++ b/doc.rst\n@@ -1,5 +1,5 @@\n" + "".join(f" {x}" for x in FAILING.splitlines(True))
+        for name, text, runs in (("patch.diff", patch, 0), ("0001-fix.patch", f"From c0ffee\n\n{FAILING}", 0),
+                                 ("ci.log", f"diff --git a/m.py b/m.py\n{FAILING}", 1), ("tests.diff", FAILING, 1)):
+            self.assertEqual([row["runs"] for row in rows("--by", "log", self.write(name, text))], [runs], name)
+
     def test_a_part_of_a_name_finds_nothing(self):
         names = ["test_a", "t.py::test_q", "t.py::test_q[", "t.py"]
         row = self.grade(stored_run(tests={"test_a": "passed", "test_q[a - b]": "passed"}), names)

@@ -135,7 +135,7 @@ class Grading(FolderCase):
 
     def test_against_one_row_of_a_data_set(self):
         log = self.write("shop-1.log", (SAMPLES / "pytest.log").read_bytes())
-        [grade] = testglean.grade(log, {"instance_id": "shop-1", "FAIL_TO_PASS": {self.PASSES}, "patch": object()})
+        grade = testglean.grade(log, {"instance_id": "shop-1", "FAIL_TO_PASS": {self.PASSES}, "patch": object()})
         self.assertIs(grade.met, True)
 
     def test_a_log_without_a_run_is_not_met(self):
@@ -185,6 +185,8 @@ class Errors(FolderCase):
 class Manual(FolderCase):
     def test_each_example_prints_what_the_page_shows(self):
         self.write("ci.log", (SAMPLES / "pytest.log").read_bytes())
+        for name in ("before", "after"):
+            self.write(f"{name}.log", (SAMPLES / f"change/{name}/pytest.log").read_bytes())
         page = self.write("page", (support.ROOT / "man/testglean-python.3").read_text().replace("\\&", ""))
         done = subprocess.run([sys.executable, "-m", "doctest", "-v", "-o", "ELLIPSIS", page], cwd=self.folder,
                               capture_output=True, text=True)

@@ -14,8 +14,8 @@ from ._records import Record
 
 OptionValue = Union[str, int, "os.PathLike[str]"]
 # The command's other options choose what it writes, and where.
-OPTIONS = ("capture", "encoding", "env", "env_pattern", "known", "match", "max_input", "max_output", "slowest",
-           "status", "strip_prefix")
+OPTIONS = ("capture", "encoding", "env", "env_pattern", "jobs", "known", "match", "max_input", "max_output",
+           "slowest", "status", "strip_prefix")
 WARNING = re.compile(r"testglean: (?:(?!error: ).)*?warning: ")
 
 
@@ -50,12 +50,6 @@ def executable() -> str:
     if not found:
         raise Error(f"the testglean command is neither in {prefix / 'bin'} nor on PATH")
     return found
-
-
-def operand(path: str | os.PathLike[str]) -> str:
-    """A path as the command must be given it: to the command, "-" would mean standard input."""
-    name = os.fsdecode(path)
-    return "./-" if name == "-" else name
 
 
 def flags(options: Mapping[str, OptionValue]) -> Iterator[str]:

@@ -106,10 +106,15 @@ class Grade:
     """None for an instance that has no log."""
     instance_id: str | None
     met: bool | None
-    """None, like `missing` and `not_passed`, for a log that belongs to no instance."""
+    """None, like `missing`, `not_passed` and the counts of the two lists, for a log that belongs to no instance."""
     missing: tuple[str, ...] | None
     not_passed: tuple[str, ...] | None
+    fail_to_pass_passed: int | None
+    fail_to_pass_listed: int | None
+    pass_to_pass_passed: int | None
+    pass_to_pass_listed: int | None
     verdict: Verdict
+    """Of the whole log. It is "failed" beside a true `met` when only tests that are not listed failed."""
     runs: int
     state: State | None
     cause: str | None
@@ -122,6 +127,20 @@ class Grade:
     xpassed: int
     excused: int
     unnamed: int
+
+    @property
+    def fail_to_pass_share(self) -> float | None:
+        """The share of FAIL_TO_PASS, or of a list of ids, that passed. It is 1 for an empty list."""
+        return share(self.fail_to_pass_passed, self.fail_to_pass_listed)
+
+    @property
+    def pass_to_pass_share(self) -> float | None:
+        """The same for PASS_TO_PASS."""
+        return share(self.pass_to_pass_passed, self.pass_to_pass_listed)
+
+
+def share(passed: int | None, listed: int | None) -> float | None:
+    return None if passed is None else passed / listed if listed else 1.0
 
 
 def from_record(kind: type[T], record: Record, **nested: object) -> T:

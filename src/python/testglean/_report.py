@@ -1,6 +1,7 @@
 """The result of reading a log."""
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass, field
 from typing import Iterable, Iterator
 
@@ -49,3 +50,12 @@ def report_from_records(records: Iterable[Record], verdict: Verdict, warnings: t
     runs = tuple(run_from_record(*group) for group in groups)
     return Report(runs, tuple(test for run in runs for test in run.tests),
                   tuple(test for run in runs for test in failures(run)), verdict, warnings)
+
+
+def report_as_json_lines(report: Report) -> bytes:
+    lines = []
+    for run in report.runs:
+        lines.append(json.dumps({**vars(run), "tests": None, "records": len(run.tests)}, default=vars,
+                                separators=(",", ":")))
+        lines.extend(json.dumps(test, default=vars) for test in run.tests)
+    return "".join(line + "\n" for line in lines).encode()

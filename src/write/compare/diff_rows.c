@@ -20,6 +20,7 @@ static void add_change(struct rows *rows, const struct change *change)
     fields_add_text(&row, "source", change->source);
     fields_add_line(&row, "line", change->line);
     fields_add_text(&row, "env", change->env);
+    fields_add_flag(&row, "freed", change->is_freed);
     rows_end(rows, &row);
 }
 
