@@ -46,8 +46,8 @@ ASSETS := $(patsubst src/%,$(BUILD)/embed/%.inc,$(shell find src/write -name '*.
 MANUALS := $(wildcard man/*.[1357])
 MODULE := $(wildcard src/python/testglean/*.py) src/python/testglean/py.typed
 DIST = testglean-$(VERSION)
-DISTRIBUTED = Makefile README.md CHANGELOG.md pyproject.toml include man samples src test .ci .clang-format .clang-tidy .flake8 \
-	.gitignore
+DISTRIBUTED = Makefile README.md CHANGELOG.md pyproject.toml action.yml include man samples src test .ci .github \
+	.clang-format .clang-tidy .flake8 .gitattributes .gitignore
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 # A recipe line that starts with $(call brief,WORD) prints that word and its target; with V=1 it prints itself instead.
@@ -106,30 +106,39 @@ demo: $(BUILD)/testglean
 	$(BUILD)/testglean samples/pytest.log -o $(BUILD)/demo.xml -o $(BUILD)/demo.html -o summary:-
 	@echo 'The same run is in $(BUILD)/demo.xml (JUnit) and $(BUILD)/demo.html.'
 
+# One target for each file of test/cli: test-cli-exec runs test_exec.py.
+CLI_TESTS := $(patsubst test/cli/test_%.py,test-cli-%,$(sort $(wildcard test/cli/test_*.py)))
+TESTED = testglean
 export PYTHONDONTWRITEBYTECODE = 1
-test-cli test-python test-cluster test-differential bench: export TESTGLEAN = $(abspath $(BUILD))/testglean
-test-static: export TESTGLEAN = $(abspath $(BUILD))/testglean-static
+$(CLI_TESTS) test-python test-cluster test-static test-differential bench: export TESTGLEAN = $(abspath $(BUILD))/$(TESTED)
 test-python test-cluster: export PATH := $(abspath $(BUILD)):$(PATH)
 test-python test-cluster test-static: export PYTHONPATH = $(CURDIR)/test/cli:$(CURDIR)/src/python
 UNITTEST = CC='$(CC)' CFLAGS='$(CFLAGS)' $(PYTHON) -m unittest discover -s
+# Many tests wait for a child or a time-out, so more of them run than there are processors.
+SIDE_BY_SIDE = --no-print-directory --keep-going --output-sync=target $(if $(filter -j%,$(MAKEFLAGS)),,-j$$((2 * $$(nproc))))
 
-test: test-unit test-cli test-python test-differential
+test: | $(AFTER_DEPS)
+	$(Q)$(MAKE) $(SIDE_BY_SIDE) test-differential test-unit test-cli test-python
+	@echo 'All tests passed.'
 
 test-unit: $(BUILD)/unit
 	$(BUILD)/unit
 
-test-cli: all
-	$(UNITTEST) test/cli
+test-cli: $(CLI_TESTS)
+
+$(CLI_TESTS): test-cli-%: all
+	$(call brief,TEST) $(UNITTEST) test/cli -p test_$*.py
 
 test-python: $(BUILD)/testglean
-	$(UNITTEST) test/python
+	$(call brief,TEST) $(UNITTEST) test/python
 
 test-cluster: $(BUILD)/testglean
 	$(UNITTEST) test/cluster
 
+test-static: TESTED = testglean-static
 test-static: all static
 	$(UNITTEST) test/static
-	$(UNITTEST) test/cli
+	$(Q)$(MAKE) $(SIDE_BY_SIDE) TESTED=$(TESTED) test-cli
 
 test-differential: $(BUILD)/testglean
 	$(PYTHON) test/differential/run.py
@@ -202,7 +211,7 @@ deb: all
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all deps demo test test-unit test-cli test-python test-cluster test-static test-differential \
+.PHONY: all deps demo test test-unit test-cli $(CLI_TESTS) test-python test-cluster test-static test-differential \
 	sanitize fuzz bench objects lint install uninstall dist distcheck deb clean
 .SECONDARY: $(ASSETS)
 .DELETE_ON_ERROR:
