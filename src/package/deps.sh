@@ -1,6 +1,7 @@
 #!/bin/sh
 # usage: deps.sh [PACKAGE]...
 # Installs what `make`, `make static`, `make deb` and `make test` need, and any further packages named.
+# On macOS, only what `make` needs.
 set -eu
 build='gcc libc6-dev binutils make pkg-config libxml2-dev libpcre2-dev libarchive-dev libjansson-dev zlib1g-dev
     liblzma-dev libzstd-dev libbz2-dev'
@@ -10,7 +11,9 @@ tests='check python3 python3-pytest python3-pytest-xdist python3-pytest-rerunfai
 # shellcheck disable=SC2086 # one word for each package
 set -- $build $packaging $tests "$@"
 
-if ! command -v apt-get >/dev/null; then
+if [ "$(uname -s)" = Darwin ]; then
+    exec brew install pkgconf libxml2 pcre2 libarchive jansson xz zstd
+elif ! command -v apt-get >/dev/null; then
     echo "Install this system's equivalents of these Debian packages:"
     echo "$*"
     exit 0
