@@ -44,11 +44,17 @@ class Completed:
 def executable() -> str:
     """The command that was installed with this module, even if its environment is not activated; else PATH's."""
     packages = Path(__file__).parents[1]
-    # `pip install --target DIR` puts the command in DIR/bin.
-    prefix = packages.parents[2] if packages.match("lib*/*/*-packages") else packages
-    found = shutil.which("testglean", path=prefix / "bin") or shutil.which("testglean")
+    if packages.match("lib*/*/*-packages"):
+        commands = packages.parents[2] / "bin"
+    elif packages.match("Lib/site-packages"):
+        commands = packages.parents[1] / "Scripts"
+    elif packages.match("Python*/site-packages"):  # `pip install --user` on Windows
+        commands = packages.parent / "Scripts"
+    else:  # `pip install --target`
+        commands = packages / "bin"
+    found = shutil.which("testglean", path=commands) or shutil.which("testglean")
     if not found:
-        raise Error(f"the testglean command is neither in {prefix / 'bin'} nor on PATH")
+        raise Error(f"the testglean command is neither in {commands} nor on PATH")
     return found
 
 
