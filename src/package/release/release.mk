@@ -9,17 +9,20 @@ NOTICES = $(RELEASE)/NOTICES
 released = $(RELEASE)/testglean-$(1)$(if $(findstring windows,$(1)),.exe)
 
 release: $(PLATFORMS:%=release-%)
-	$(Q)cd $(RELEASE) && sha256sum testglean-* NOTICES >SHA256SUMS
+	$(Q)cd $(RELEASE) && sha256sum $(notdir $(foreach name,$(PLATFORMS),$(call released,$(name)))) \
+		testglean-$(VERSION)-*.whl NOTICES >SHA256SUMS
 
-$(PLATFORMS:%=release-%): release-%: $(NOTICES) $(ASSETS)
+$(PLATFORMS:%=executable-%): executable-%: $(ZIG) $(UNPACKED) $(ASSETS)
 	$(Q)$(MAKE) --no-print-directory PLATFORM=$* $(call released,$*)
+
+$(PLATFORMS:%=release-%): release-%: executable-% $(NOTICES)
 	$(Q)$(PYTHON) src/package/wheel_backend.py $(call released,$*) $* $(NOTICES) $(RELEASE)
 
 $(NOTICES): src/package/release/notices.sh $(ZIG) $(UNPACKED)
 	@mkdir -p $(@D)
 	$(call brief,GEN) sh $< $(VENDOR) >$@
 
-static: release-$(NATIVE)
+static: executable-$(NATIVE) $(NOTICES)
 	$(Q)cp $(call released,$(NATIVE)) $(BUILD)/testglean-static
 	$(Q)cp $(NOTICES) $(BUILD)/testglean-static.notices
 
@@ -59,4 +62,4 @@ lint-platform: $(UNPACKED) $(ZIG)
 		$(CROSS_CC) -Werror -c -o $(BUILD)/$(PLATFORM).o $$file || exit; done
 endif
 
-.PHONY: release $(PLATFORMS:%=release-%) static wheel lint-platform
+.PHONY: release $(PLATFORMS:%=executable-%) $(PLATFORMS:%=release-%) static wheel lint-platform
