@@ -50,7 +50,7 @@ outputs:
     value: ${{ steps.report.outputs.failed }}
   errors:
     description: How many ended with an error.
-    value: ${{ steps.report.outputs.error }}
+    value: ${{ steps.report.outputs.errors }}
   skipped:
     description: How many were skipped.
     value: ${{ steps.report.outputs.skipped }}

@@ -30,7 +30,7 @@ fi
     for key in passed failed error skipped xfailed xpassed; do
         count=$(sed -n "s/.*,\"$key\":\([0-9]*\).*/\1/p" <<<"$logs" | awk '{ sum += $1 } END { print sum + 0 }')
         tests=$((tests + count))
-        echo "$key=$count"
+        echo "${key/error/errors}=$count"
     done
     echo "tests=$tests"
 } >>"$GITHUB_OUTPUT"
