@@ -58,6 +58,15 @@ static bool gives_reason(struct span line, const struct tg_test *test)
            (!span_starts(line, " ") && span_equal(span_trim(span_from(span_from(line, colon), 2)), message));
 }
 
+static void add_frame_of_other(struct other_exception *other, struct frame frame, const struct tg_test *test)
+{
+    if (is_the_projects(&frame, test))
+        other->through = (struct frame){0};
+    else if (other->raised.line && is_the_projects(&other->raised, test))
+        other->through = other->raised;
+    other->raised = frame;
+}
+
 /* Where the test's own exception stands in the details. */
 struct own_exception {
     struct traceback_text start; /* of its traceback */
@@ -84,7 +93,7 @@ static struct own_exception find_own(const struct tg_test *test)
                 present.first = first;
             latest = (struct other_exception){0};
         } else if (line.kind == TRACEBACK_FRAME) {
-            latest.raised = line.frame;
+            add_frame_of_other(&latest, line.frame, test);
         } else if (!present.reason.length &&
                    (behind.length ? line.text.start == behind.start : gives_reason(line.text, test))) {
             present.reason = line.text;
@@ -161,13 +170,13 @@ static bool is_group(struct span exception)
 }
 
 /* A group within the group is left to its own members. */
-static void take_members(struct excerpt *excerpt, const struct own_exception *own)
+static void take_members(struct excerpt *excerpt, const struct own_exception *own, const struct tg_test *test)
 {
     struct traceback_text text = own->after;
     struct other_exception member = {0};
     for (struct traceback_line line; traceback_text_next(&text, &line) && line.kind != TRACEBACK_HEADING;) {
         if (line.kind == TRACEBACK_FRAME)
-            member.raised = line.frame;
+            add_frame_of_other(&member, line.frame, test);
         if (line.kind == TRACEBACK_EXCEPTION)
             member.text = line.text;
         if (line.kind == TRACEBACK_MEMBER && member.text.length && !is_group(member.text) &&
@@ -204,7 +213,7 @@ struct excerpt excerpt_of(const struct tg_test *test)
     take_frames(&excerpt, &own, test);
     take_comparison(&excerpt, &own);
     if (is_group(own.reason))
-        take_members(&excerpt, &own);
+        take_members(&excerpt, &own, test);
     take_output(&excerpt, test);
     return excerpt;
 }

@@ -11,6 +11,7 @@ enum { MOST_COMPARISON_LINES = 6, MOST_MIDDLE_FRAMES = 3, MOST_MEMBERS = 5, MOST
 struct other_exception {
     struct span text; /* its first line */
     struct frame raised;
+    struct frame through; /* the project's last frame, if it was raised in a library */
 };
 
 /* Each piece lies in the test's text, and is empty if that does not show it. A count may be more than are kept. */

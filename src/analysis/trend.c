@@ -43,7 +43,9 @@ static void find_branches(struct step_facts *facts)
     for (size_t i = 0; i < facts->history->column_count; i++) {
         const struct column *column = &facts->history->columns[i];
         steps[i].branch = first_with(&branches, column->branch, i);
-        steps[i].commit = column->commit ? first_with(&commits, column->commit, i) : NOT_FOUND;
+        /* Nothing was fixed between the runs of one log. */
+        steps[i].commit =
+            column->commit || facts->history->logs == 1 ? first_with(&commits, column->commit, i) : NOT_FOUND;
         struct step *branch = &steps[steps[i].branch];
         steps[i].unnamed_before = branch->unnamed;
         branch->unnamed += column->has_unnamed;
@@ -231,7 +233,7 @@ static bool failure_is_gone(const struct step_facts *facts, size_t column)
 {
     const struct step *step = &facts->steps[column];
     const struct column *columns = facts->history->columns;
-    return step->branch == facts->main_branch && step->reach > column &&
+    return facts->history->logs > 1 && step->branch == facts->main_branch && step->reach > column &&
            (columns[step->reach].logs >= columns[column].logs || step->reach > step->next_whole);
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/completeness.h"
 #include "analysis/settle.h"
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "model/options.h"
 #include "read/record.h"
 
@@ -26,7 +27,7 @@ struct jsonl {
 /* Joining files leaves their byte order marks at the start of lines. */
 static struct span trimmed(struct span line)
 {
-    span_skip(&line, "\xEF\xBB\xBF");
+    span_skip(&line, UTF8_BYTE_ORDER_MARK);
     while (span_last(line) == '\r')
         line.length--;
     return span_trim(line);

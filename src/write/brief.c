@@ -89,6 +89,7 @@ static void add_other_exception(struct brief *brief, const char *label, const st
     if (!exception->text.length)
         return;
     add_indented(brief, label, exception->text);
+    add_frame(brief, "  through ", &exception->through);
     add_frame(brief, "  raised in ", &exception->raised);
 }
 

@@ -3,7 +3,7 @@ import os
 import subprocess
 import sys
 
-from awkward import unittest_log
+from awkward import stored_run, unittest_log
 from support import SAMPLES, FolderCase, testglean
 
 SHOP = """\
@@ -23,6 +23,11 @@ def check():
     except ZeroDivisionError as error:
         first = error
     raise ExceptionGroup("bad order", [first, ExceptionGroup("inner", [OSError(n) for n in range(6)])])
+def configure():
+    try:
+        load("[")
+    except ValueError:
+        raise OSError("bad settings")
 """
 TESTS = """\
 import sys, unittest
@@ -40,6 +45,8 @@ class T(unittest.TestCase):
         print(*range(9), sep="\\n", file=sys.stderr)
         print("not this")
         self.fail("no")
+    def test_chain_from_a_library(self):
+        shop.configure()
 """
 EXPECTED = ["""
     shop.load("{")
@@ -64,7 +71,9 @@ EXPECTED = ["""
     stderr: 6
     stderr: 7
     stderr: 8
-"""]
+""", """ (char 1)
+      through shop.py, line 3: return json.loads(text)
+      raised in /"""]
 
 
 class RunnerCase(FolderCase):
@@ -106,3 +115,9 @@ class Deselect(RunnerCase):
         done = testglean("-f", "deselect", SAMPLES / "unittest.log")
         self.assertEqual(done.stdout, "")
         self.assertIn("left out 9 tests that pytest did not run", done.stderr)
+
+    def test_a_test_that_pytest_would_leave_out_too_is_named(self):
+        log = stored_run(tests={"test_a": "failed", "test_ab": "passed", "test_b": "passed"})
+        self.assertIn("1 more test, such as t.py::test_ab;",
+                      testglean("-f", "deselect", "--status=failed", stdin=log).stderr)
+        self.assertEqual(testglean("-f", "deselect", "--match=_b|_ab", stdin=log).stderr, "")

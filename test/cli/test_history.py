@@ -110,6 +110,11 @@ class Identity(FolderCase):
         loop = self.write("loop.log", "".join(verbose_log(test_a=word) for word in ["ok", "FAIL", "ok", "ok"]))
         self.assertEqual(self.figures(loop), [[None, 4, 1, 0, "flaky"]])
 
+    def test_a_later_run_of_the_same_log_fixes_nothing(self):
+        for later, trend in ({"test_a": "ok"}, "flaky"), ({}, "broken"):
+            log = self.write("log", verbose_log(test_a="FAIL", test_b="ok") + verbose_log(test_b="ok", **later))
+            self.assertEqual(self.figures(log)[0][-1], trend)
+
     def test_a_test_may_have_passed_where_the_log_has_only_dots(self):
         failing = self.write("failing.log", verbose_log(test_a="FAIL"))
         dots = self.write("dots.log", ".\n" + "-" * 70 + "\nRan 1 test in 0.001s\n\nOK\n")
