@@ -18,6 +18,7 @@ static const struct {
     [NOTE_PROPERTY] = {"property", {FIELD_ID, FIELD_KEY, FIELD_VALUE}},
     [NOTE_AGAIN] = {"again", {FIELD_ID, FIELD_SECONDS}},
     [NOTE_STOP] = {"stop", {FIELD_ID, FIELD_SECONDS}},
+    [NOTE_RESUME] = {"resume", {FIELD_ID}},
     [NOTE_FAILURE] = {"failure", {FIELD_MESSAGE}},
     [NOTE_DEATH] = {"death", {FIELD_EXCEPTION, FIELD_MESSAGE, FIELD_TEXT, FIELD_IS_WANTED}},
     [NOTE_COUNT] = {"count", {FIELD_KEY, FIELD_VALUE}},

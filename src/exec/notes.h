@@ -6,8 +6,9 @@
  * After the notes "run" and "end" the runner waits for an answer, so that testglean knows which of the output is the
  * run's. An answer is a file of fields, ended by an empty one:
  *
- *     run-N.start   seconds until the time-out or 0, whether all output is kept, whether it is a rerun, ids to leave
- * out run-N.end     whether --known excuses the run
+ * - run-N.start has the seconds until the time-out or 0; whether all output is kept; whether the run is a rerun;
+ *   whether it may check a coverage threshold; and ids, after "-" to leave the test out or after "!" to run it last.
+ * - run-N.end has whether --known excuses the run.
  *
  * Under --timeout each process of the run offers its stacks in run-N.stacks-1, run-N.stacks-2 and so on. */
 #ifndef EXEC_NOTES_H
@@ -23,6 +24,7 @@ enum note_kind {
     NOTE_PROPERTY,
     NOTE_AGAIN, /* an attempt has ended, and a plugin starts another */
     NOTE_STOP,
+    NOTE_RESUME,  /* a test that has stopped has a further result */
     NOTE_FAILURE, /* that is no test's */
     NOTE_DEATH,   /* by an exception */
     NOTE_COUNT,   /* of the closing line */

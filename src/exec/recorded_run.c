@@ -43,28 +43,47 @@ static void set_names(const struct tg_run *run, struct tg_test *test, const stru
     }
 }
 
+static struct running_test *add_running(struct recorded_run *recorded, size_t index, const struct assembly *assembly)
+{
+    struct running_test *running =
+        memory_grow(recorded->running, recorded->running_count, &recorded->running_capacity, sizeof *running);
+    if (!running)
+        return NULL;
+    recorded->running = running;
+    running += recorded->running_count++;
+    *running = (struct running_test){
+        .index = index, .since = monotonic_time(), .details = {.limit = assembly->options->max_output}};
+    return running;
+}
+
 static void start_test(struct recorded_run *recorded, const struct note *note, struct assembly *assembly)
 {
     struct tg_run *run = &recorded->run;
     struct tg_test **tests =
         memory_grow(run->tests, run->test_count, &recorded->test_capacity, sizeof(struct tg_test *));
     run->tests = tests ? tests : run->tests;
-    struct running_test *running =
-        memory_grow(recorded->running, recorded->running_count, &recorded->running_capacity, sizeof *running);
-    recorded->running = running ? running : recorded->running;
-    struct tg_test *test = tests && running ? assembly_new_test(assembly, 0) : NULL;
-    if (!test)
+    struct tg_test *test = tests ? assembly_new_test(assembly, 0) : NULL;
+    struct running_test *running = test ? add_running(recorded, run->test_count, assembly) : NULL;
+    if (!running)
         return;
     set_names(run, test, note, assembly);
     if (note->fields[FIELD_DESCRIPTION].length)
         test_edit(assembly->arena, test)->description = assembly_keep_line(assembly, note->fields[FIELD_DESCRIPTION]);
     if (!span_equal(note->fields[FIELD_FILE], span_of(recorded->latest_file)))
         recorded->latest_file = arena_text_or_null(assembly->arena, note->fields[FIELD_FILE]);
-    running[recorded->running_count++] = (struct running_test){.index = run->test_count,
-                                                               .file = test->file ? test->file : recorded->latest_file,
-                                                               .since = monotonic_time(),
-                                                               .details = {.limit = assembly->options->max_output}};
+    running->file = test->file ? test->file : recorded->latest_file;
     tests[run->test_count++] = test;
+}
+
+static bool resume_test(struct recorded_run *recorded, const struct note *note, const struct assembly *assembly)
+{
+    size_t place = recorded->run.test_count;
+    while (place && !span_is(note->fields[FIELD_ID], recorded->run.tests[place - 1]->id))
+        place--;
+    struct running_test *running = place ? add_running(recorded, place - 1, assembly) : NULL;
+    if (running)
+        clip_add(&running->details, span_of(recorded->run.tests[place - 1]->extra->details));
+    return running;
 }
 
 /* The first result of the worst status gives the exception, the message and the place. */
@@ -206,6 +225,8 @@ bool recorded_run_add(struct recorded_run *recorded, const struct note *note, st
     case NOTE_AGAIN:
     case NOTE_STOP:
         return add_to_test(recorded, note, assembly);
+    case NOTE_RESUME:
+        return resume_test(recorded, note, assembly);
     case NOTE_FAILURE:
         recorded->failure = assembly_keep_line(assembly, note->fields[FIELD_MESSAGE]);
         break;

@@ -176,7 +176,8 @@ static void answer_start(const struct recording *recording, struct recorded_run 
     buffer_add_byte(answer, '\0');
     add_field(answer, options->capture == CAPTURE_ALL);
     add_field(answer, recorded->repeats != NULL);
-    rerun_add_settled(answer, recorded->repeats, options);
+    add_field(answer, rerun_checks_coverage(recorded->repeats));
+    rerun_add_ids(answer, recorded->repeats, options);
 }
 
 static bool is_excused(const struct recording *recording, const struct recorded_run *recorded)

@@ -17,6 +17,20 @@ bool rerun_is_needed(const struct recorded_run *recorded, const tg_options *opti
     return is_needed;
 }
 
+bool rerun_checks_coverage(const struct recorded_run *latest)
+{
+    while (latest && latest->run.stopped_early && !recorded_run_died(latest))
+        latest = latest->repeats;
+    return !latest;
+}
+
+static void add_id(struct buffer *out, char sign, struct span id)
+{
+    buffer_add_byte(out, sign);
+    buffer_add(out, id);
+    buffer_add_byte(out, '\0');
+}
+
 /* A fixture runs again only with its tests, although they may have passed. */
 static bool is_in_any(const struct table *failed_scopes, const struct tg_test *test)
 {
@@ -27,7 +41,7 @@ static bool is_in_any(const struct table *failed_scopes, const struct tg_test *t
     return false;
 }
 
-void rerun_add_settled(struct buffer *out, const struct recorded_run *latest, const tg_options *options)
+void rerun_add_ids(struct buffer *out, const struct recorded_run *latest, const tg_options *options)
 {
     struct table decided = {0};
     struct table failed_scopes = {0};
@@ -35,8 +49,11 @@ void rerun_add_settled(struct buffer *out, const struct recorded_run *latest, co
     struct buffer scope = {0};
     for (const struct recorded_run *recorded = latest; recorded; recorded = recorded->repeats) {
         const struct tg_run *run = &recorded->run;
-        for (size_t i = 0; i < recorded->running_count; i++)
-            table_put(&decided, span_of(run->tests[recorded->running[i].index]->id), 0);
+        for (size_t i = 0; i < recorded->running_count; i++) {
+            const struct span id = span_of(run->tests[recorded->running[i].index]->id);
+            add_id(out, '!', id);
+            table_put(&decided, id, 0);
+        }
         for (size_t t = 0; t < run->test_count; t++) {
             if (!has_to_pass(run, run->tests[t], options))
                 continue;
@@ -46,10 +63,8 @@ void rerun_add_settled(struct buffer *out, const struct recorded_run *latest, co
         }
         for (size_t t = 0; t < run->test_count; t++) {
             const struct span id = span_of(run->tests[t]->id);
-            if (id.length && !table_has(&decided, id) && !is_in_any(&failed_scopes, run->tests[t])) {
-                buffer_add(out, id);
-                buffer_add_byte(out, '\0');
-            }
+            if (id.length && !table_has(&decided, id) && !is_in_any(&failed_scopes, run->tests[t]))
+                add_id(out, '-', id);
             table_put(&decided, id, 0);
         }
     }

@@ -93,7 +93,7 @@ static void mark_retries(struct joined_runs *runs, size_t first, bool has_exited
         const struct recorded_run *recorded = runs->items[i].recorded;
         struct tg_run *run = runs->items[i].run;
         run->is_rerun = recorded ? recorded->repeats != NULL : attempt > 0;
-        run->is_retry |= run->is_rerun || (has_exited_well && i > first);
+        run->is_retry |= run->is_rerun || (has_exited_well && i > 0);
     }
 }
 

@@ -146,6 +146,9 @@ static bool must_be_masked(struct span text, struct span piece, const char *sour
     const bool ends_word = !is_word(span_at(after, 0)) || !is_word(span_last(piece));
     if (is_start && is_end)
         return (starts_word && ends_word) || (piece.length >= SHORTEST_PARAMETER && !span_contains(piece, "_"));
+    /* pprint breaks a long string at its spaces. */
+    if ((is_start || is_end) && piece.length >= SHORTEST_PARAMETER && span_contains(span_trim(piece), " "))
+        return true;
     return (is_cut_before || (is_start && starts_word)) && (is_cut_after || (is_end && ends_word));
 }
 

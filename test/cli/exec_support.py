@@ -1,5 +1,6 @@
 """Shared by the tests of --exec, which start real runners."""
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -10,6 +11,9 @@ from support import BINARY, FolderCase, records
 
 PYTEST = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider"]
 UNITTEST = [sys.executable, "-m", "unittest"]
+XDIST = ["-p", "xdist.plugin", "-n", "2"]
+PYTEST_COV = ["-p", "pytest_cov.plugin", "--cov"]
+COVERAGE = f"{shlex.quote(sys.executable)} -m coverage"
 PATIENCE = 120
 PASSING = "test_a (m.T) ... ok\n\n" + "-" * 70 + "\nRan 1 test in 0.1s\n\nOK\n"
 
@@ -73,8 +77,8 @@ class ExecCase(FolderCase):
     def setUp(self):
         super().setUp()
         self.environment = {name: value for name, value in os.environ.items()
-                            if name not in ("PYTHONUNBUFFERED", "PYTHONFAULTHANDLER")}
-        self.environment.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTHONDONTWRITEBYTECODE="1")
+                            if name in ("PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH") or name.endswith("SAN_OPTIONS")}
+        self.environment.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTHONDONTWRITEBYTECODE="1", LC_ALL="C.UTF-8")
 
     def start(self, *arguments, **options):
         for name in ("waiting", "report.jsonl"):
@@ -115,6 +119,9 @@ class ExecCase(FolderCase):
 
     def statuses(self):
         return {test["name"]: test["status"] for test in self.report()[1]}
+
+    def wait_for_statuses(self, statuses):
+        wait_until(lambda: (self.folder / "report.jsonl").exists() and self.statuses() == statuses)
 
     def named(self, name):
         (test,) = [test for test in self.report()[1] if test["name"] == name]

@@ -1,13 +1,16 @@
 """--exec and --timeout, with real runners, real signals and a real terminal."""
+import fcntl
 import os
 import pty
 import select
 import signal
+import struct
 import subprocess
 import sys
+import termios
 
-from exec_support import (HANG, HUNG_LINE, PASSING, PATIENCE, PYTEST, TOX, UNITTEST, ExecCase, hear_signals, state_of,
-                          wait_until)
+from exec_support import (HANG, HUNG_LINE, PASSING, PATIENCE, PYTEST, TOX, UNITTEST, XDIST, ExecCase, hear_signals,
+                          state_of, wait_until)
 from support import BINARY
 
 
@@ -59,6 +62,10 @@ class Command(ExecCase):
         self.assertRegex(self.shown, r"(?s)^test_a .*\nOK\n.*1 passed")
         self.run_command("-f", "ids", "--exec", "printf", PASSING)
         self.assertEqual((self.shown, self.warnings), ("m.T.test_a\n", PASSING))
+
+    def test_no_tee_shows_only_the_report(self):
+        self.run_command("--no-tee", "-f", "ids", "--exec", "printf", PASSING)
+        self.assertEqual((self.shown, self.warnings), ("m.T.test_a\n", ""))
 
     def test_pythons_variables_are_set_unless_the_user_has(self):
         command = ["sh", "-c", 'echo "$PYTHONUNBUFFERED,$PYTHONFAULTHANDLER"']
@@ -172,7 +179,7 @@ class Runners(ExecCase):
 
     def test_a_hang_under_xdist(self):
         self.write_suite(HANG)
-        self.assert_times_out(*PYTEST, "-p", "xdist.plugin", "-n", "2")
+        self.assert_times_out(*PYTEST, *XDIST)
 
     def test_tox(self):
         self.write("tox.ini", TOX)
@@ -219,20 +226,37 @@ class Terminal(ExecCase):
         self.screen = b""
 
     def type(self, keys, until=None):
+        """Returns what was shown before `until`."""
         os.write(self.terminal, keys.encode())
         while until and until.encode() not in self.screen:
             self.assertTrue(select.select([self.terminal], [], [], PATIENCE)[0], self.screen)
             self.screen += os.read(self.terminal, 65536)
-        if until:
-            self.screen = self.screen.partition(until.encode())[2]
+        shown, _, self.screen = self.screen.partition(until.encode()) if until else (b"", b"", self.screen)
+        return shown.decode()
 
     def test_ctrl_c_reaches_the_runner_once(self):
         self.write_suite(HANG)
         self.type("$T -o report.jsonl --exec $PYTHON -m pytest -v; echo status $?\n")
         self.waiting_process()
         self.type("\x03", until="1 passed")
-        self.type("", until="status 2")
+        (warning,) = [line for line in self.type("", until="status 2").splitlines() if "testglean: " in line]
+        self.assertRegex(warning, "^testglean: warning: .*test_b")
         self.assertEqual([test["name"] for test in self.red_tests()], ["test_b"])
+
+    def resize(self, columns):
+        fcntl.ioctl(self.terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
+
+    def test_the_command_has_colour_and_follows_the_width(self):
+        self.write_tests(test_a="print('width', os.get_terminal_size().columns)",
+                         test_b="[time.sleep(0.01) for _ in iter(lambda: os.get_terminal_size().columns, 133)]")
+        self.resize(97)
+        self.type("TERM=xterm $T -o report.jsonl --exec $PYTHON -m pytest -s; echo status $?\n", until="width 97")
+        self.resize(133)
+        self.assertIn("\x1b[32m", self.type("", until="status 0"))
+        self.assertEqual(self.statuses(), {"test_a": "passed", "test_b": "passed"})
+
+    def test_output_that_is_not_shown_on_the_terminal_has_none(self):
+        self.type("$T --no-tee -o report.jsonl --exec sh -c 'test -t 1'; echo status $?\n", until="status 1")
 
     def test_a_debugger_gets_the_terminal_and_the_script_gets_it_back(self):
         self.write_suite("breakpoint(); pass")

@@ -54,7 +54,8 @@ class Case:
         return cls(log=path.with_suffix(".log").read_bytes(), **json.loads(path.with_suffix(".json").read_text()))
 
 
-def record(runner, python, seed):
+def record(runner, python, seed, before=()):
+    """`before` goes in front of the command."""
     name = f"{python.label(runner)}-seed{seed}"
     suite = SUITES[runner](random.Random(name), python)
     with tempfile.TemporaryDirectory() as scratch:
@@ -69,7 +70,7 @@ def record(runner, python, seed):
         environment.update(suite.environment, JOURNAL=str(journal), PYTHONPATH=str(project), PYTHONHASHSEED="0",
                            LC_ALL="C.UTF-8")
         command = [python.path, *suite.arguments]
-        log = subprocess.run(command, cwd=project, env=environment, timeout=300, stdin=subprocess.DEVNULL,
+        log = subprocess.run([*before, *command], cwd=project, env=environment, timeout=300, stdin=subprocess.DEVNULL,
                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
         events = [json.loads(line) for line in journal.read_text().splitlines()]
     settings = [f"{key}={value}" for key, value in suite.environment.items()]

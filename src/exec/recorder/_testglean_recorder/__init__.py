@@ -52,13 +52,19 @@ def marker_of(process: str) -> str:
     return os.path.join(FOLDER, "running-" + process)
 
 
+def patch(name: str, module: Any) -> None:
+    file, function = PATCHES[name]
+    try:
+        getattr(__import__(f"{__name__}.{file}", fromlist=[function]), function)(module)
+    except Exception:  # a version that the recorder does not know is read from its text
+        pass
+
+
 class PatchingLoader:
     """Stands in for a module's loader until the module is about to run."""
 
-    def __init__(self, loader: Any, file: str, function: str) -> None:
+    def __init__(self, loader: Any) -> None:
         self.loader = loader
-        self.file = file
-        self.function = function
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.loader, name)
@@ -66,10 +72,7 @@ class PatchingLoader:
     def exec_module(self, module: Any) -> None:
         module.__spec__.loader = module.__loader__ = self.loader
         self.loader.exec_module(module)
-        try:
-            getattr(__import__(f"{__name__}.{self.file}", fromlist=[self.function]), self.function)(module)
-        except Exception:  # a version that the recorder does not know is read from its text
-            pass
+        patch(module.__spec__.name, module)
 
 
 class Finder:
@@ -86,12 +89,14 @@ class Finder:
         finally:
             self.is_searching = False
         if spec and hasattr(spec.loader, "exec_module"):
-            loader: Any = PatchingLoader(spec.loader, *PATCHES[name])
+            loader: Any = PatchingLoader(spec.loader)
             spec.loader = loader
         return spec
 
 
 def install() -> None:
+    if "coverage" in sys.modules:  # a .pth file has started it, so it is measuring this
+        patch("coverage", sys.modules["coverage"])
     # A test can hand on a copy of the environment that was made before the variables were removed.
     if WORKER_OF not in os.environ and any(os.path.exists(marker_of(parent)) for parent in lineage[:-1]):
         remove_variables()

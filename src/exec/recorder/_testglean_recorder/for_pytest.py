@@ -77,6 +77,7 @@ class Recorder:
         self.seconds: dict[str, float] = {}  # of each test that is running, so far
         self.retried: set[str] = set()  # of those, the ones between two attempts
         self.red: set[str] = set()
+        self.sections: dict[str, dict[tuple[str, str], None]] = {}  # a subtest's are in no later report
         self.red_results = 0
         self.failed_reports = 0  # which leaves out the attempts before a test's last
         self.interrupt: Any = None
@@ -97,7 +98,7 @@ class Recorder:
                     "collectonly", "showfixtures", "show_fixtures_per_test", "setuponly", "setupplan", "cacheshow")):
                 self.notes.begin("pytest", "", str(self.config.rootpath), is_retry=getattr(option, "lf", False))
             coverage = self.config.pluginmanager.getplugin("_cov")
-            if coverage and self.notes.is_partial:
+            if coverage and not self.notes.checks_coverage:
                 coverage.options.cov_fail_under = 0
 
     @hook(optionalhook=True)
@@ -117,6 +118,8 @@ class Recorder:
             if deselected:
                 items[:] = [item for item in items if self.id_of(item.nodeid) not in settled]
                 self.config.hook.pytest_deselected(items=deselected)
+            if self.notes.died:
+                items.sort(key=lambda item: self.id_of(item.nodeid) in self.notes.died)
 
     def attach_exception(self, outcome: Any, call: Any, node: Any) -> None:
         with self.notes:
@@ -159,8 +162,10 @@ class Recorder:
 
     def send_output(self, report: Any) -> None:
         if report.sections and (report.nodeid in self.red or self.notes.keeps_all_output):
+            sections = self.sections.setdefault(report.nodeid, {})
+            sections.update(dict.fromkeys((title, text) for title, text in report.sections))
             self.notes.send("output", self.id_of(report.nodeid), "".join(
-                f" {title} ".center(80, "-") + "\n" + text.rstrip("\n") + "\n" for title, text in report.sections))
+                f" {title} ".center(80, "-") + "\n" + text.rstrip("\n") + "\n" for title, text in sections))
 
     @hook(tryfirst=True)
     def pytest_collectreport(self, report: Any) -> None:
@@ -204,6 +209,7 @@ class Recorder:
                 self.seconds[nodeid] = 0.0
                 self.retried.add(nodeid)
                 self.red.discard(nodeid)
+                self.sections.pop(nodeid, None)
             elif report.when == "teardown" and nodeid not in self.retried:
                 for key, value in report.user_properties:
                     self.notes.send("property", self.id_of(nodeid), text_of(key), text_of(value))
@@ -220,6 +226,7 @@ class Recorder:
     def send_stop(self, nodeid: str, seconds: str) -> None:
         self.notes.send("stop", self.id_of(nodeid), seconds)
         del self.seconds[nodeid]
+        self.sections.pop(nodeid, None)
         self.red.discard(nodeid)
 
     def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
@@ -264,8 +271,9 @@ class Recorder:
             stopped_early = bool(self.interrupt or session.shouldstop or session.shouldfail)
             if self.interrupt:
                 self.send_interrupt(status)
-            # pytest-cov, for one, fails a run by counting a further failed test.
-            are_tests_the_cause = (self.failed_reports >= max(session.testsfailed, 1)
+            # pytest-cov, for one, fails a run by counting a further failed test. After a part of the tests that means
+            # nothing, and a rerun checks it again.
+            are_tests_the_cause = (self.failed_reports >= max(0 if stopped_early else session.testsfailed, 1)
                                    and (is_untouched or status == INTERRUPTED))
             if outcome.excinfo:
                 exception, message, _, _ = describe(outcome.excinfo[1], "")

@@ -9,6 +9,8 @@ from typing import Any
 from . import FOLDER, add_variables
 from .notes import Notes
 
+FOLDER_NAME = os.path.basename(FOLDER)
+
 
 def patch_orchestrator(module: Any) -> None:
     """tox and nox give each command an environment of their own making, which may lack PYTHONPATH."""
@@ -25,7 +27,13 @@ def patch_orchestrator(module: Any) -> None:
 
 
 def patch_coverage(module: Any) -> None:
-    """A rerun adds to the data of the earlier attempts. If one died its data is lost, so no threshold can hold."""
+    """The recorder is no part of the project. A rerun adds to the data of the earlier attempts; if one died its data
+    is lost, so no threshold can hold."""
+    def leave_out_recorder(add: Any) -> Any:
+        return lambda self, files: add(self, {path: files[path] for path in files if FOLDER_NAME not in path})
+
+    module.CoverageData.add_lines = leave_out_recorder(module.CoverageData.add_lines)
+    module.CoverageData.add_arcs = leave_out_recorder(module.CoverageData.add_arcs)
     if os.path.exists(os.path.join(FOLDER, "rerun")):
         module.CoverageData.erase = lambda self, parallel=False: self._reset()
     if os.path.exists(os.path.join(FOLDER, "rerun-after-death")):

@@ -16,18 +16,34 @@ STATUSES = {"addFailure": "failed", "addError": "error", "addSkip": "skipped", "
 COUNTED = {"failures": "failures", "errors": "errors", "skipped": "skipped", "expected failures": "expectedFailures",
            "unexpected successes": "unexpectedSuccesses"}
 RED_LISTS = ("failures", "errors", "unexpectedSuccesses")
+# Without __module__, which has to agree with the function's frame.
+WRAPPED = ("__name__", "__qualname__", "__doc__")
 
 
 def call_before(owner: Any, name: str, action: Callable[[Any], None]) -> None:
     """Makes the method call action(self) first."""
     original = getattr(owner, name)
 
-    @functools.wraps(original)
+    @functools.wraps(original, WRAPPED)
     def method(self: Any, *arguments: Any, **options: Any) -> Any:
         action(self)
         return original(self, *arguments, **options)
 
     setattr(owner, name, method)
+
+
+def before_imports(_: Any) -> None:
+    """Of the tests."""
+    if not Notes.is_in_run:
+        remove_variables()
+
+
+def before_test(_: Any) -> None:
+    """A runner that is not recorded has tests too, and a run that one of them starts is no result."""
+    if not Notes.is_in_run:
+        Notes.is_in_run = True
+        with Notes():
+            Notes.mark_process()
 
 
 def patch(module: Any) -> None:
@@ -39,19 +55,19 @@ def patch(module: Any) -> None:
     patch_runner(module.TextTestRunner)
     module.TextTestRunner.__init_subclass__ = classmethod(patch_subclass)
     call_before(module.TestResult, "__init__", Run.take_result)
-    # The tests are imported next.
-    call_before(module.TestProgram, "_initArgParsers", lambda program: remove_variables())
+    call_before(module.TestResult, "startTest", before_test)
+    call_before(module.TestProgram, "_initArgParsers", before_imports)
 
 
 def patch_django(module: Any) -> None:
-    call_before(module.DiscoverRunner, "__init__", lambda runner: remove_variables())
+    call_before(module.DiscoverRunner, "__init__", before_imports)
     call_before(module.RemoteTestResult, "__init__", Run.take_result_of_worker)
 
 
 def patch_runner(runner: Any) -> None:
     original = runner.run
 
-    @functools.wraps(original)
+    @functools.wraps(original, WRAPPED)
     def run(self: Any, *arguments: Any, **options: Any) -> Any:
         if Notes.is_in_run or not arguments:
             return original(self, *arguments, **options)
@@ -120,13 +136,18 @@ def describe_import_error(text: str, module: str) -> tuple[str, str, str, int] |
     return raised[1], raised[2] or "", file, int(line)
 
 
-def deselect(suite: Any, settled: frozenset[str]) -> bool:
-    """Returns whether anything is left of it."""
-    members = members_of(suite)
-    if members is None:
-        return not isinstance(suite, unittest.TestCase) or Test(suite).id not in settled
-    members[:] = [member for member in members if deselect(member, settled)]
-    return bool(members)
+def take_out(suite: Any, ids: frozenset[str]) -> list[Any]:
+    """Removes those tests, and the suites that are empty then. Returns the tests."""
+    members = members_of(suite) or []
+    taken, kept = [], []
+    for member in members:
+        if isinstance(member, unittest.TestCase) and Test(member).id in ids:
+            taken.append(member)
+        else:
+            taken += take_out(member, ids)
+            kept += [member] if members_of(member) != [] else []
+    members[:] = kept
+    return taken
 
 
 class Run:
@@ -136,6 +157,7 @@ class Run:
         self.notes = Notes()
         self.result: Any = None
         self.running: dict[int, Test] = {}  # by the identity of the runner's object
+        self.latest_id = ""
         self.has_forked_workers = self.is_replayed = False
         self.formatter = unittest.TestResult()
         self.start = Real.clock()
@@ -145,7 +167,9 @@ class Run:
             self.notes.begin("unittest", name_of_main(suite))
             self.start = Real.clock()
             if self.notes.settled:
-                deselect(suite, self.notes.settled)
+                take_out(suite, self.notes.settled)
+            if self.notes.died and hasattr(suite, "addTests") and not hasattr(suite, "subsuites"):
+                suite.addTests(take_out(suite, self.notes.died))
             # Django's workers report to the result when a whole class is done. Forked ones can write notes themselves.
             if hasattr(suite, "subsuites"):
                 self.has_forked_workers = sys.modules["multiprocessing"].get_start_method() == "fork"
@@ -204,6 +228,7 @@ class Run:
         description = case.shortDescription() if getattr(result, "descriptions", True) else None
         self.notes.send("start", test.id, test.name, file_of(test.module), description or "")
         self.running[id(case)] = test
+        self.latest_id = test.id
         test.start = Real.clock()
 
     def add_duration(self, result: Any, case: Any, seconds: float) -> None:
@@ -229,7 +254,10 @@ class Run:
         is_alone = id(case) not in self.running  # as a fixture is
         if is_alone and status == "skipped" and Test(case).id in self.notes.settled:
             return
-        if is_alone:
+        if is_alone and Test(case).id == self.latest_id:  # a cleanup has failed after its fixture
+            self.notes.send("resume", self.latest_id)
+            self.running[id(case)] = Test(case)
+        elif is_alone:
             self.start_test(result, case)
         test = self.running[id(case)]
         if status in ("failed", "error"):

@@ -84,7 +84,9 @@ class Notes:
         self.deadline = 0.0
         self.keeps_all_output = False
         self.is_partial = False
+        self.checks_coverage = True
         self.settled: frozenset[str] = frozenset()
+        self.died: frozenset[str] = frozenset()
 
     def __enter__(self) -> None:
         pass
@@ -110,9 +112,13 @@ class Notes:
         Notes.is_in_run = False
         add_variables(os.environ)
 
+    @staticmethod
+    def mark_process() -> None:
+        Real.close(Real.open(marker_of(lineage[-1]), APPEND | os.O_CREAT, 0o600))
+
     def begin(self, runner: str, module: str = "", directory: str = "", is_retry: bool = False) -> None:
         try:
-            Real.close(Real.open(marker_of(lineage[-1]), APPEND | os.O_CREAT, 0o600))
+            self.mark_process()
             self.path, self.descriptor = create_next(os.path.join(FOLDER, "run-"))
             status = Real.fstat(self.descriptor)
             self.identity = (status.st_dev, status.st_ino)
@@ -130,10 +136,10 @@ class Notes:
     def follow(self, path: str) -> None:
         """Takes the answer to the start of that run."""
         self.path = path
-        seconds, keeps_all_output, is_partial, *settled = self.answer("start") or ["0", "0", "0"]
-        self.keeps_all_output = keeps_all_output == "1"
-        self.is_partial = is_partial == "1"
-        self.settled = frozenset(settled)
+        seconds, *fields = self.answer("start") or ["0", "0", "0", "1"]
+        self.keeps_all_output, self.is_partial, self.checks_coverage = (flag == "1" for flag in fields[:3])
+        self.settled = frozenset(field[1:] for field in fields[3:] if field[0] == "-")
+        self.died = frozenset(field[1:] for field in fields[3:] if field[0] == "!")
         if float(seconds):
             self.deadline = Real.clock() + float(seconds)
             self.offer_stacks()
