@@ -142,6 +142,7 @@ test-static: all static
 
 test-differential: $(BUILD)/testglean
 	$(PYTHON) test/differential/run.py
+	$(PYTHON) test/differential/recorded.py
 
 sanitize:
 	$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test

@@ -7,7 +7,7 @@ build='gcc libc6-dev binutils make pkg-config libxml2-dev libpcre2-dev libarchiv
     liblzma-dev libzstd-dev libbz2-dev'
 packaging='dpkg-dev xz-utils'
 tests='check python3 python3-pytest python3-pytest-xdist python3-pytest-rerunfailures python3-pytest-subtests
-    python3-pytest-timeout python3-xmlrunner parallel time tox zstd'
+    python3-pytest-timeout python3-pytest-cov python3-django python3-xmlrunner nox parallel time tox zstd'
 # shellcheck disable=SC2086 # one word for each package
 set -- $build $packaging $tests "$@"
 
