@@ -183,14 +183,20 @@ for (const id of ["cancel", "another"]) {
     byId("choose").focus();
   });
 }
-byId("downloads").append(...Object.entries(DOWNLOADS).map(([format, [label]]) =>
-  button("", format, () => download(format), label)));
+fill("downloads", element("span", "muted", "Download"),
+     ...Object.entries(DOWNLOADS).map(([format, [label]]) => button("", format, () => download(format), label)));
 byId("files").addEventListener("change", ({ target }) => {
   if (target.files.length) read(fileEntries(target.files));
   target.value = "";
 });
 
 addEventListener("paste", (event) => readTransfer(event, event.clipboardData));
+// A phone's keyboard may type the clipboard's text and send no paste event.
+byId("text").addEventListener("beforeinput", (event) => {
+  if (!event.data?.includes("\n")) return;
+  event.preventDefault();
+  read([textEntry("-", event.data)]);
+});
 addEventListener("message", (event) => { if (event.data === "drag") byId("veil").hidden = false; });
 addEventListener("dragenter", () => { byId("veil").hidden = false; });
 addEventListener("dragover", (event) => event.preventDefault());

@@ -18,10 +18,10 @@ from support import FolderCase, testglean
 
 WIDE = 1280
 CHROMIUM_FLAGS = ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-background-networking",
-                  "disable-component-update", "disable-sync", "disable-dev-shm-usage"]
+                  "disable-component-update", "disable-sync", "disable-dev-shm-usage", "disable-smooth-scrolling"]
 FIREFOX_SWITCHED_OFF = [
     "app.normandy.enabled", "app.update.auto", "browser.newtabpage.enabled", "browser.region.update.enabled",
-    "browser.download.alwaysOpenPanel",
+    "browser.download.alwaysOpenPanel", "general.smoothScroll",
     "browser.safebrowsing.downloads.enabled", "browser.safebrowsing.malware.enabled",
     "browser.safebrowsing.phishing.enabled", "browser.search.update", "datareporting.healthreport.uploadEnabled",
     "datareporting.policy.dataSubmissionEnabled", "dom.push.connection.enabled", "extensions.update.enabled",

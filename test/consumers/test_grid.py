@@ -172,9 +172,12 @@ class Grid(PageCase):
         strip.click()
         self.assert_in_view(".row:nth-child(30):has(#cell)")
 
-    def test_escape_closes_the_panel_from_its_buttons(self):
+    def test_the_arrow_keys_and_escape_work_from_the_buttons_of_the_panel(self):
         self.open(NIGHTLY)
-        self.click_at(0.5)
+        self.click_at(0.75)
+        self.find("[data-key=older]").send_keys(Keys.LEFT, Keys.DOWN)
+        self.assertEqual(self.texts(".row:has(#cell) .name, #cell b"),
+                         ["tests/test_shop.py::TestCart::test_currencies", "Run 4: failed"])
         self.find("[data-key=older]").send_keys(Keys.ESCAPE)
         self.assertEqual((self.texts("#cell"), len(self.texts(".strip:focus"))), ([], 1))
 

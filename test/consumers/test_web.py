@@ -146,7 +146,7 @@ class Web(PageCase):
         self.choose(self.write("cut.gz", gzip.compress(LOG.read_bytes())[:-200]))
         self.await_stage("result")
         self.assertRegex(self.find("#problems").text, r"Could not be read whole\s+cut\.gz: ")
-        self.in_frame("header.passed", [])
+        self.in_frame("#verdict", ["Failed"])
 
     def test_a_file_that_is_too_large_is_refused_and_the_page_goes_on(self):
         large = self.write("large.log", "")
@@ -188,6 +188,17 @@ class InChromium(Chromium, Web):
         for kind in "dragEnter", "dragOver", "drop":
             self.browser.execute_cdp_cmd("Input.dispatchDragEvent", {"type": kind, "x": 200, "y": 200, "data": data})
         self.assert_downloads(["jsonl", "html"], "logs", cwd=self.folder)
+
+    def test_text_that_a_keyboard_inserts_whole_is_read(self):
+        self.click("textarea")
+        self.browser.execute_cdp_cmd("Input.insertText", {"text": LOG.read_text()})
+        self.in_frame("#verdict", ["Failed"])
+
+    def test_a_page_that_the_browser_saved_still_works(self):
+        self.visit(self.write("saved.html", self.browser.page_source).as_uri())
+        self.click("#sample")
+        self.in_frame("#verdict", ["Failed"])
+        self.assertEqual(self.texts("#downloads button"), ["JUnit", "CSV", "JSON Lines", "HTML"])
 
     def test_every_recorded_log_gives_the_commands_bytes(self):
         """The module is the one build whose size_t has 32 bits, and whose patterns are not compiled to machine code."""

@@ -194,7 +194,7 @@ function drawCanvases() {
   const hints = [
     scale.perBar > 1
       ? `Each bar is the worst of ${counted(scale.perBar, noun)}, and is paler the fewer of them went that way.`
-      : "Choose a bar, or use the arrow keys, to see its message and its log.",
+      : "Choose a bar to see its message, its time and its log. The arrow keys then move from bar to bar.",
     scale.end - scale.first < columns.length &&
       `Flips and trends are of all ${counted(columns.length, noun)}; the other figures are of those in view.`,
     tests.length && !hasDurations &&
@@ -250,7 +250,13 @@ for (const control of [byId("from"), byId("to")]) {
   control.fromView = (key) => (columnsByKey.has(key) ? String(columnsByKey.get(key) + 1) : "");
 }
 addEventListener("keydown", (event) => event.key === "Escape" && !event.target.matches("input, select") && closeCell());
-byId("whole").addEventListener("click", () => changeView({ from: null, to: null }));
+byId("grid").addEventListener("keydown", (event) => {
+  if (event.key.startsWith("Arrow") && event.target.matches("#cell button")) onStripKey(chosen().strip, event);
+});
+byId("whole").addEventListener("click", () => {
+  changeView({ from: null, to: null });
+  stripOf(wholeRow).focus({ preventScroll: true });
+});
 // The width also changes when a scroll bar comes or goes, and a frame may have none at first.
 new ResizeObserver(() => requestAnimationFrame(() => byId("axis").clientWidth !== scale.width && drawCanvases()))
   .observe(byId("axis"));

@@ -10,17 +10,19 @@ const viewHas = (name, value) => view.getAll(name).includes(value);
 const toggled = (name, value) =>
   (viewHas(name, value) ? view.getAll(name).filter((other) => other !== value) : [...view.getAll(name), value]);
 
+// The address bar may lag behind this: browsers ignore some changes while a key is held down.
+const viewUrl = () => Object.assign(new URL(location.href), { hash: view.toString() }).href;
+
 // Sets each name to a value, a list of values, or null for none. A `step` is one that Back undoes.
 function remember(changes, step = false) {
   for (const [name, values] of Object.entries(changes)) {
     view.delete(name);
     for (const value of [values ?? []].flat()) if (value !== "") view.append(name, value);
   }
-  const url = new URL(location.href);
-  url.hash = view.toString();
+  const url = viewUrl();
   try {
     // The state tells an entry that was seen before from a link that has just been pasted.
-    history[step && url.href !== location.href ? "pushState" : "replaceState"]("seen", "", url);
+    history[step && url !== location.href ? "pushState" : "replaceState"]("seen", "", url);
   } catch (error) {
     // A sandboxed frame refuses, and so do browsers when a key is held down. The page works without its URL.
     if (error.name !== "SecurityError") throw error;
@@ -68,8 +70,9 @@ function linkButton(prepare = () => {}) {
   if (location.protocol === "about:") return null;
   const node = button("link copy", "copy", async () => {
     prepare(node);
+    remember({});
     // A page that is served without TLS has no clipboard, and a browser may refuse it.
-    const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+    const isCopied = await navigator.clipboard?.writeText(viewUrl()).then(() => true, () => false);
     node.textContent = isCopied ? "Link copied" : "The link is in the address bar";
   }, "Copy link");
   return node;
@@ -107,7 +110,9 @@ function showPaged(parent, key, items, size, makeRow, { isChosen = null, afterMo
     remember({ more: [...view.getAll("more"), key] });
     const row = addPage();
     afterMore();
-    (row.querySelector("summary, .strip") ?? row).focus();
+    const target = row.querySelector("summary, .strip") ?? row;
+    if (target.tabIndex < 0) target.tabIndex = -1;
+    target.focus();
   });
   function showMore() {
     const left = items.length - shown - later.size;
