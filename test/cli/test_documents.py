@@ -11,6 +11,10 @@ from support import BINARY, ROOT, SAMPLES, FolderCase, testglean
 README = (ROOT / "README.md").read_text()
 
 
+def readme_blocks(language):
+    return re.findall(f"```{language}\n(.*?)```", README, re.S)
+
+
 def manual_examples(page):
     """The literal blocks that run testglean, other than on other hosts or in a transcript."""
     blocks = re.findall(r"^\.Bd -literal.*?\n(.*?)^\.Ed", (ROOT / "man" / page).read_text(), re.M | re.S)
@@ -27,8 +31,10 @@ class Examples(FolderCase):
         self.environment = {**os.environ, "PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
         shutil.copytree(SAMPLES / "suite", self.folder, dirs_exist_ok=True)
         shutil.copytree(SAMPLES / "change/nightly", self.folder / "logs")
+        for name in ("pytest.log", "change/after/pytest.log"):
+            self.write(f"samples/{name}", (SAMPLES / name).read_text())
         log = (SAMPLES / "pytest.log").read_text()
-        for name in ("ci.log", "old.log", "accepted.log", "windows.log", "samples/pytest.log"):
+        for name in ("ci.log", "old.log", "accepted.log", "windows.log"):
             self.write(name, log)
         for name in ("linux.xml", "junit.xml", "mac.jsonl", "known.jsonl"):
             self.write(name, (SAMPLES / f"pytest.{name.split('.')[1]}").read_text())
@@ -41,11 +47,29 @@ class Examples(FolderCase):
                               capture_output=True, text=True)
 
     def test_the_readme_shows_a_real_summary(self):
-        command, shown = re.search(r"```console\n\$ (.*?)\n(.*?)```", README, re.S).groups()
+        [transcript] = readme_blocks("console")
+        command, shown = transcript[len("$ "):].split("\n", 1)
         self.assertEqual(self.run_example(command).stdout, shown)
 
+    def test_the_readme_shows_what_the_python_module_returns(self):
+        [transcript] = readme_blocks("pycon")
+        self.write("transcript.txt", transcript)
+        self.environment["PYTHONPATH"] = str(ROOT / "src/python")
+        done = self.run_example("python3 -m doctest transcript.txt")
+        self.assertEqual((done.returncode, done.stdout), (0, ""))
+
+    def test_the_readme_and_the_changelog_are_of_this_version(self):
+        version = testglean("--version").stdout.split()[1]
+        self.assertEqual(re.findall(r"testglean@v(\S+)", README), [version])
+        self.assertEqual(re.search(r"(?m)^## (.*)", (ROOT / "CHANGELOG.md").read_text())[1], version)
+
+    def test_the_readme_links_every_page_of_the_manual_and_nothing_missing(self):
+        links = {ROOT / path for path in re.findall(r"\]\(([^)#]+)", README)}
+        self.assertEqual(set(ROOT.glob("man/*")) - links, set())
+        self.assertEqual([link for link in links if not link.exists()], [])
+
     def test_every_example_runs(self):
-        examples = re.search(r"```sh\n(.*?)```", README, re.S)[1].splitlines()
+        examples = "".join(readme_blocks("sh")).splitlines()
         examples += manual_examples("testglean.1") + manual_examples("testglean-compare.7")
         self.assertGreater(len(examples), 12)
         for example in examples:

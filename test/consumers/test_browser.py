@@ -30,18 +30,6 @@ class Report(PageCase):
         return (self.script("return document.body.innerText"), self.texts("[aria-pressed=true]"),
                 self.values("input, select"))
 
-    def test_the_tiles_match_the_log_and_add_up(self):
-        for log in all_logs():
-            with self.subTest(log.name):
-                runs, tests = records(testglean("-f", "jsonl", log).stdout)
-                self.open(log)
-                total, *parts = (int(text.replace(",", "")) for text in self.texts(f"{TILES} b") or ["0"])
-                self.assertEqual((total, sum(parts)), (len(tests) + sum(run["unnamed"] for run in runs),) * 2)
-                if total == len(tests):
-                    for status in {test["status"] for test in tests}:
-                        count = sum(test["status"] == status for test in tests)
-                        self.assertEqual(self.texts(f"{TILES}.{status} b"), [f"{count:,}"])
-
     def test_failures_are_grouped_with_the_first_traceback_open(self):
         self.open(stdin=SHOP_LOG)
         self.assertEqual(self.texts("#verdict, #states"), ["Failed", "1 run, verified"])
@@ -341,6 +329,22 @@ class Report(PageCase):
                 self.assertEqual(len(self.texts(f"{closed} .name")), len(self.texts(closed)))
         self.assertIn("tests/test_loans.py::Fees::test_cap", self.texts(f"{closed} .name"))
 
+
+class InChromium(Chromium, Report):
+    """With the slow tests, which are of the data and not of a browser."""
+
+    def test_the_tiles_match_the_log_and_add_up(self):
+        for log in all_logs():
+            with self.subTest(log.name):
+                runs, tests = records(testglean("-f", "jsonl", log).stdout)
+                self.open(log)
+                total, *parts = (int(text.replace(",", "")) for text in self.texts(f"{TILES} b") or ["0"])
+                self.assertEqual((total, sum(parts)), (len(tests) + sum(run["unnamed"] for run in runs),) * 2)
+                if total == len(tests):
+                    for status in {test["status"] for test in tests}:
+                        count = sum(test["status"] == status for test in tests)
+                        self.assertEqual(self.texts(f"{TILES}.{status} b"), [f"{count:,}"])
+
     def test_200000_tests_make_a_small_page_that_can_be_searched(self):
         self.open(stdin=unittest_log([(f"m.C{number // 50}.test_{number}", "passed" if number % 10 else "error", "x")
                                       for number in range(200000)]))
@@ -348,8 +352,6 @@ class Report(PageCase):
         self.find("#search").send_keys("test_199999")
         self.assertEqual(self.texts("#matches, #list .name"), ["1 of 200,000", "m.C3999.test_199999"])
 
-
-class InChromium(Chromium, Report):
     def test_follows_the_colour_scheme(self):
         self.open(stdin=SHOP_LOG)
         self.addCleanup(self.browser.execute_cdp_cmd, "Emulation.setEmulatedMedia", {})

@@ -154,10 +154,10 @@ class Grid(PageCase):
 
     def test_what_is_chosen_is_in_view_after_each_key_and_a_pasted_link(self):
         page = self.make("-", stdin=nights(range(51, 61), 60))
-        for width, keys in (WIDE, Keys.DOWN * 52 + Keys.UP * 18), (self.phone, Keys.DOWN * 9 + Keys.UP * 9):
+        for width, keys in (WIDE, Keys.DOWN * 6 + Keys.UP * 14), (self.phone, Keys.DOWN * 5 + Keys.UP * 7):
             self.resize(width)
             self.visit(page.as_uri())
-            self.find("#rows .strip").send_keys(Keys.ENTER)
+            self.find("#rows .row:nth-child(47) .strip").send_keys(Keys.ENTER)  # "Show more" follows row 50
             for key in keys + Keys.HOME:
                 self.press(key)
                 self.assert_in_view(".row:has(#cell)")
@@ -301,20 +301,6 @@ class Grid(PageCase):
         self.click("#whole")
         self.assertEqual(self.script(BARS), bars)
 
-    def test_among_too_many_messages_a_test_keeps_its_latest(self):
-        logs = [stored(f"{log}.log", [(f"t{n}", {"status": "failed", "message": f"{log} {n} {'x' * 490}"})
-                                      for n in range(9000)]) for log in range(2)]
-        self.open("-", stdin="".join(logs), view="#q=t8999")
-        self.find("#rows .strip").send_keys(Keys.END)
-        self.assertRegex(self.texts("#cell pre")[0], "^1 8999 x")
-        self.press(Keys.LEFT)
-        self.assertRegex(self.texts("#cell pre")[0], "^The message was not kept")
-
-    def test_200000_tests_come_a_page_at_a_time(self):
-        self.open("-", stdin=verbose_log(**{f"test_{n}": "ok" for n in range(200000)}))
-        self.click("#rows .more")
-        self.assertEqual((len(self.texts("#rows .name")), self.texts("#matches")), (150, ["200,000 of 200,000 tests"]))
-
     def test_log_text_stays_text(self):
         markup = "</script><img src=x><!--"
         self.open("-", stdin=stored(markup, [(markup, {"status": "failed", "message": markup})]))
@@ -328,7 +314,21 @@ class Grid(PageCase):
 
 
 class InChromium(Chromium, Grid):
-    pass
+    """With the slow tests, which are of the data and not of a browser."""
+
+    def test_among_too_many_messages_a_test_keeps_its_latest(self):
+        logs = [stored(f"{log}.log", [(f"t{n}", {"status": "failed", "message": f"{log} {n} {'x' * 490}"})
+                                      for n in range(9000)]) for log in range(2)]
+        self.open("-", stdin="".join(logs), view="#q=t8999")
+        self.find("#rows .strip").send_keys(Keys.END)
+        self.assertRegex(self.texts("#cell pre")[0], "^1 8999 x")
+        self.press(Keys.LEFT)
+        self.assertRegex(self.texts("#cell pre")[0], "^The message was not kept")
+
+    def test_200000_tests_come_a_page_at_a_time(self):
+        self.open("-", stdin=verbose_log(**{f"test_{n}": "ok" for n in range(200000)}))
+        self.click("#rows .more")
+        self.assertEqual((len(self.texts("#rows .name")), self.texts("#matches")), (150, ["200,000 of 200,000 tests"]))
 
 
 class InFirefox(Firefox, Grid):
