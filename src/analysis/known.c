@@ -51,8 +51,7 @@ static bool search_name(struct search *search, const char *name)
 static const char *other_name(struct buffer *name, const struct tg_run *run, const struct tg_test *test)
 {
     rerun_name_of_test(name, run, test);
-    const bool is_its_file = span_starts(span_from(span_of(test->id), name->length), "::");
-    return is_its_file || span_is(buffer_span(name), test->id) ? NULL : buffer_text(name);
+    return rerun_name_is_file(name, test) || span_is(buffer_span(name), test->id) ? NULL : buffer_text(name);
 }
 
 static bool search_test(struct search *search, const struct tg_test *test)

@@ -24,10 +24,11 @@ struct queue {
 
 struct queue *queue_new(size_t jobs)
 {
-    jobs = jobs < MOST_JOBS ? jobs : MOST_JOBS;
     struct lock *lock = jobs > 1 ? lock_new() : NULL;
     if (!lock)
         return NULL;
+    if (jobs > MOST_JOBS)
+        jobs = MOST_JOBS;
     struct queue *queue = memory_new(1, sizeof *queue + jobs * sizeof(struct thread *));
     if (queue) {
         queue->lock = lock;

@@ -170,7 +170,7 @@ static void read_plain(struct job *job, struct bytes *bytes, const struct place 
     tg_parser_free(parser);
     note(job, error);
 
-    const bool is_whole = error == TG_OK && !bytes->problem;
+    const bool is_whole = report && error == TG_OK && !bytes->problem;
     const bool was_read = report && (error == TG_OK ? has_text : report->runs.count > 0);
     const bool waits =
         (is_whole || was_read) && place->archive && job_archive_keeps(place->archive, place->member, report, is_whole);

@@ -35,6 +35,10 @@ class Logs(FolderCase):
             stored = testglean("-f", form, stdin=log_of("test_é")).stdout
             self.assertEqual(names(stored, "--encoding", "cp1252"), ["test_é"], form)
 
+    def test_a_report_that_declares_an_unknown_encoding_is_refused(self):
+        done = testglean(stdin='<?xml version="1.0" encoding="x-runes"?><testsuite tests="0"/>')
+        self.assertEqual((done.returncode, "x-runes" in done.stderr), (2, True))
+
     def test_an_unknown_encoding_is_bad_usage(self):
         done = testglean("--encoding", "klingon", stdin=log_of("test_a"))
         self.assertEqual((done.returncode, done.stdout), (2, ""))

@@ -139,6 +139,12 @@ class Expect(FolderCase):
 
 
 class Known(FolderCase):
+    def test_what_history_lists_is_excused_under_every_runner(self):
+        for runner in "pytest", "sympy":
+            log = self.write("ci.log", stored_run(runner=runner, tests={"a": "failed", "b": "passed"}))
+            known = self.write("known", testglean("history", "-f", "ids", "--status", "failed", log).stdout)
+            self.assertEqual(testglean("--check", "--known", known, log).returncode, 0, runner)
+
     def check(self, listed, log, *arguments):
         return testglean("--known", self.write("known.txt", listed).name, "--check", *arguments, stdin=log,
                          cwd=self.folder)

@@ -1,4 +1,5 @@
 #include "write/compare/history_rows.h"
+#include "analysis/rerun_name.h"
 
 #include "write/compare/history_phrases.h"
 #include "write/ids.h"
@@ -53,7 +54,11 @@ void history_write_ids(struct writer *writer, const struct ranking *ranking)
     for (size_t i = 0; i < ranking->count; i++) {
         const struct track *track = ranking->tests[i].track;
         const struct tg_test test = {.id = track->id, .classname = track->classname, .name = track->name};
-        ids_add(&ids, &(struct tg_run){.runner = track->runner}, &test);
+        rerun_name_of_test(&ids.argument, &(struct tg_run){.runner = track->runner}, &test);
+        /* The list is for --known, in which a file excuses nothing. */
+        if (rerun_name_is_file(&ids.argument, &test))
+            buffer_set(&ids.argument, span_of(test.id));
+        ids_add_argument(&ids);
     }
     ids_free(&ids);
 }
