@@ -1,6 +1,7 @@
 """The html report, in Chromium and in Firefox."""
 import itertools
 import json
+import sys
 
 from awkward import KILLED_LOG, MARKUP, markup_id, markup_log, rule, stored_run, unittest_log
 from browsers import Chromium, Firefox, PageCase, only_with_a_browser
@@ -160,6 +161,14 @@ class Report(PageCase):
         self.open(SAMPLES / "unittest-crash.log")
         self.assertEqual(self.texts(".cause[open] .name"), ["tests.test_loans.Shelves.test_stocktaking"])
         self.assertIn("Segmentation fault", self.texts(".cause[open] pre")[-1])
+
+    def test_a_command_that_died_opens_at_its_death_and_names_no_log(self):
+        self.write("test_it.py", "import os\ndef test_a(): 1 / 0\ndef test_b(): 1 / 0\ndef test_c(): os.abort()\n")
+        testglean("-o", "it.html", "--check", "--exec", sys.executable, "-m", "pytest", cwd=self.folder)
+        self.visit((self.folder / "it.html").as_uri())
+        self.assertEqual(self.texts(".cause[open] .name"), ["test_it.py::test_c"])
+        self.assertEqual(self.find(".cause").text.count("the run died"), 1)
+        self.assertNotIn("stdin", self.find("body").text)
 
     def test_a_chain_opens_at_its_last_exception(self):
         frames = 'Traceback (most recent call last):\n' + '  File "a.py", line 1, in f\n    f()\n' * 40

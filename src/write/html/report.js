@@ -15,7 +15,8 @@ function narrowTo(changes) {
 // The header
 
 function showVerdict() {
-  const origin = logs.length > 1 ? counted(logs.length, "log") + (folder && ` in ${folder}`) : logs[0];
+  const origin = logs.length > 1 ? counted(logs.length, "log") + (folder && ` in ${folder}`)
+    : data.runs.every(isInLog) && logs[0];
   const seconds = sum(data.runs, (run) => run.seconds);
   const worst = ["incomplete", "mismatch", "unverified", "verified"].find((state) =>
     data.runs.some((run) => run.state === state));

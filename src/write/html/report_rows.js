@@ -1,6 +1,7 @@
 // The rows of the report: tests, causes and runs. What a row holds is built when it is first opened.
 
 const LISTED = ["failed", "error", "xpassed", "passed", "skipped", "xfailed"];
+const NEVER_CUT = 80; // characters that the heading of a cause has room for, even on a phone
 const statusLabel = (status, count) => (status === "error" && count !== 1 ? "errors" : status);
 const lines = (...children) => element("span", "lines", ...children);
 
@@ -77,9 +78,10 @@ function outcomeParts({ reason, details, output }) {
 }
 
 // What the recorder of --exec notes is in no log.
-const logPlace = ({ source }, line) => (line || source !== "stdin") && `log ${place(source, line)}`;
+const isInLog = (run) => run.line > 0 || run.source !== "stdin";
+const logPlace = (run, line) => isInLog(run) && `log ${place(run.source, line)}`;
 
-function testContent({ id, run, line, outcome, unnamed }) {
+function testContent({ id, run, line, outcome, unnamed }, isReasonShown = false) {
   const facts = dotted(outcome.place, logPlace(run, line), run.env,
                        runsByLog.get(run.source).length > 1 && runName(run));
   const attempts = (outcome.retries ?? []).flatMap((attempt, index) =>
@@ -88,7 +90,7 @@ function testContent({ id, run, line, outcome, unnamed }) {
                  outcome.description?.length > 80 && element("p", "", outcome.description),
                  propertyList(outcome.properties),
                  unnamed && element("p", "", "The runner counted these, but the log does not name them."),
-                 ...outcomeParts(outcome), ...attempts);
+                 ...outcomeParts(isReasonShown ? { ...outcome, reason: null } : outcome), ...attempts);
 }
 
 function statusBadge(test) {
@@ -151,12 +153,12 @@ const failureKey = (test) =>
   `f${digest([firstFailure(test).classname, firstFailure(test).id, test.failure.reason].join("\n"))}`;
 const causeKey = (letter, cause) => letter + digest(cause.reason);
 
-function resultsContent([first, ...others]) {
+function resultsContent([first, ...others], isReasonShown = false) {
   const keyOf = (test) => `e${testKey(test)}`;
   const makeRow = (test) =>
     unfolding("test", keyOf(test), [brief("span", "also", `Also in ${test.run.title}`)], () => testContent(test));
   const isChosen = openedAmong("e", keyOf);
-  return element("div", "", testContent(first),
+  return element("div", "", testContent(first, isReasonShown),
                  others.length && showPaged(element("div", "nested"), keyOf(first), others, 3, makeRow, { isChosen }));
 }
 
@@ -169,7 +171,8 @@ function causeRow([cause, failures], letter, openAtFirst) {
   const variesNote = varies && element("span", "number", "messages vary");
   if (byTest.length === 1) {
     const heading = [statusBadge(first), lines(message, testName(first), spreadOf(failures)), variesNote];
-    return unfolding("cause", failureKey(first), heading, () => resultsContent(failures), openAtFirst);
+    const content = () => resultsContent(failures, reasonOf(first).length <= NEVER_CUT);
+    return unfolding("cause", failureKey(first), heading, content, openAtFirst);
   }
   const isChosen = openedAmong("f", ([test]) => failureKey(test));
   const holdsChosen = isChosen !== null && byTest.some(isChosen);
@@ -208,7 +211,7 @@ const runKey = (letter, run) => letter + digest(run.title);
 
 function runRemark(run, letter, openAtFirst) {
   const [tone, label] = run.retried && run.verdict === "passed" ? runOutcome(run) : [run.label, run.label];
-  const where = dotted(run.title, place(run.source, run.line));
+  const where = dotted(run.title, isInLog(run) && place(run.source, run.line));
   const note = remark(tone, label, where, run.remark);
   const whole = { ...run.failure, reason: run.remark.length > 200 ? run.remark : null };
   if (!whole.details && !whole.output && !whole.reason) return note;
