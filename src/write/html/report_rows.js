@@ -1,7 +1,7 @@
 // The rows of the report: tests, causes and runs. What a row holds is built when it is first opened.
 
 const LISTED = ["failed", "error", "xpassed", "passed", "skipped", "xfailed"];
-const NEVER_CUT = 80; // characters that the heading of a cause has room for, even on a phone
+const SHORT_REASON = 160; // characters, which the heading of a cause shows whole
 const statusLabel = (status, count) => (status === "error" && count !== 1 ? "errors" : status);
 const lines = (...children) => element("span", "lines", ...children);
 
@@ -167,12 +167,12 @@ function causeRow([cause, failures], letter, openAtFirst) {
   const [first] = failures;
   const reasonOf = (test) => test.outcome.reason ?? cause.reason;
   const varies = failures.some((test) => reasonOf(test) !== reasonOf(first));
-  const message = brief("code", "message", reasonOf(first));
+  const isShort = reasonOf(first).length <= SHORT_REASON;
+  const message = (isShort ? element : brief)("code", "message", reasonOf(first));
   const variesNote = varies && element("span", "number", "messages vary");
   if (byTest.length === 1) {
     const heading = [statusBadge(first), lines(message, testName(first), spreadOf(failures)), variesNote];
-    const content = () => resultsContent(failures, reasonOf(first).length <= NEVER_CUT);
-    return unfolding("cause", failureKey(first), heading, content, openAtFirst);
+    return unfolding("cause", failureKey(first), heading, () => resultsContent(failures, isShort), openAtFirst);
   }
   const isChosen = openedAmong("f", ([test]) => failureKey(test));
   const holdsChosen = isChosen !== null && byTest.some(isChosen);
