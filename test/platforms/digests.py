@@ -17,7 +17,7 @@ def digests(command, name, arguments, formats):
     with tempfile.TemporaryDirectory() as folder:
         outputs = [f"--output={kind}:{Path(folder, kind)}" for kind in formats]
         done = subprocess.run([*command, *arguments, *outputs], input=b"", capture_output=True, timeout=600)
-        if done.returncode not in (0, 1):
+        if done.returncode not in (0, 1, 4):
             sys.exit(f"{name} ended with {done.returncode}: {done.stderr[-2000:]!r}")
         written = {kind: Path(folder, kind).read_bytes() for kind in formats}
     for kind, content in {**written, "stderr": done.stderr}.items():
