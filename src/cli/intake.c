@@ -8,6 +8,7 @@
 #include "os/timer.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -58,7 +59,7 @@ static ptrdiff_t read_descriptor(struct intake *intake, int descriptor, void *by
         return 0;
     }
     while (!intake->is_live || await_input(intake, descriptor)) {
-        const ssize_t length = read(descriptor, bytes, size);
+        const ssize_t length = read(descriptor, bytes, size < INT_MAX ? (unsigned)size : INT_MAX);
         if (length >= 0 || (errno != EAGAIN && errno != EINTR))
             return length;
     }

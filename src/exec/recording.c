@@ -22,7 +22,8 @@ static const char *path_of(struct recording *recording, size_t number, const cha
 
 static size_t read_more(FILE *stream, struct buffer *buffer)
 {
-    clearerr(stream);
+    /* Unlike clearerr, this makes wine's C library too forget that it has met the end of the file. */
+    fseek(stream, 0, SEEK_CUR);
     const size_t length =
         buffer_reserve(buffer, BLOCK_SIZE) ? fread(buffer->bytes + buffer->length, 1, BLOCK_SIZE, stream) : 0;
     buffer->length += length;

@@ -17,6 +17,7 @@ import tempfile
 import unittest
 import zipfile
 from pathlib import Path
+from unittest import mock
 from xml.etree import ElementTree
 
 COMMAND = [*os.environ.get("TESTGLEAN_EMULATOR", "").split(), os.environ.get("TESTGLEAN", "testglean")]
@@ -40,6 +41,21 @@ class Shop(unittest.TestCase):
         subprocess.Popen([sys.executable, "-c", ignore + {HOLD!r}], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         exec({HOLD!r})
 """
+CRASHING_SUITE = """
+import faulthandler, os, unittest
+
+class Shop(unittest.TestCase):
+    def test_a(self):
+        pass
+
+    def test_crashes_once(self):
+        if not os.path.exists("crashed"):
+            os.mkdir("crashed")
+            faulthandler._read_null()
+
+    def test_日本(self):
+        pass
+"""
 # Ctrl-C goes to a whole console, so testglean gets one of its own, with this to press the keys.
 KEYBOARD = """
 import ctypes, signal, subprocess, sys
@@ -49,6 +65,22 @@ child = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=subproce
 sys.stdin.read()
 ctypes.windll.kernel32.GenerateConsoleCtrlEvent(signal.CTRL_C_EVENT, 0)
 sys.exit(child.wait())
+"""
+# Runs a command on the console, and prints what the console then shows.
+SCREEN = """
+import ctypes, json, msvcrt, os, subprocess, sys
+system, number = ctypes.windll.kernel32, ctypes.c_ulong()
+console = os.open("CONOUT$", os.O_RDWR)
+handle = ctypes.c_void_p(msvcrt.get_osfhandle(console))
+def settings():
+    system.GetConsoleMode(handle, ctypes.byref(number))
+    return number.value, system.GetConsoleOutputCP()
+before = settings()
+subprocess.run(sys.argv[1:], stdout=console)
+text, colours = ctypes.create_unicode_buffer(4001), (ctypes.c_ushort * 4000)()
+system.ReadConsoleOutputCharacterW(handle, text, 4000, 0, ctypes.byref(number))
+system.ReadConsoleOutputAttribute(handle, colours, 4000, 0, ctypes.byref(number))
+print(json.dumps({"text": text.value, "colours": len(set(colours[:number.value])), "before": before, "after": settings()}))
 """
 
 
@@ -144,6 +176,20 @@ class Files(Case):
                 self.assertEqual([test["name"] for test in self.read("--encoding", encoding, stdin=log)], [f"test_{letter}"])
 
 
+@unittest.skipUnless(WINDOWS, "test/cli has the terminals of other systems")
+class Console(Case):
+    def test_it_shows_colour_and_any_script_and_restores_the_console(self):
+        self.write("ci.log", LOG.replace("français".encode(), "журнал".encode()))
+        done = subprocess.run([sys.executable, "-c", SCREEN, *COMMAND, "-f", "summary", "ci.log"], cwd=self.folder,
+                              input=b"", capture_output=True, creationflags=subprocess.CREATE_NO_WINDOW)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        screen = json.loads(done.stdout)
+        self.assertIn("test_журнал", screen["text"])
+        # Windows obeys the escape sequences, and wine shows them.
+        self.assertTrue(screen["colours"] > 1 or "[31m" in screen["text"], screen)
+        self.assertEqual(screen["after"], screen["before"])
+
+
 class Exec(Case):
     def errors(self):
         cases = ElementTree.parse(self.folder / "r.xml").iter("testcase")
@@ -155,7 +201,7 @@ class Exec(Case):
         with socket.create_server(("127.0.0.1", 0)) as server:
             server.settimeout(PATIENCE)
             process = subprocess.Popen(
-                [*launcher, *COMMAND, "-o", "r.xml", *options, "--exec", sys.executable, "-m", "unittest", "-v"],
+                [*launcher, *COMMAND, "-o", "r.xml", *options, "--exec", sys.executable, "-m", "unittest"],
                 cwd=self.folder, env={**os.environ, "PORT": str(server.getsockname()[1])}, stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **keywords)
             self.addCleanup(process.wait)
@@ -177,9 +223,24 @@ class Exec(Case):
                                    "    def test_a(self): pass\n    def test_b(self): self.assertEqual(1, 2)\n")
         for runner in ("unittest", "pytest"):
             with self.subTest(runner):
-                done = self.call("-o", "r.csv", "--columns", "name,status", "--exec", sys.executable, "-m", runner, "-v", status=1)
+                done = self.call("-o", "r.csv", "--columns", "name,status", "--exec", sys.executable, "-m", runner, status=1)
                 self.assertIn(b"1 != 2", done.stdout)
                 self.assertEqual((self.folder / "r.csv").read_text().split(), ["name,status", "test_a,passed", "test_b,failed"])
+
+    def test_a_rerun_goes_on_after_a_crash(self):
+        self.write("test_shop.py", CRASHING_SUITE)
+        self.call("-o", "r.jsonl", "--rerun", "1", "--exec", sys.executable, "-m", "unittest")
+        tests = self.read("r.jsonl")
+        self.assertEqual([(test["name"], test["status"], len(test["retries"])) for test in tests],
+                         [("test_a", "passed", 0), ("test_crashes_once", "passed", 1), ("test_日本", "passed", 0)])
+
+    def test_a_known_failure_is_excused_and_no_file_is_left(self):
+        self.write("test_shop.py", "def test_a(): assert False\n")
+        self.write("known.txt", "test_shop.py::test_a\r\n")
+        temporary = self.write("temporary/kept", "").parent
+        with mock.patch.dict(os.environ, dict.fromkeys(("TMPDIR", "TMP"), str(temporary))):
+            self.call("--known", "known.txt", "--check", "--exec", sys.executable, "-m", "pytest")
+        self.assertEqual(os.listdir(temporary), ["kept"])
 
     def test_arguments_input_and_status_pass_through(self):
         arguments = ["", "a b", 'say "hi"', "end\\", "a b\\", '\\"', "*", "%PATH%", "a&b", NAME]
@@ -205,6 +266,7 @@ class Exec(Case):
         self.assert_all_die(connections)
         self.assertEqual(self.errors()["test_a"], "")
         self.assertIn("timed out", self.errors()["test_hangs"])
+        self.assertIn("line 11 in test_hangs", (self.folder / "r.xml").read_text("utf-8"))
 
     def test_ctrl_c_leaves_a_report_and_ends_the_whole_tree(self):
         if WINDOWS:

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+enum { CONSOLE_BUFFER_SIZE = 1 << 16 };
+
 /* The console outlives the program, so it is put back as it was. */
 static struct {
     UINT code_page;
@@ -32,6 +34,8 @@ void streams_prepare(void)
     }
     if (!console.handle)
         return;
+    /* Without a buffer, the bytes of one character may reach the console one by one. */
+    setvbuf(stdout, NULL, _IOFBF, CONSOLE_BUFFER_SIZE);
     console.code_page = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
     SetConsoleMode(console.handle, console.mode | ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
