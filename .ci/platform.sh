@@ -27,7 +27,7 @@ check_linux() {
 
 # Windows's own Python installs the wheel, runs the tests, and is the child of --exec.
 check_windows() {
-    export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe= LC_ALL=C.UTF-8
+    export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe,winedbg.exe= LC_ALL=C.UTF-8
     mkdir "$WINEPREFIX"
     trap 'wineserver --kill; wineserver --wait; rm -rf "$work"' EXIT
     wineserver --persistent

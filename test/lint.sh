@@ -19,6 +19,9 @@ files() {
     find "$@" -name "$pattern" | sort
 }
 
+# src/os/windows needs Windows's headers, which `make lint-windows` has.
+compiled=$(files '*.c' man src test | grep -v ^src/os/windows/)
+
 echo includes
 python3 test/layers.py || status=1
 echo clang-format
@@ -35,11 +38,11 @@ echo mypy
 lint "$(files '*.py' .ci man src test/bench)" mypy
 echo clang warnings
 # shellcheck disable=SC2086 # the flags are many words
-lint "$(files '*.c' man src test)" -n 20 -P "$jobs" clang $flags -Werror -fsyntax-only
+lint "$compiled" -n 20 -P "$jobs" clang $flags -Werror -fsyntax-only
 echo cppcheck
 cppcheck --quiet -j "$jobs" --error-exitcode=1 --std=c11 --inline-suppr --enable=warning,style,performance,portability \
     -Iinclude -Isrc src man || status=1
 echo clang-tidy
-lint "$(files '*.c' man src test)" -P "$jobs" -I '{}' \
+lint "$compiled" -P "$jobs" -I '{}' \
     sh -c "out=\$(clang-tidy --quiet {} -- $flags 2>&1) || { echo \"\$out\"; exit 1; }"
 exit $status

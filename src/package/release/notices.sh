@@ -1,8 +1,8 @@
 #!/bin/sh
-# usage: notices.sh FOLDER
-# Prints the notices that must go with the self-contained executables. FOLDER holds the libraries' sources and zig.
+# usage: notices.sh SOURCES ZIG_LIBRARIES
+# Prints the notices that must go with the self-contained executables. Both arguments are folders.
 set -eu
-zig_libraries=$("$1/zig/bin/zig" env | sed -n 's/.*\.lib_dir = "\(.*\)",/\1/p')
+zig_libraries=$2
 
 heading() {
     printf '\n======== %s ========\n\n' "$1"

@@ -6,6 +6,7 @@ PLATFORMS = linux-x86_64 linux-aarch64 windows-x86_64 macos-arm64 macos-x86_64
 NATIVE = $(if $(filter Darwin,$(SYSTEM)),macos,linux)-$(shell uname -m)
 RELEASE = $(BUILD)/release
 NOTICES = $(RELEASE)/NOTICES
+ZIG_LIBRARIES = $$($(ZIG) env | sed -n 's/.*\.lib_dir = "\(.*\)",/\1/p')
 released = $(RELEASE)/testglean-$(1)$(if $(findstring windows,$(1)),.exe)
 
 release: $(PLATFORMS:%=release-%)
@@ -20,7 +21,7 @@ $(PLATFORMS:%=release-%): release-%: executable-% $(NOTICES)
 
 $(NOTICES): src/package/release/notices.sh $(ZIG) $(UNPACKED)
 	@mkdir -p $(@D)
-	$(call brief,GEN) sh $< $(VENDOR) >$@
+	$(call brief,GEN) sh $< $(VENDOR) "$(ZIG_LIBRARIES)" >$@
 
 static: executable-$(NATIVE) $(NOTICES)
 	$(Q)cp $(call released,$(NATIVE)) $(BUILD)/testglean-static
@@ -29,6 +30,10 @@ static: executable-$(NATIVE) $(NOTICES)
 wheel: static
 	$(Q)rm -f $(BUILD)/testglean-*.whl
 	$(Q)$(PYTHON) src/package/wheel_backend.py $(BUILD)/testglean-static $(NATIVE) $(NOTICES) $(BUILD)
+
+lint-windows: $(ZIG)
+	$(Q)clang-tidy --quiet $(wildcard src/os/*.c src/os/windows/*.c) -- --target=$(TARGET_windows-x86_64) $(LANGUAGE) \
+		-Isrc/os/windows/include -isystem "$(ZIG_LIBRARIES)/libc/include/any-windows-any"
 
 ifdef PLATFORM
 FAMILY = $(firstword $(subst -, ,$(PLATFORM)))
@@ -55,11 +60,6 @@ $(BUILD)/$(PLATFORM)/manifest.res: src/package/release/resource.py src/os/window
 $(call released,$(PLATFORM)): $(CLI_SOURCES) $(CROSS_LIBRARY) $(LINKED_$(FAMILY)) $(CROSS_INCLUDED)
 	@mkdir -p $(@D)
 	$(call brief,CC) $(CROSS_CC) -o $@ $(filter-out $(CROSS_INCLUDED),$^)
-
-# `make lint` cannot compile what only this platform has.
-lint-platform: $(UNPACKED) $(ZIG)
-	$(Q)for file in $(wildcard src/os/*.c) $(OS_SOURCES_$(FAMILY)); do \
-		$(CROSS_CC) -Werror -c -o $(BUILD)/$(PLATFORM).o $$file || exit; done
 endif
 
-.PHONY: release $(PLATFORMS:%=executable-%) $(PLATFORMS:%=release-%) static wheel lint-platform
+.PHONY: release $(PLATFORMS:%=executable-%) $(PLATFORMS:%=release-%) static wheel lint-windows
