@@ -79,3 +79,11 @@ bool span_take_decimal(struct span *text, double *value)
     *value = digits / scale;
     return true;
 }
+
+struct span span_last_lines(struct span text, size_t count)
+{
+    size_t start = text.length - (span_last(text) == '\n');
+    for (; count && start != NOT_FOUND; count--)
+        start = span_find_last_byte(span_head(text, start), '\n');
+    return start == NOT_FOUND ? text : span_from(text, start + 1);
+}

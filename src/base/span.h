@@ -185,6 +185,9 @@ size_t span_count_leading(struct span text, const char *set);
 /* Takes the text up to the next `separator` off *rest. False once nothing is left. */
 bool span_split(struct span *rest, char separator, struct span *piece);
 
+/* The last `count` lines, or all if there are fewer. */
+struct span span_last_lines(struct span text, size_t count);
+
 /* At most `length` bytes, without cutting a character. */
 struct span span_head_utf8(struct span text, size_t length);
 

@@ -24,14 +24,6 @@ size_t output_tail_line(const struct output_tail *tail)
     return tail->whole_lines + (tail->latest.length && span_last(buffer_span(&tail->latest)) != '\n');
 }
 
-static struct span last_lines(struct span text, size_t count)
-{
-    size_t start = text.length - (span_last(text) == '\n');
-    for (; count && start != NOT_FOUND; count--)
-        start = span_find_last_byte(span_head(text, start), '\n');
-    return start == NOT_FOUND ? text : span_from(text, start + 1);
-}
-
 static void add_without_colours(struct buffer *out, struct span text)
 {
     while (text.length) {
@@ -48,9 +40,9 @@ static void add_without_colours(struct buffer *out, struct span text)
 const char *output_tail_keep(const struct output_tail *tail, size_t first, struct arena *arena)
 {
     const size_t end = output_tail_line(tail) + 1;
-    const struct span own = last_lines(buffer_span(&tail->latest), end > first ? end - first : 0);
+    const struct span own = span_last_lines(buffer_span(&tail->latest), end > first ? end - first : 0);
     const struct span dump = stacks_crash_dump(own);
-    const struct span lines = last_lines(own, KEPT_LINES);
+    const struct span lines = span_last_lines(own, KEPT_LINES);
     struct buffer plain = {0};
     add_without_colours(&plain, dump.length > lines.length ? dump : lines);
     const struct span text = span_trim_end(buffer_span(&plain));

@@ -7,7 +7,7 @@
 #include "write/size_limit.h"
 #include "write/terminal.h"
 
-enum { MOST_REASON_BYTES = 300, MOST_LINE_BYTES = 160, MOST_TESTS_OF_A_CAUSE = 3 };
+enum { MOST_REASON_BYTES = 300, MOST_LINE_BYTES = 160, MOST_TESTS_OF_A_CAUSE = 3, MOST_LAST_LINES = 10 };
 
 struct brief {
     struct writer *writer;
@@ -28,7 +28,7 @@ static void end_line(struct brief *brief)
         writer_drain(brief->writer);
 }
 
-/* Without a traceback, a node id still names the file. Failing that, the log is a place to jump to. */
+/* Without a traceback, a node id still names the file. Failing that, the log is a place to jump to, if there is one. */
 static void add_place(struct brief *brief, const struct tg_run *run, const struct tg_test *test)
 {
     const struct span id = span_of(test->id);
@@ -38,9 +38,11 @@ static void add_place(struct brief *brief, const struct tg_run *run, const struc
         buffer_add_text(&brief->line, test->file);
     } else if (run->runner->id_style == ID_NODE && span_ends(path, ".py")) {
         buffer_add(&brief->line, path);
-    } else {
+    } else if (has_log_place(run->source, test->line)) {
         buffer_add_text(&brief->line, phrase_place(&brief->scratch, run->source, 0));
         line = test->line;
+    } else {
+        return;
     }
     buffer_format(&brief->line, ":%zu: ", line ? line : 1);
 }
@@ -113,6 +115,18 @@ static void add_excerpt(struct brief *brief, const struct tg_test *test)
         add_indented(brief, excerpt.output_is_stderr ? "stderr: " : "output: ", excerpt.output[i]);
 }
 
+/* Under --exec there is no log in which to look up why a run failed. */
+static void add_last_lines(struct brief *brief, const struct cause_member *member)
+{
+    const struct tg_test *test = member->test;
+    if (test != member->run->failure || test->file || has_log_place(member->run->source, test->line))
+        return;
+    struct span rest = span_last_lines(span_of(test->extra->details), MOST_LAST_LINES);
+    for (struct span line; span_split(&rest, '\n', &line);)
+        if (span_trim(line).length)
+            add_indented(brief, "", line);
+}
+
 /* Returns how many failures it neither named nor counted. */
 static size_t add_causes(struct brief *brief, const struct causes *causes, const struct cause_share *share)
 {
@@ -123,8 +137,10 @@ static size_t add_causes(struct brief *brief, const struct causes *causes, const
         const size_t count = cause_share_tests(share, causes, i);
         for (size_t shown = 0; shown < count; shown++, member = member->next) {
             add_failure(brief, member, causes == &brief->runs);
-            if (!shown && i < share->detailed)
+            if (!shown && i < share->detailed) {
                 add_excerpt(brief, member->test);
+                add_last_lines(brief, member);
+            }
         }
         left_out -= count;
         if (count == MOST_TESTS_OF_A_CAUSE && cause->count > count) {

@@ -4,6 +4,7 @@ import json
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Callable, Iterable, Iterator
@@ -11,6 +12,7 @@ from typing import Callable, Iterable, Iterator
 BINARY = os.environ.get("TESTGLEAN", "build/testglean")
 # --strict makes a run that was not read in full an error, and so a failed benchmark.
 STRICT = [BINARY, "--strict"]
+RUNS = 5
 STAMP = "2025-03-04T10:11:12.1234567Z "
 NOISE = "/src/engine/include/tensor/shape.h:138:7: warning: unused parameter 'rank' in an inline function [-Wunused]"
 
@@ -64,18 +66,23 @@ def write(path: Path, lines: Iterable[str]) -> Path:
     return path
 
 
-def measure(job: str, *command: object) -> float:
+def cost(command: Iterable[object]) -> tuple[float, float, float]:
+    """CPU time, wall time and megabytes."""
+    done = subprocess.run(["time", "-f", "%U %S %e %M", *map(str, command)], stdout=subprocess.DEVNULL,
+                          stderr=subprocess.PIPE, text=True, check=True)
+    user, system, wall, kilobytes = map(float, done.stderr.split()[-4:])
+    return user + system, wall, kilobytes / 1024
+
+
+def show(job: str, costs: Iterable[tuple[float, float, float]]) -> float:
     """Returns the wall time."""
-    seconds, walls, megabytes = [], [], []
-    for _ in range(5):
-        done = subprocess.run(["time", "-f", "%U %S %e %M", *map(str, command)], stdout=subprocess.DEVNULL,
-                              stderr=subprocess.PIPE, text=True, check=True)
-        user, system, wall, kilobytes = map(float, done.stderr.split()[-4:])
-        seconds.append(user + system)
-        walls.append(wall)
-        megabytes.append(kilobytes / 1024)
-    print(f"{job:<64}{statistics.median(seconds):6.2f} s{statistics.median(megabytes):6.0f} MB", flush=True)
-    return statistics.median(walls)
+    seconds, wall, megabytes = map(statistics.median, zip(*costs))
+    print(f"{job:<64}{seconds:6.2f} s{megabytes:6.0f} MB", flush=True)
+    return float(wall)
+
+
+def measure(job: str, *command: object) -> float:
+    return show(job, [cost(command) for _ in range(RUNS)])
 
 
 def large_logs(folder: Path, scale: float) -> None:
@@ -128,8 +135,27 @@ def grading(folder: Path, scale: float) -> None:
             "--by", "log", "-f", "jsonl", folder / "logs")
 
 
+def recording(folder: Path, scale: float) -> None:
+    """The runner and testglean together. The commands take turns, so that a slow spell touches them alike."""
+    tests = round(10_000 * scale)
+    for group in range(0, tests, 100):
+        methods = "".join(f"    def test_{n}(self): pass\n" for n in range(group, min(group + 100, tests)))
+        (folder / f"test_{group}.py").write_text(f"import unittest\nclass TestGroup(unittest.TestCase):\n{methods}")
+    python = ["env", "-u", "PYTHONDONTWRITEBYTECODE", "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1", sys.executable, "-m"]
+    pytest, unittest = [*python, "pytest", folder], [*python, "unittest", "discover", folder]
+    recorded = [*STRICT, "-o", folder / "report.xml", "--exec"]
+    commands = {f"{tests:,} trivial tests under pytest": pytest,
+                "the same with --junitxml": [*pytest, "--junitxml", folder / "report.xml"],
+                "the same with --exec": [*recorded, *pytest],
+                f"{tests:,} trivial tests under unittest": unittest,
+                "those with --exec": [*recorded, *unittest]}
+    turns = [[cost(command) for command in commands.values()] for _ in range(RUNS)]
+    for job, costs in zip(commands, zip(*turns)):
+        show(job, costs)
+
+
 def main() -> None:
-    jobs = {job.__name__: job for job in (large_logs, build_output, many_logs, many_processes, grading)}
+    jobs = {job.__name__: job for job in (large_logs, build_output, many_logs, many_processes, grading, recording)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1, help="multiply the size of each job by this")
     parser.add_argument("--job", action="append", choices=jobs, help="run only this job; may be repeated")

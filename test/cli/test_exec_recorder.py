@@ -32,6 +32,11 @@ class Results(ExecCase):
                 self.assertEqual(self.statuses(), {"test_a": "failed", "test_b": "error"})
                 self.assertIn("self.assertEqual(5, 9)", self.named("test_a")["details"])
 
+    def test_any_text_is_carried(self):
+        self.write_tests(test_a=r"self.fail('größe \0 \udcff %s')", test_b="pass")
+        self.report_on(*UNITTEST)
+        self.assertEqual((self.named("test_a")["message"], len(self.statuses())), ("größe \ufffd \\udcff %s", 2))
+
     def test_properties_of_a_test_and_of_the_build(self):
         self.write("test_x.py", "def test_a(record_property): record_property('ticket', 17)\n")
         self.environment.update(GITHUB_SHA="abc123", GITHUB_HEAD_REF="", GITHUB_REF_NAME="main", GITHUB_RUN_ID="7")
@@ -68,6 +73,9 @@ class Results(ExecCase):
     def test_a_command_without_a_run_leaves_its_last_lines(self):
         self.report_on("sh", "-c", r"seq 100; printf '\033[31mno settings\033[0m\n'; exit 1")
         self.assertRegex(self.report()[0][0]["failure"]["details"], r"^72\n(\d+\n)+no settings$")
+        self.run_command("--no-tee", "-f", "brief", "--exec", "sh", "-c", "seq 100; exit 1")
+        self.assertEqual(self.shown.splitlines()[:-1], ["run 1 (testglean): the command exited with status 1",
+                                                        *(f"    {number}" for number in range(91, 101))])
 
     def test_django_in_one_process_and_in_two(self):
         self.write("settings.py", "SECRET_KEY = 'x'\n")

@@ -20,6 +20,9 @@
 /* A terminal tells only of the part that is ready to be read. */
 enum { MOST_IN_TERMINAL = 131072 };
 
+/* A runner writes each dot by itself. Waking up for each would cost both processes more than a quick test does. */
+enum { SHORT_READ = 512, GATHERING_MILLISECONDS = 5 };
+
 extern char **environ; /* NOLINT(readability-redundant-declaration): not every system declares it */
 
 const char path_list_separator = ':';
@@ -33,6 +36,7 @@ struct process {
     struct process_state state;
     bool is_ending; /* by our doing, so that a stop is no matter for job control */
     bool is_aborting;
+    bool was_read_short;
     struct dumps dumps;
 };
 
@@ -180,8 +184,14 @@ static void close_output(struct process *process)
 ptrdiff_t process_read(struct process *process, void *bytes, size_t size, int milliseconds)
 {
     const bool is_over = process->output < 0 && process->state.has_ended;
+    if (process->was_read_short && milliseconds >= GATHERING_MILLISECONDS) {
+        poll(NULL, 0, GATHERING_MILLISECONDS);
+        milliseconds -= GATHERING_MILLISECONDS;
+    }
+    process->was_read_short = false;
     if (!is_over && poll(&(struct pollfd){process->output, POLLIN, 0}, 1, milliseconds) > 0) {
         const ssize_t length = read(process->output, bytes, size);
+        process->was_read_short = length > 0 && length < SHORT_READ;
         if (length > 0)
             return length;
         if (length == 0 || errno != EINTR)

@@ -200,10 +200,10 @@ class Recorder:
             self.seconds[nodeid] += 0 if is_subtest else report.duration
             if report.when != "teardown":
                 self.retried.discard(nodeid)
-            status = status_of(report)
-            if status != "passed":
-                self.send_result(report, status)
-            self.send_output(report)
+            if report.outcome != "passed" or hasattr(report, "wasxfail"):
+                self.send_result(report, status_of(report))
+            if report.sections:
+                self.send_output(report)
             if report.outcome not in ("passed", "skipped", "failed"):  # "rerun", or another plugin's word for it
                 self.notes.send("again", self.id_of(nodeid), f"{self.seconds[nodeid]:.6f}")
                 self.seconds[nodeid] = 0.0

@@ -120,7 +120,7 @@ class Test:
         else:
             self.name = self.id[len(owner):] if self.id.startswith(owner) else self.id.rpartition(".")[2]
         self.is_failed_import = owner == "unittest.loader._FailedTest."
-        self.start = Real.clock()
+        self.start = 0.0
         self.seconds: float | None = None
 
 

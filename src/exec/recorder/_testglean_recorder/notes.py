@@ -186,7 +186,9 @@ class Notes:
     def send(self, *fields: object) -> None:
         if self.writer != Real.getpid():
             return
-        text = "".join([str(field).replace("\0", "\ufffd") + "\0" for field in fields])
+        text = ("%s\0" * len(fields)) % fields
+        if text.count("\0") > len(fields):
+            text = "".join([str(field).replace("\0", "\ufffd") + "\0" for field in fields])
         note = text.encode("utf-8", "backslashreplace")
         if Real.write(self.file(), note) != len(note):
             raise OSError("the disk is full")
