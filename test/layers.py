@@ -5,19 +5,20 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent / "src"
 COMMON = {"testglean.h", "base"}
-PARSER_INTERFACE = ("event", "parser", "crash", "dump", "failing_line", "orchestrators", "traceback")
 MAY_INCLUDE = {
     "os": set(),
     "base": {"os"},
     "model": COMMON,
     "input": COMMON | {"model", "os"},
-    "log": COMMON | {"model/options.h"},
-    "runners": COMMON | {"log/line.h"},
-    "assemble": COMMON | {"model", "log/line.h"} | {f"runners/{name}.h" for name in PARSER_INTERFACE},
+    "log": COMMON | {"model/options.h", "model/explanation.h"},
+    "shapes": COMMON | {"model/explanation.h", "log/line.h"},
+    "assemble": COMMON | {"model", "shapes"},
+    "runners": COMMON | {"model", "shapes", "assemble"},
+    "cut": COMMON | {"model", "log/log.h", "shapes", "assemble", "runners/runner.h"},
     "analysis": COMMON | {"model"},
     "write": COMMON | {"model", "analysis"},
     "read": COMMON | {"model", "analysis", "write"},
-    "parser": COMMON | {"os", "model", "analysis/settle.h", "input", "log", "runners", "assemble", "read"},
+    "parser": COMMON | {"os", "model", "analysis/settle.h", "input", "log", "cut", "read"},
     "exec": COMMON | {"os", "model", "analysis", "assemble/assembly.h", "assemble/names.h", "parser/parser.h"},
     "web": {"testglean.h"},
     "cli": {"testglean.h", "os", "exec"},

@@ -1,7 +1,5 @@
 #include "assemble/assembly.h"
 
-#include "assemble/explanation.h"
-
 #include <stdarg.h>
 
 enum { SMALLEST_CLIP = 65536, LONGEST_SENTENCE = 2048 };
@@ -9,24 +7,20 @@ enum { SMALLEST_CLIP = 65536, LONGEST_SENTENCE = 2048 };
 struct assembly assembly_new(struct reading *reading)
 {
     struct arena *arena = &reading->report->arena;
-    const tg_options *options = reading->options;
-    return (struct assembly){.reading = reading,
-                             .options = options,
-                             .arena = arena,
-                             .source = arena_text(arena, span_of(reading->source)),
-                             .env_pattern =
-                                 options->env_pattern ? pattern_new(options->env_pattern, PATTERN_USER, NULL) : NULL,
-                             .explanation = options->explain ? explanation_new() : NULL};
+    return (struct assembly){reading, reading->options, arena, .source = arena_text(arena, span_of(reading->source))};
 }
 
 void assembly_free(struct assembly *assembly)
 {
     patterns_free(&assembly->patterns);
-    pattern_free(assembly->env_pattern);
     buffer_free(&assembly->scratch);
-    buffer_free(&assembly->parser_scratch);
-    digests_free(&assembly->failing_lines);
-    explanation_free(assembly->explanation);
+}
+
+void assembly_use_arena(struct assembly *assembly, struct arena *arena)
+{
+    assembly->arena = arena;
+    assembly->latest_classname = assembly->latest_file = NULL;
+    assembly->latest_parent = NO_SPAN;
 }
 
 struct tg_test *assembly_new_test(struct assembly *assembly, size_t line)
@@ -66,4 +60,16 @@ const char *assembly_sentence(struct assembly *assembly, const char *format, ...
     vsnprintf(sentence, sizeof sentence, format, arguments);
     va_end(arguments);
     return arena_text(assembly->arena, span_head_utf8(span_of(sentence), sizeof sentence - 8));
+}
+
+void test_set_message(struct assembly *assembly, struct tg_test *test, struct span text)
+{
+    if (text.length || test->extra->message)
+        test_edit(assembly->arena, test)->message = assembly_keep_line(assembly, text);
+}
+
+void test_add_attempt(struct assembly *assembly, struct tg_test *test, struct tg_test **latest, struct tg_test *attempt)
+{
+    test_edit(assembly->arena, *latest ? *latest : test)->retry = attempt;
+    *latest = attempt;
 }

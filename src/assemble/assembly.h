@@ -3,9 +3,7 @@
 #define ASSEMBLE_ASSEMBLY_H
 
 #include "base/clip.h"
-#include "base/digests.h"
 #include "base/patterns.h"
-#include "log/line.h"
 #include "model/options.h"
 #include "model/reading.h"
 
@@ -15,24 +13,19 @@ struct assembly {
     struct arena *arena; /* the report's */
     const char *source;
     struct patterns patterns;
-    struct pattern *env_pattern; /* the user's, or NULL */
     struct buffer scratch;
-    struct buffer parser_scratch;
 
     /* Neighbouring tests share these. */
     const char *latest_classname;
     const char *latest_file;
     struct span latest_parent; /* a node id up to its name; empty if it has none */
-
-    struct explanation *explanation; /* NULL unless it is asked for */
-    struct digests failing_lines;    /* that the audit has accounted for */
-    struct stream_end end;           /* of the log as a whole, by the caller's word */
-    bool has_failed;                 /* likewise */
-    bool is_abandoned;               /* no report is wanted any more */
 };
 
 struct assembly assembly_new(struct reading *reading);
 void assembly_free(struct assembly *assembly);
+
+/* What is made from now on goes to `arena`. */
+void assembly_use_arena(struct assembly *assembly, struct arena *arena);
 
 /* A new test that counts towards the limit, or NULL. */
 struct tg_test *assembly_new_test(struct assembly *assembly, size_t line);
@@ -51,5 +44,19 @@ const char *assembly_sentence(struct assembly *assembly, const char *format, ...
 
 /* For a "%.*s" in such a format. A reason from the log is cut to a length that a sentence can bear. */
 #define REASON_ARGUMENTS(text) (int)span_head_utf8(text, 400).length, (text).length ? (text).start : ""
+
+/* Sets the test's message to the first line of `text`, or to none. */
+void test_set_message(struct assembly *assembly, struct tg_test *test, struct span text);
+
+/* The seconds are the runner's own. */
+static inline void test_set_duration(struct tg_test *test, double seconds)
+{
+    test->duration = seconds;
+    test->duration_source = DURATION_RUNNER;
+}
+
+/* Adds an earlier attempt to `test`. *latest is the last one so far, or NULL, and is moved on. */
+void test_add_attempt(struct assembly *assembly, struct tg_test *test, struct tg_test **latest,
+                      struct tg_test *attempt);
 
 #endif

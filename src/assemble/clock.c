@@ -1,33 +1,14 @@
-#include "assemble/clock.h"
+/* The part of builder.h that takes durations from the stamps that a CI system put on the lines. */
+#include "assemble/builder.h"
 
-struct run_clock run_clock_new(const struct line *first, double previous_time)
+double builder_begun(const struct builder *builder, size_t index)
 {
-    return (struct run_clock){.before = line_begun(first, previous_time),
-                              .first = first->clock.time,
-                              .latest = first->clock.time,
-                              .started = first->clock.wall,
-                              .mark = UNKNOWN_TIME};
-}
-
-void run_clock_see(struct run_clock *clock, const struct line *line)
-{
-    if (clock->stopping)
-        test_set_clock_time(clock->stopping, clock->mark, line->clock.time);
-    clock->stopping = NULL;
-    clock->latest = line->clock.time;
-}
-
-double line_begun(const struct line *line, double previous_time)
-{
-    return line->clock.early ? line->clock.time : previous_time;
-}
-
-void run_clock_stop(struct run_clock *clock, struct tg_test *test, const struct line *line)
-{
-    if (line->clock.early)
-        clock->stopping = test;
-    else
-        test_set_clock_time(test, clock->mark, line->clock.time);
+    const struct lines *lines = builder->range->lines;
+    for (int pieces = 0; pieces < 4 && lines_at(lines, index)->continues && lines_have(lines, index - 1); pieces++)
+        index--;
+    if (lines_at(lines, index)->is_early)
+        return lines_at(lines, index)->time;
+    return lines_have(lines, index - 1) ? lines_at(lines, index - 1)->time : UNKNOWN_TIME;
 }
 
 /* To the millisecond: a stamp's further digits are noise. */
@@ -45,31 +26,41 @@ void test_set_clock_time(struct tg_test *test, double begun, double ended)
     test->duration_source = DURATION_CLOCK;
 }
 
+void builder_time(struct builder *builder, struct tg_test *test, size_t name, size_t result)
+{
+    const struct range *range = builder->range;
+    const size_t last = result + range_line(range, result)->is_early;
+    if (test->duration_source != DURATION_RUNNER && last < range->end)
+        test_set_clock_time(test, builder_begun(builder, name), range_line(range, last)->time);
+}
+
 /* The first line may have been stamped only when the first test ended, so the run began somewhere between it and the
  * line before. A log that was dumped after the fact has nearly no time between its first line and its last. */
-static bool agrees(const struct run_clock *clock, double declared)
+static bool agrees(const struct run_clock *clock, double last, double declared)
 {
     const double slack = declared / 10 + 0.05;
-    const double inner = clock->latest - clock->first;
-    const double outer = clock->before >= 0 ? clock->latest - clock->before : inner;
+    const double inner = last - clock->first;
+    const double outer = clock->before >= 0 ? last - clock->before : inner;
     return declared >= 0 && clock->first >= 0 && inner >= declared / 10 && inner <= declared + slack &&
            outer >= declared - slack;
 }
 
-void run_clock_check(const struct run_clock *clock, struct tg_run *run, bool is_live)
+void builder_check_clock(struct builder *builder)
 {
-    run->started = clock->started;
-    const bool trusted = is_live || agrees(clock, run->duration);
-    for (size_t i = 0; i < run->test_count; i++) {
+    const struct run_clock *clock = &builder->clock;
+    struct tg_run *run = builder->run;
+    const double last = range_line(builder->range, builder->range->end - 1)->time;
+    const bool is_trusted = builder->assembly->options->live || agrees(clock, last, run->duration);
+    for (size_t i = 0; !is_trusted && i < run->test_count; i++) {
         for (struct tg_test *attempt = run->tests[i]; attempt; attempt = attempt->extra->retry) {
-            if (attempt->duration_source == DURATION_NONE || (attempt->duration_source == DURATION_CLOCK && !trusted)) {
+            if (attempt->duration_source == DURATION_CLOCK) {
                 attempt->duration = UNKNOWN_TIME;
                 attempt->duration_source = DURATION_NONE;
             }
         }
     }
     /* Start-up lies between the line before and the run's beginning, and is not the first test's. */
-    const double start_up = clock->latest - clock->before - run->duration;
+    const double start_up = last - clock->before - run->duration;
     struct tg_test *first = run->test_count ? run->tests[0] : NULL;
     if (first && first->line == run->line && first->duration_source == DURATION_CLOCK && start_up > 0 &&
         run->duration >= 0 && clock->before < clock->first)

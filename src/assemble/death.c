@@ -1,105 +1,215 @@
 #include "assemble/death.h"
 
-#include "assemble/family.h"
-#include "runners/crash.h"
+#include "shapes/shapes.h"
 
 #define DIED_IN_TEST "the run died while this test was running"
 
-/* Dots do not name the test that was running, but the dump of a crash does. */
-static struct execution *add_from_dump(struct open_run *run)
+enum { LONGEST_CAUSE = 200 };
+
+/* A dying process writes wherever the last output left off. */
+static enum sign sign_at(const struct range *range, size_t index)
 {
-    struct frame frame;
-    if (!run->parser->harness ||
-        !crash_find_test(&run->assembly->patterns, span_of(run->last_words), run->parser->harness, &frame) ||
-        !frame.function.length)
-        return NULL;
-    struct span file = open_run_relative(run, frame.file);
-    const char *const dots_file = run->dots.file_count ? run->dots.files[run->dots.file_count - 1].file : NULL;
-    if (dots_file && span_ends(frame.file, dots_file))
-        file = span_of(dots_file);
-    struct buffer id = {0};
-    run->parser->id_of(&id, file, frame.function);
-    struct execution *execution = open_run_add_id(run, buffer_span(&id), run->progress.last_line);
-    buffer_free(&id);
-    open_run_decide(run, run->progress.last_line, RULE("death.test-from-dump"));
-    return execution;
+    const struct shape *shape = range_line(range, index)->shape;
+    return shape && !range_quotes(range, index) ? shape->sign : SIGN_NONE;
 }
 
-/* `text` is all that followed the test's name. */
-static void blame(struct open_run *run, struct execution *execution, struct span text, struct span cause)
+struct span crash_words(struct assembly *assembly, const struct range *range, size_t index)
 {
-    struct assembly *assembly = run->assembly;
-    struct tg_test *test = execution->test;
-    const struct span own_cause = crash_cause(text);
-    const size_t start = crash_dump_start(text, own_cause);
-    const struct span dump = span_from(text, start);
-    /* It may have died in its teardown. */
-    const bool had_failed = test->status == TG_FAILED && execution->bad_confidence >= CONFIDENCE_ALONE &&
-                            !execution->has_subtests && !run->progress.ends_unsure;
-    test->status = had_failed ? TG_FAILED : TG_ERRORED;
-    struct test_extra *extra = test_edit(assembly->arena, test);
-    extra->exception = assembly_keep_line(assembly, crash_exception(own_cause));
-    extra->details = assembly_keep(assembly, dump);
-    extra->output = assembly_keep(assembly, span_head(text, start));
-    extra->message = assembly_sentence(assembly, DIED_IN_TEST "%s%.*s",
-                                       cause.length ? ": " : " (it crashed, hung or was killed, or the log is cut)",
-                                       REASON_ARGUMENTS(cause));
-    struct frame frame;
-    if (run->parser->harness && crash_find_test(&assembly->patterns, dump, run->parser->harness, &frame) &&
-        frame.function.length) {
-        test->file = test->file ? test->file : arena_text(assembly->arena, frame.file);
-        extra->file_line = frame.line;
-    }
-    open_run_decide(run, test->line, RULE("death.test-was-running"));
+    const struct pattern *match =
+        shape_match(&assembly->patterns, range_line(range, index)->shape, range_text(range, index));
+    return match ? span_head_utf8(pattern_group(match, "why"), LONGEST_CAUSE) : NO_SPAN;
 }
 
-/* Returns one of the tests that it made errors, or NULL. */
-static const struct tg_test *blame_running_tests(struct open_run *run, struct span cause)
+static bool goes_on_dump(struct span text)
 {
-    const struct tg_test *blamed = NULL;
-    struct buffer text = {0};
-    buffer_add_text(&text, run->last_words);
-    if (run->interrupt)
-        buffer_format(&text, "\n%s", run->interrupt);
-    const bool is_verbose = run->progress.style == STYLE_VERBOSE;
-    const bool last_is_from_dump = !is_verbose && !run->report_line && add_from_dump(run);
-    for (size_t i = 0; i < run->execution_count; i++) {
-        struct execution *execution = &run->executions[i];
-        if (is_verbose ? execution->kind == EXECUTION_DROPPED || !run->family->was_running(run, execution)
-                       : !last_is_from_dump || i + 1 < run->execution_count)
-            continue;
-        /* Workers share one console, so the first test stands for all that were running. */
-        blame(run, execution, blamed ? span_of(run->interrupt) : buffer_span(&text), cause);
-        blamed = blamed ? blamed : execution->test;
+    static const char *const starts[] = {
+        " ",     "File \"", "Thread 0x", "Current thread",       "Stack (most",         "~",
+        "+++++", "^",       "<",         "Python runtime state", "Extension modules: ", "|",
+        "+-",    NULL};
+    for (const char *const *start = starts; *start; start++)
+        if (span_starts(text, *start))
+            return true;
+    return !text.length;
+}
+
+/* A build tool indents the whole of a traceback that it relays. */
+static struct span dump_line(const struct range *range, size_t first, size_t index)
+{
+    const struct span text = range_text(range, index);
+    return span_from(text, span_count_leading(span_head(text, span_count_leading(range_text(range, first), " ")), " "));
+}
+
+size_t dump_end(const struct range *range, size_t index, size_t limit)
+{
+    enum { LONGEST_MESSAGE = 20 };
+    const bool is_traceback = sign_at(range, index) == SIGN_TRACEBACK;
+    size_t end = index + 1;
+    for (;;) {
+        /* Where indentation was lost, only its place tells a line of source. */
+        while (end < limit && (goes_on_dump(dump_line(range, index, end)) ||
+                               (is_traceback && span_starts(dump_line(range, index, end - 1), "File \""))))
+            end++;
+        end += is_traceback && end < limit;
+        size_t joint = end;
+        while (joint < limit && joint - end < LONGEST_MESSAGE && sign_at(range, joint) == SIGN_NONE &&
+               !traceback_joins_chain(dump_line(range, index, joint)))
+            joint++;
+        if (!is_traceback || joint == limit || !traceback_joins_chain(dump_line(range, index, joint)))
+            return end;
+        const size_t next = range_skip_blank(range, joint + 1, limit);
+        if (next == limit)
+            return end;
+        end = next + 1;
     }
-    buffer_free(&text);
-    return blamed;
+}
+
+void dump_add_text(const struct range *range, size_t index, size_t end, struct clip *text)
+{
+    for (size_t i = index; i < end; i++)
+        clip_add_line(text, dump_line(range, index, i));
+}
+
+struct span dump_exception(struct assembly *assembly, struct span text)
+{
+    struct failure failure;
+    if (!traceback_read(&assembly->patterns, text, NO_SPAN, NO_SPAN, &failure) || !failure.exception.length)
+        return NO_SPAN;
+    return span_of(assembly_sentence(assembly, "%.*s%s%.*s", REASON_ARGUMENTS(failure.exception),
+                                     failure.message.length ? ": " : "", REASON_ARGUMENTS(failure.message)));
+}
+
+struct dump {
+    size_t start;
+    struct span cause; /* empty if there is none */
+};
+
+/* A traceback is a cause only if it runs through the runner's own way in, or ends in an interrupt. */
+static struct dump find_dump(struct builder *builder, const struct death *death)
+{
+    const struct range *range = builder->range;
+    size_t traceback = NOT_FOUND;
+    for (size_t i = death->from; i < death->to; i++) {
+        const enum sign sign = sign_at(range, i);
+        traceback = sign == SIGN_TRACEBACK ? i : traceback;
+        if (sign == SIGN_CRASH) {
+            const struct span cause = crash_words(builder->assembly, range, i);
+            return (struct dump){span_is(cause, "KeyboardInterrupt") && traceback != NOT_FOUND ? traceback : i, cause};
+        }
+        if (sign == SIGN_MAIN_FRAME && traceback != NOT_FOUND) {
+            const struct span text = builder_text(builder, traceback, dump_end(range, traceback, death->to));
+            return (struct dump){traceback, dump_exception(builder->assembly, text)};
+        }
+    }
+    return (struct dump){death->to, NO_SPAN};
+}
+
+bool death_is_shown(struct builder *builder, const struct death *death)
+{
+    return find_dump(builder, death).cause.length;
+}
+
+/* One thread's frames. The test is the outermost function called test* that lies within the runner's call. */
+struct stack {
+    struct frame test;
+    struct frame candidate;
+    bool has_runner;
+    bool is_current;
+};
+
+static void add_frame(struct stack *stack, const struct frame *frame, bool is_runners)
+{
+    if (is_runners) {
+        stack->has_runner = true;
+        stack->test = stack->candidate.function.length ? stack->candidate : stack->test;
+    } else if (span_starts(frame->function, "test") || span_is(frame->function, "runTest")) {
+        if (frame->innermost_first)
+            stack->candidate = *frame;
+        else if (stack->has_runner && !stack->test.function.length)
+            stack->test = *frame;
+    }
+}
+
+static void keep_better(struct stack *best, const struct stack *stack)
+{
+    if (stack->has_runner && !(best->has_runner && best->is_current) &&
+        (stack->is_current || !best->test.function.length))
+        *best = *stack;
+}
+
+bool death_find_test(struct builder *builder, const struct death *death, struct frame *test)
+{
+    struct stack best = {0};
+    struct stack stack = {0};
+    for (size_t i = find_dump(builder, death).start; i < death->to; i++) {
+        const struct span line = range_text(builder->range, i);
+        struct frame frame;
+        if (frame_parse(&builder->assembly->patterns, line, &frame)) {
+            add_frame(&stack, &frame, range_sign(builder->range, i) == SIGN_TEST_FRAME);
+        } else if (span_contains(line, "(most recent call ") || span_contains(line, "~ Stack of ")) {
+            keep_better(&best, &stack);
+            stack = (struct stack){.is_current = span_starts(line, "Current thread")};
+        }
+    }
+    keep_better(&best, &stack);
+    *test = best.test;
+    return best.has_runner;
 }
 
 /* The words of whoever killed it, and the runner's own or else the process's last. */
-static struct span cause_of(const struct open_run *run)
+static struct span cause_of(struct builder *builder, const struct death *death)
 {
-    const struct span last = run->interrupt     ? span_of(run->interrupt)
-                             : run->report_line ? NO_SPAN
-                                                : crash_cause(span_of(run->last_words));
-    /* Dots up to 100%, or a report, and no closing line are all that a very quiet run prints. */
-    const bool seems_whole = !(run->traits & TRAIT_HEADER) &&
-                             (run->progress.percent == 100 || (run->report_line && run->progress.style == STYLE_DOTS));
-    struct span killed = span_of(run->killed);
+    const struct stream_end *ending = &builder->range->ending;
+    const struct span last = death->interrupt.length ? death->interrupt : find_dump(builder, death).cause;
+    struct span killed = ending->kind >= END_FAILED ? ending->reason : NO_SPAN;
     span_chop(&killed, ".");
-    if (!run->killed || (seems_whole && !last.length))
+    if (!killed.length || (death->has_reached_end && !last.length))
         return last;
-    if (!last.length || span_is(last, run->killed))
+    if (!last.length || span_equal(last, killed))
         return killed;
-    return span_of(assembly_sentence(run->assembly, "%.*s; %.*s", REASON_ARGUMENTS(killed), REASON_ARGUMENTS(last)));
+    return span_of(
+        assembly_sentence(builder->assembly, "%.*s; %.*s", REASON_ARGUMENTS(killed), REASON_ARGUMENTS(last)));
 }
 
-static void add_dots(struct buffer *note, const struct dots *dots)
+void death_blame(struct builder *builder, struct death *death, size_t index, bool has_failed)
+{
+    struct assembly *assembly = builder->assembly;
+    struct tg_test *test = builder->tests[index];
+    /* Workers share one console, so the first test stands for all that were running. */
+    const struct death own = {death->test ? death->to : death->from, death->to, .interrupt = death->interrupt};
+    const struct dump dump = find_dump(builder, &own);
+    if (builder->range->ending.lacks_lines && !has_failed && !dump.cause.length) {
+        builder->tests[index] = NULL;
+        return;
+    }
+    const struct span cause = death->test ? NO_SPAN : cause_of(builder, death);
+    test->status = has_failed ? TG_FAILED : TG_ERRORED;
+    struct test_extra *extra = test_edit(assembly->arena, test);
+    extra->message =
+        death->test ? death->test->extra->message
+                    : assembly_sentence(assembly, DIED_IN_TEST "%s%.*s",
+                                        cause.length ? ": " : " (it crashed, hung or was killed, or the log is cut)",
+                                        REASON_ARGUMENTS(cause));
+    extra->exception = span_is(dump.cause, "KeyboardInterrupt") || span_is(death->interrupt, "KeyboardInterrupt")
+                           ? "KeyboardInterrupt"
+                           : NULL;
+    extra->output = assembly_keep(assembly, builder_text(builder, own.from, dump.start));
+    extra->details =
+        assembly_keep(assembly, dump.cause.length ? builder_text(builder, dump.start, own.to) : death->interrupt);
+    struct frame frame;
+    if (death_find_test(builder, &own, &frame) && frame.function.length) {
+        test->file = test->file ? test->file : arena_text(assembly->arena, frame.file);
+        extra->file_line = frame.line;
+    }
+    death->test = death->test ? death->test : test;
+}
+
+static void add_dots(struct buffer *note, const struct death *death)
 {
     static const enum tg_status order[] = {TG_FAILED, TG_ERRORED, TG_PASSED, TG_SKIPPED, TG_XFAILED, TG_XPASSED};
-    const char *lead = dots->are_mixed ? "; before that its dots showed at least " : "; before that its dots showed ";
+    const char *lead =
+        death->dots_are_mixed ? "; before that its dots showed at least " : "; before that its dots showed ";
     for (size_t i = 0; i < STATUS_COUNT; i++) {
-        const size_t count = dots->statuses[order[i]];
+        const size_t count = death->dots[order[i]];
         if (count) {
             buffer_format(note, "%s%zu %s%s", lead, count, status_name(order[i]),
                           order[i] == TG_ERRORED && count > 1 ? "s" : "");
@@ -108,33 +218,35 @@ static void add_dots(struct buffer *note, const struct dots *dots)
     }
 }
 
-void death_conclude(struct open_run *run, struct tg_run *result)
+void death_conclude(struct builder *builder, const struct death *death)
 {
-    const struct span cause = cause_of(run);
-    const struct tg_test *blamed = blame_running_tests(run, cause);
-    const bool dots_stop_short =
-        run->progress.style == STYLE_DOTS && !run->report_line && (run->progress.percent < 100 || run->dots.are_cut);
-    result->declared_failure |= run->dots.show_failure;
-    if (!blamed && !cause.length && !(run->traits & TRAIT_HEADER) && !dots_stop_short) {
-        result->doubt = result->note =
-            run->closing ? "one of the closing lines is missing" : "the log has no closing counts for this run";
+    struct tg_run *run = builder->run;
+    const struct range *range = builder->range;
+    const struct span cause = cause_of(builder, death);
+    if (range->ending.kind == END_UNCOLLECTED && !cause.length) {
+        run->doubt = run->note = assembly_sentence(builder->assembly, "the log ends before the run does (%.*s)",
+                                                   REASON_ARGUMENTS(range->ending.reason));
         return;
     }
-    struct buffer *note = &run->assembly->scratch;
-    buffer_set(note, span_of(blamed ? "the run died during " : "the run did not finish"));
-    if (blamed)
-        buffer_format(note, "%.*s", REASON_ARGUMENTS(span_of(blamed->id)));
+    if (!death->test && !cause.length && !death->is_certain) {
+        run->note = range_has_closing(range) ? "one of the closing lines is missing" : NO_CLOSING_COUNTS;
+        run->doubt = death->has_reached_end ? NULL : run->note;
+        return;
+    }
+    struct buffer note = {0};
+    buffer_set(&note, span_of(death->test ? "the run died during " : "the run did not finish"));
+    if (death->test)
+        buffer_format(&note, "%.*s", REASON_ARGUMENTS(span_of(death->test->id)));
     if (cause.length)
-        buffer_format(note, " (%.*s)", REASON_ARGUMENTS(cause));
-    if (run->progress.style != STYLE_VERBOSE && !run->closing)
-        add_dots(note, &run->dots);
-    result->state = TG_INCOMPLETE;
-    result->note = arena_text(run->assembly->arena, buffer_span(note));
+        buffer_format(&note, " (%.*s)", REASON_ARGUMENTS(cause));
+    add_dots(&note, death);
+    run->state = TG_INCOMPLETE;
+    run->note = arena_text(builder->assembly->arena, buffer_span(&note));
+    buffer_free(&note);
 }
 
-void death_add_ending(struct assembly *assembly, struct tg_run *run)
+void death_add_ending(struct assembly *assembly, struct tg_run *run, const char *reason)
 {
-    const char *const reason = assembly->end.reason.start;
     if ((run->state != TG_INCOMPLETE && !run->failure) || !run->note || strstr(run->note, reason))
         return;
     run->note = assembly_sentence(assembly, "%s; %s", run->note, reason);

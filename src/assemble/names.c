@@ -2,6 +2,18 @@
 
 #include "base/utf8.h"
 
+struct test_name test_name_of_id(struct span id)
+{
+    size_t plain = 0;
+    while (plain < id.length && !span_starts_among(span_from(id, plain), "([ "))
+        plain++;
+    const size_t dot = span_find_last_byte(span_head(id, plain), '.');
+    struct span owner = span_from(id, plain);
+    if (dot == NOT_FOUND && span_skip(&owner, " (") && span_chop(&owner, ")"))
+        return (struct test_name){owner, span_head(id, plain)};
+    return (struct test_name){dot == NOT_FOUND ? NO_SPAN : span_head(id, dot), span_from(id, dot + 1)};
+}
+
 void test_set_dotted_id(struct tg_test *test, const struct test_name *name, struct arena *arena)
 {
     const size_t offset = name->owner.length ? name->owner.length + 1 : 0;

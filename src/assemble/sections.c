@@ -1,183 +1,112 @@
 #include "assemble/sections.h"
 
-#include "assemble/names.h"
 #include "base/memory.h"
 
-static struct section *add_section(struct open_run *run, size_t line)
+#include <stdlib.h>
+
+struct section *sections_add(struct builder *builder, size_t heading, struct span title, enum tg_status status)
 {
-    struct section *all = memory_grow(run->sections, run->section_count, &run->section_capacity, sizeof *all);
+    struct section *all =
+        memory_grow(builder->sections, builder->section_count, &builder->section_capacity, sizeof *all);
     if (!all)
         return NULL;
-    run->sections = all;
-    run->assembly->reading->tests_made++;
-    all[run->section_count] = (struct section){
-        .heading = "", .key = "", .title = "", .line = line, .execution = NOT_FOUND, .next = NOT_FOUND};
-    return &all[run->section_count++];
+    builder->sections = all;
+    all[builder->section_count] =
+        (struct section){heading, heading + 1, heading + 1, heading + 1, title, .status = status};
+    range_mark(builder->range, heading, ROLE_HEADING, NULL);
+    return &all[builder->section_count++];
 }
 
-static void set_id(struct open_run *run, struct section *section, const struct test_name *name)
+void section_extend(struct builder *builder, struct section *section, size_t index, bool is_captured)
 {
-    struct assembly *assembly = run->assembly;
-    section->test = section->test ? section->test : test_new(assembly->arena, section->line);
-    if (!section->test)
+    is_captured |= section->output < section->end;
+    range_mark_lines(builder->range, section->end, index + 1, is_captured ? ROLE_CAPTURED : ROLE_TRACEBACK, NULL);
+    section->end = index + 1;
+    section->output = is_captured ? section->output : section->end;
+}
+
+struct span section_details(struct builder *builder, const struct section *section)
+{
+    return section->text.length ? section->text : builder_text(builder, section->details, section->output);
+}
+
+/* A test's sections come to stand together, in the order of the log. */
+static int by_test(const void *left, const void *right)
+{
+    const struct section *a = left;
+    const struct section *b = right;
+    if (a->test != b->test)
+        return (uintptr_t)a->test < (uintptr_t)b->test ? -1 : 1;
+    return (a->heading > b->heading) - (a->heading < b->heading);
+}
+
+/* A later section may repeat the output of the earlier ones, which can have grown at its end or in its middle. */
+static void add_output(struct clip *output, struct span text)
+{
+    const struct span so_far = span_trim_end(buffer_span(&output->kept));
+    const size_t first_line = span_head(text, span_find_byte(text, '\n')).length;
+    const bool repeats =
+        so_far.length && span_equal(span_head(so_far, 2 * first_line), span_head(text, 2 * first_line));
+    if (span_equal(span_head(so_far, text.length), text))
         return;
-    if (run->runner->id_style == ID_NODE)
-        test_set_node_id(assembly, section->test, name->name, run->runner->name);
-    else
-        test_set_dotted_id(section->test, name, assembly->arena);
-    section->key = section->title = arena_text(assembly->arena, open_run_key(run, span_of(section->test->id)));
+    if (span_equal(span_head(text, so_far.length), so_far) ||
+        (repeats && text.length > so_far.length && !span_starts(text, "-")))
+        clip_clear(output);
+    clip_add_line(output, text);
 }
 
-static void count_section(struct open_run *run, const struct section *section, bool is_added)
-{
-    if (status_is_bad(section->status) && !section->is_quoted)
-        run->bad_sections[section->kind] += is_added ? 1 : SIZE_MAX;
-}
+struct gathered {
+    struct clip details;
+    struct clip output;
+};
 
-void sections_start(struct open_run *run, const struct event *heading, size_t line)
+static void attach(struct builder *builder, const struct section *sections, size_t count, struct gathered *all)
 {
-    struct arena *arena = run->assembly->arena;
-    struct section *section = add_section(run, line);
-    if (!section)
-        return;
-    section->heading = arena_text(arena, heading->text);
-    section->traits = heading->traits;
-    section->status = heading->status;
-    section->kind = heading->traits & TRAIT_RETRY   ? SECTION_RETRY
-                    : heading->status == TG_ERRORED ? SECTION_ERROR
-                    : heading->status == TG_PASSED  ? SECTION_PASS
-                                                    : SECTION_FAILURE;
-    if (run->parser->title_of) {
-        section->key = arena_text(arena, heading->test.name);
-        section->title =
-            span_equal(heading->output, heading->test.name) ? section->key : arena_text(arena, heading->output);
-        table_put(&run->named_in_report, span_of(section->key), 0);
-    } else {
-        set_id(run, section, &heading->test);
-    }
-    if (section->test && heading->has_duration)
-        test_set_duration(section->test, heading->duration);
-    count_section(run, section, true);
-    run->section.place = TEXT_DETAILS;
-}
-
-void sections_describe(struct open_run *run, const struct event *event)
-{
-    if (!run->section.place)
-        return;
-    struct section *section = &run->sections[run->section_count - 1];
-    if (event->test.name.length)
-        set_id(run, section, &event->test);
-    if (event->text.length && section->test && !section->test->extra->description)
-        test_edit(run->assembly->arena, section->test)->description = assembly_keep_line(run->assembly, event->text);
-}
-
-bool sections_add_text(struct open_run *run, const struct event *event)
-{
-    struct open_section *open = &run->section;
-    if (!open->place)
-        return false;
-    if (event->kind != EVENT_CAPTURED) {
-        clip_add_line(&open->details, event->text);
-        return true;
-    }
-    struct section *section = &run->sections[run->section_count - 1];
-    const enum capture capture = run->assembly->options->capture;
-    open->place = TEXT_OUTPUT;
-    section->has_output = true;
-    if (capture == CAPTURE_ALL || (capture == CAPTURE_FAILED && section->kind != SECTION_PASS))
-        clip_add_line(&open->output, event->text);
-    if (event->test.owner.length && table_get(&run->owners_in_output, event->test.owner) == NOT_FOUND)
-        table_put(&run->owners_in_output, span_of(arena_text(run->assembly->arena, event->test.owner)),
-                  run->section_count - 1);
-    return true;
-}
-
-/* Each subtest of one test has a section. Each of those repeats the output so far, and only the head and the tail of
- * all their details will be kept. */
-static void thin_out(struct open_run *run, size_t index)
-{
-    struct open_section *open = &run->section;
-    struct section *sections = run->sections;
-    const struct section *first = &sections[open->first_alike];
-    const size_t limit = open->details.limit;
-    if (!index || !(sections[index].traits & TRAIT_SUBTEST) || first->kind != sections[index].kind ||
-        first->is_quoted || strcmp(first->title, sections[index].title) != 0) {
-        open->first_alike = open->longest = index;
-        open->next_to_thin = NOT_FOUND;
-        open->held = sections[index].details.length;
-        return;
-    }
-    if (!run->parser->title_of) {
-        const bool is_longest = sections[index].output.length >= sections[open->longest].output.length;
-        buffer_free(&sections[is_longest ? open->longest : index].output);
-        open->longest = is_longest ? index : open->longest;
-    }
-    if (open->next_to_thin == NOT_FOUND && open->held > limit) {
-        open->next_to_thin = index;
-        open->held = 0;
-    }
-    open->held += sections[index].details.length;
-    while (open->next_to_thin < index && open->held - sections[open->next_to_thin].details.length > limit) {
-        open->held -= sections[open->next_to_thin].details.length;
-        buffer_free(&sections[open->next_to_thin++].details);
-    }
-}
-
-void sections_end(struct open_run *run)
-{
-    if (!run->section.place)
-        return;
-    struct section *section = &run->sections[run->section_count - 1];
-    buffer_set_exactly(&section->details, span_trim_end(clip_take(&run->section.details)));
-    buffer_set_exactly(&section->output, span_trim_end(clip_take(&run->section.output)));
-    run->section.place = TEXT_NOWHERE;
-    thin_out(run, run->section_count - 1);
-}
-
-void sections_quote(struct open_run *run, size_t count, size_t line)
-{
-    const bool was_in_output = run->section.place == TEXT_OUTPUT;
-    sections_end(run);
-    /* `next` is free until the run ends. In a quoted section it leads past the quoted ones before it. */
-    size_t host = run->section_count;
-    while (host > 1 && (count || run->sections[host - 1].is_quoted || run->sections[host - 1].status == TG_XPASSED)) {
-        struct section *section = &run->sections[--host];
-        count -= count && !section->is_quoted && status_is_bad(section->status);
-        host = section->next == NOT_FOUND ? host : section->next;
-        count_section(run, section, false);
-        section->is_quoted = true;
-    }
-    struct section *rest = host ? add_section(run, line) : NULL;
-    if (!rest)
-        return;
-    rest->is_quoted = true;
-    rest->next = host;
-    rest->kind = run->sections[host - 1].kind;
-    run->section.place = was_in_output ? TEXT_OUTPUT : TEXT_DETAILS;
-}
-
-void sections_cut(struct open_run *run, size_t line, bool unquote)
-{
-    sections_end(run);
-    while (run->section_count && run->sections[run->section_count - 1].line >= line) {
-        struct section *section = &run->sections[--run->section_count];
-        count_section(run, section, false);
-        buffer_free(&section->details);
-        buffer_free(&section->output);
-    }
-    for (size_t i = 0; unquote && i < run->section_count; i++) {
-        if (run->sections[i].is_quoted && *run->sections[i].heading) {
-            run->sections[i].is_quoted = false;
-            count_section(run, &run->sections[i], true);
+    struct assembly *assembly = builder->assembly;
+    struct tg_test *test = sections->test;
+    const bool keeps_output = assembly->options->capture == CAPTURE_ALL ||
+                              (assembly->options->capture == CAPTURE_FAILED && test->status != TG_PASSED);
+    size_t with_details = 0;
+    for (size_t i = 0; i < count; i++)
+        with_details += sections[i].text.length ||
+                        range_skip_blank(builder->range, sections[i].details, sections[i].output) < sections[i].output;
+    bool is_explained = !status_is_bad(test->status);
+    for (const struct section *section = sections; section < sections + count; section++) {
+        const struct span details = section_details(builder, section);
+        if (details.length && section->title.length && (with_details > 1 || section->is_of_subtest))
+            clip_add_line(&all->details, section->title);
+        if (details.length) {
+            clip_add_line(&all->details, details);
+            clip_add(&all->details, span_of("\n"));
         }
+        if (details.length && !is_explained && section->status == test->status) {
+            test_explain(assembly, test, builder->explain, details);
+            is_explained = true;
+        }
+        if (keeps_output && section->output < section->end)
+            add_output(&all->output, builder_text(builder, section->output, section->end));
+        for (size_t i = section->heading; builder->range->explanation && i < section->end; i++)
+            range_mark(builder->range, i, range_line(builder->range, i)->role, test->id);
     }
+    if (all->details.kept.length)
+        test_edit(assembly->arena, test)->details = assembly_keep(assembly, clip_take(&all->details));
+    if (all->output.kept.length)
+        test_edit(assembly->arena, test)->output = assembly_keep(assembly, clip_take(&all->output));
 }
 
-bool sections_have_output(const struct open_run *run)
+void sections_attach(struct builder *builder)
 {
-    for (size_t i = 0; i < run->section_count; i++)
-        if (run->sections[i].has_output)
-            return true;
-    return false;
+    struct section *sections = builder->sections;
+    if (!sections || builder->range->is_trial)
+        return;
+    qsort(sections, builder->section_count, sizeof *sections, by_test);
+    struct gathered all = {assembly_clip(builder->assembly), assembly_clip(builder->assembly)};
+    for (size_t first = 0, end = 0; first < builder->section_count; first = end) {
+        while (end < builder->section_count && sections[end].test == sections[first].test)
+            end++;
+        if (sections[first].test)
+            attach(builder, sections + first, end - first, &all);
+    }
+    clip_free(&all.details);
+    clip_free(&all.output);
 }

@@ -1,30 +1,32 @@
-/* Gathering the sections of a report, in no more memory than their tests' records will take. */
+/* The sections of a report, each of which holds text about one test. A reader finds them and says whose they are. */
 #ifndef ASSEMBLE_SECTIONS_H
 #define ASSEMBLE_SECTIONS_H
 
-#include "assemble/open_run.h"
+#include "assemble/builder.h"
 
-void sections_start(struct open_run *run, const struct event *heading, size_t line);
-void sections_describe(struct open_run *run, const struct event *event);
+struct section {
+    size_t heading; /* these four are lines of the range, in order */
+    size_t details;
+    size_t output; /* `end` if it has none */
+    size_t end;
+    struct span title;
+    struct span text; /* stands for the lines of the details, where a reader had to mend them; else empty */
+    enum tg_status status;
+    struct tg_test *test; /* NULL until it is known */
+    bool is_of_subtest;   /* so its title says more than the test's id does */
+    unsigned kind;        /* the reader's own */
+};
 
-/* False if no section is open. */
-bool sections_add_text(struct open_run *run, const struct event *event);
+/* Adds one that has no lines yet but its heading. NULL when memory runs out. Adding moves the earlier ones. */
+struct section *sections_add(struct builder *builder, size_t heading, struct span title, enum tg_status status);
 
-/* Does nothing if none is open. */
-void sections_end(struct open_run *run);
+/* Lets the section go on to the line at `index`. Once a line is captured output, so are those after it. */
+void section_extend(struct builder *builder, struct section *section, size_t index, bool is_captured);
 
-/* A closing line was quoted in a test's failure: the last `count` bad sections, and the text that follows, are part
- * of the section before them. */
-void sections_quote(struct open_run *run, size_t count, size_t line);
+/* Good until the builder's text is next used. */
+struct span section_details(struct builder *builder, const struct section *section);
 
-/* Forgets the sections from that line on. With `unquote`, the rest are all the run's own again. */
-void sections_cut(struct open_run *run, size_t line, bool unquote);
-
-static inline size_t sections_bad_count(const struct open_run *run)
-{
-    return run->bad_sections[SECTION_FAILURE] + run->bad_sections[SECTION_ERROR];
-}
-
-bool sections_have_output(const struct open_run *run);
+/* Gives each test the text of its sections. The first that has the test's status explains it. */
+void sections_attach(struct builder *builder);
 
 #endif

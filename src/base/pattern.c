@@ -159,6 +159,11 @@ struct span pattern_group(const struct pattern *pattern, const char *name)
     return ends[0] == PCRE2_UNSET ? NO_SPAN : (struct span){pattern->subject + ends[0], ends[1] - ends[0]};
 }
 
+size_t pattern_start(const struct pattern *pattern)
+{
+    return pcre2_get_ovector_pointer(pattern->match)[0];
+}
+
 size_t pattern_end(const struct pattern *pattern)
 {
     return pcre2_get_ovector_pointer(pattern->match)[1];

@@ -27,8 +27,9 @@ bool pattern_gave_up(const struct pattern *pattern);
  * code that reads a log, which therefore need not ask. */
 unsigned pattern_take_abandoned(void);
 
-/* From the latest successful match: a named group, empty if it took no part, and the offset of the match's end. */
+/* From the latest successful match: a named group, empty if it took no part, and where the match lies. */
 struct span pattern_group(const struct pattern *pattern, const char *name);
+size_t pattern_start(const struct pattern *pattern);
 size_t pattern_end(const struct pattern *pattern);
 
 void pattern_free(struct pattern *pattern);

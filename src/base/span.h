@@ -197,4 +197,20 @@ bool span_take_count(struct span *text, size_t *count);
 /* Takes "12" or "12.345" off *text. */
 bool span_take_decimal(struct span *text, double *value);
 
+static inline size_t span_characters(struct span text)
+{
+    enum { BLOCK = 16 }; /* a loop of fixed length is compiled to vector instructions */
+    size_t count = 0;
+    size_t i = 0;
+    for (; i + BLOCK <= text.length; i += BLOCK) {
+        unsigned char in_block = 0;
+        for (size_t j = 0; j < BLOCK; j++)
+            in_block = (unsigned char)(in_block + !is_utf8_continuation(text.start[i + j]));
+        count += in_block;
+    }
+    for (; i < text.length; i++)
+        count += !is_utf8_continuation(text.start[i]);
+    return count;
+}
+
 #endif

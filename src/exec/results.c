@@ -188,11 +188,11 @@ static void add_from_texts(struct tg_report *report, const struct tg_report *tex
 {
     for (const struct env_result *result = texts->env_results; result; result = result->next)
         report_add_env_result(report, span_of(result->env), result->outcome);
-    for (const struct explained_line *line = texts->explanation; line; line = line->next) {
-        struct explained_line *copy = arena_new(&report->arena, 1, sizeof *copy);
+    for (const struct explained_lines *block = texts->explanation; block; block = block->next) {
+        struct explained_lines *copy = arena_new(&report->arena, 1, sizeof *copy);
         if (!copy)
             return;
-        *copy = *line;
+        *copy = *block;
         copy->next = NULL;
         *(report->explanation ? &report->last_explained->next : &report->explanation) = copy;
         report->last_explained = copy;

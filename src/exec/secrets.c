@@ -74,9 +74,11 @@ static void mask_report(struct masking *masking, struct tg_report *report)
     }
     for (struct env_result *result = report->env_results; result; result = result->next)
         result->env = masked(masking, result->env, TEXT_NAME);
-    for (struct explained_line *line = report->explanation; line; line = line->next) {
-        line->text = masked(masking, line->text, TEXT_FREE);
-        line->test = masked(masking, line->test, TEXT_NAME);
+    for (struct explained_lines *block = report->explanation; block; block = block->next) {
+        for (struct explained_line *line = block->lines; line < block->lines + EXPLAINED_LINES; line++) {
+            line->text = masked(masking, line->text, TEXT_FREE);
+            line->test = masked(masking, line->test, TEXT_NAME);
+        }
     }
 }
 

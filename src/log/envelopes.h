@@ -42,7 +42,7 @@ enum envelope_trait {
     ENVELOPE_EARLY = 1 << 0,     /* see line_clock */
     ENVELOPE_GAPS = 1 << 1,      /* some lines go without it */
     ENVELOPE_INDENTS = 1 << 2,   /* an indent follows it */
-    ENVELOPE_STAMPED = 1 << 3,   /* it counts only after a stamp */
+    ENVELOPE_STAMPED = 1 << 3,   /* without a stamp it is text, or a mere reason if it tells of a failure */
     ENVELOPE_JOINS = 1 << 4,     /* it can break a line in two */
     ENVELOPE_IDLE = 1 << 5,      /* like a prefix, it is mere text within a run */
     ENVELOPE_KNOWN = 1 << 6,     /* it counts only if an earlier line named its stream */
@@ -51,6 +51,8 @@ enum envelope_trait {
     ENVELOPE_OUTERMOST = 1 << 9, /* it is not looked for behind another prefix */
     ENVELOPE_FAILED = 1 << 10,   /* the kind of end; see stream_end */
     ENVELOPE_STOPPED = 1 << 11,
+    ENVELOPE_UNCOLLECTED = 1 << 12,
+    ENVELOPE_AWAITED = 1 << 13, /* it is looked for only after ENVELOPE_END_UNTOLD */
 };
 
 struct envelope {

@@ -22,11 +22,11 @@ static size_t string_length(struct span body, const char *escape)
 
 static void read_buildkite_stamp(struct span body, struct line_clock *clock)
 {
-    size_t milliseconds = 0;
-    const size_t year_9999 = 253402300799000;
-    if (clock->wall < 0 && span_skip(&body, "_bk;t=") && span_take_count(&body, &milliseconds) &&
+    double milliseconds = 0;
+    const double year_9999 = 253402300799000;
+    if (clock->wall < 0 && span_skip(&body, "_bk;t=") && span_take_decimal(&body, &milliseconds) &&
         milliseconds < year_9999)
-        *clock = (struct line_clock){(double)milliseconds / 1000, (double)milliseconds / 1000, true};
+        *clock = (struct line_clock){milliseconds / 1000, milliseconds / 1000, true};
 }
 
 /* How much of `body`, the text after an ESC, belongs to the escape. */

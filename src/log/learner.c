@@ -7,6 +7,11 @@ static struct waiting_piece *waiting_at(struct learner *learner, size_t index)
     return &learner->window[index % LEARNER_WINDOW];
 }
 
+static size_t find_anchor(const struct learner *learner, struct span text)
+{
+    return sink_find_anchor(learner->router->context->sink, text).start;
+}
+
 static void forget_oldest(struct learner *learner)
 {
     struct held_piece *const held = &waiting_at(learner, learner->released++)->held;
@@ -29,7 +34,7 @@ static void release_anchor(struct learner *learner)
     for (const size_t anchor = learner->judged; learner->released <= anchor;)
         release_oldest(learner);
     while (learner->released < learner->received &&
-           router_read_if_busy(learner->router, &waiting_at(learner, learner->released)->held.piece))
+           router_read_if_busy(learner->router, &waiting_at(learner, learner->released)->held.piece, &NO_SPAN))
         forget_oldest(learner);
 }
 
@@ -49,8 +54,7 @@ static void take_sample(struct learner *learner, const struct stream *stream, st
         if (destination.stream != stream || !span_trim_start(destination.text).length)
             continue;
         sample->before += index < anchor;
-        sample->lines[sample->count++] =
-            (struct sample_line){destination.text, learner->router->context->find_anchor(destination.text)};
+        sample->lines[sample->count++] = (struct sample_line){destination.text, find_anchor(learner, destination.text)};
     }
 }
 
@@ -62,7 +66,7 @@ static bool follows_dots(const struct learner *learner, const struct prefix *pre
         for (size_t at = 0; at < line.length && at < MOST_DOTS && line.start[at] != ' '; at++) {
             struct span rest = span_from(line, at);
             if (prefix_take(prefix, &rest, &NO_CLOCK))
-                return at && learner->router->context->find_anchor(span_head(line, at)) == 0;
+                return at && find_anchor(learner, span_head(line, at)) == 0;
         }
     }
     return false;
@@ -73,7 +77,7 @@ static bool learn(struct learner *learner, struct prefix *prefix, const struct s
     /* A log may be full of lines that only end like anchors; then it is enough to try one in many. */
     if (learner->is_amid_dots || (learner->refusals++ > PATIENCE && learner->refusals % PATIENCE))
         return false;
-    if (learner->router->context->find_anchor(before) == 0) /* a run's dots, before what its test printed */
+    if (find_anchor(learner, before) == 0) /* a run's dots, before what its test printed */
         return false;
     struct sample sample = {0};
     take_sample(learner, stream, &sample);
@@ -88,7 +92,7 @@ static bool judge(struct learner *learner, bool must_decide)
 {
     struct router *const router = learner->router;
     const struct destination destination = router_locate(router, &waiting_at(learner, learner->judged)->held.piece);
-    const size_t start = router->context->find_anchor(destination.text);
+    const size_t start = find_anchor(learner, destination.text);
     const struct span before = span_head(destination.text, start);
     struct prefix prefix;
     if (destination.takes_prefix && start != NOT_FOUND && span_trim_start(before).length) {
@@ -121,11 +125,14 @@ static void judge_all(struct learner *learner, bool must_decide)
 void learner_read(void *stage, const struct piece *piece)
 {
     struct learner *learner = stage;
-    if (learner->released == learner->received && router_read_if_busy(learner->router, piece))
+    struct span text;
+    if (learner->released < learner->received)
+        text = router_locate(learner->router, piece).text;
+    else if (router_read_if_busy(learner->router, piece, &text))
         return;
     struct waiting_piece *const waiting = waiting_at(learner, learner->received++);
     piece_hold(&waiting->held, piece);
-    waiting->is_anchor = learner->router->context->find_anchor(piece->text) != NOT_FOUND;
+    waiting->is_anchor = find_anchor(learner, text) != NOT_FOUND;
     learner->bytes += waiting->held.piece.text.length;
     judge_all(learner, learner->bytes > MOST_BYTES);
     while (learner->received - learner->released == LEARNER_WINDOW || learner->bytes > MOST_BYTES)

@@ -3,6 +3,7 @@
 #define LOG_LINE_H
 
 #include "base/span.h"
+#include "model/explanation.h"
 
 /* When a line was printed, by its envelope. Times are seconds, negative when unknown. */
 struct line_clock {
@@ -14,12 +15,13 @@ struct line_clock {
 #define NO_CLOCK ((struct line_clock){-1, -1, false})
 
 struct line {
-    struct span text; /* valid UTF-8, without envelope, escapes, NULs or line end */
+    struct span text; /* without envelope, escapes, NULs or line end */
     size_t number;    /* from 1 */
     struct line_clock clock;
     struct envelope_index *envelopes;
     bool unfinished; /* the log ends here, without a line break */
     bool may_be_cut; /* it may be part of a wrapped line that could not be rejoined for certain */
+    bool has_prefix; /* an envelope or a learned prefix was taken off it */
 };
 
 /* The text without whatever looks like an envelope, where a busy stream has left that in place. */
@@ -41,17 +43,26 @@ enum activity {
 /* Why a stream has no more lines. */
 struct stream_end {
     enum {
-        END_QUIET,   /* the log or the step ended, and nothing says that it went wrong */
-        END_FAILED,  /* the step failed: an exit code */
-        END_STOPPED, /* it was cancelled, timed out or was killed */
+        END_QUIET,       /* the log or the step ended, and nothing says that it went wrong */
+        END_UNCOLLECTED, /* the CI system stopped collecting the log, and the step went on */
+        END_FAILED,      /* the step failed: an exit code */
+        END_STOPPED,     /* it was cancelled, timed out or was killed */
     } kind;
     struct span reason; /* the CI system's words; empty for END_QUIET */
     size_t line;        /* of those words, or 0 */
+    bool lacks_lines;   /* its last lines were not collected, however it ended after that */
 };
 
-/* An anchor is a line whose form a runner fixes, such as its header or a whole result line. This finds the offset at
- * which one starts in `text`, whatever stands before it, or gives NOT_FOUND. */
-typedef size_t anchor_finder(struct span text);
+#define QUIET_END ((struct stream_end){END_QUIET, NO_SPAN, 0, false})
+
+/* An anchor is text whose form a runner fixes, such as its header or a result line. */
+struct anchor {
+    size_t start;   /* whatever stands before it; NOT_FOUND if there is none */
+    bool is_whole;  /* it reaches the end of the line */
+    bool is_of_run; /* it shows that a run is going on, as a crash or a traceback does not */
+};
+
+#define NO_ANCHOR ((struct anchor){NOT_FOUND, false, false})
 
 struct line_sink {
     /* The state for a new stream; NULL when memory runs out. `env` is the name of its job or service, the innermost
@@ -60,10 +71,24 @@ struct line_sink {
     enum activity (*read)(void *stream, const struct line *line);
     /* At the end of the log, or of the step that was printing. */
     void (*close)(void *stream, const struct stream_end *end);
-    /* NULL unless the log is to be explained. Takes each line that reaches no stream, and each learned prefix.
-     * `role` and `rule` are constants. */
-    void (*explain)(void *user, size_t number, struct span text, const char *role, const char *rule);
+    /* NULL unless the log is to be explained. Takes each line that reaches no stream, and the rule "prefix ..." with no
+     * text for each learned prefix. */
+    void (*explain)(void *user, size_t number, struct span text, enum role role, const char *rule);
     void *user;
+    struct anchor (*find_anchor)(void *anchor_user, struct span text);
+    void *anchor_user;
 };
+
+static inline struct anchor sink_find_anchor(const struct line_sink *sink, struct span text)
+{
+    return sink->find_anchor(sink->anchor_user, text);
+}
+
+/* Where an anchor starts that reaches the end of `text`, or NOT_FOUND. */
+static inline size_t sink_find_whole_anchor(const struct line_sink *sink, struct span text)
+{
+    const struct anchor anchor = sink_find_anchor(sink, text);
+    return anchor.is_whole ? anchor.start : NOT_FOUND;
+}
 
 #endif

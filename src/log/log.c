@@ -30,16 +30,10 @@ struct log {
     struct router router;
 };
 
-static size_t find_no_anchor(struct span text)
-{
-    (void)text;
-    return NOT_FOUND;
-}
-
 static void connect_stages(struct log *log)
 {
-    log->splitter =
-        splitter_new((struct piece_sink){json_file_read, &log->json_file}, log->options->live ? ENDS_LF : ENDS_UNKNOWN);
+    log->splitter = splitter_new((struct piece_sink){json_file_read, &log->json_file},
+                                 log->options && log->options->live ? ENDS_LF : ENDS_UNKNOWN);
     log->json_file.splitter = splitter_new((struct piece_sink){powershell_read, &log->powershell}, ENDS_LF);
     log->powershell.next = (struct piece_sink){rejoin_read, &log->rejoin};
     log->rejoin.next = (struct piece_sink){escapes_read, &log->escapes};
@@ -65,27 +59,27 @@ struct log *log_new(const char *source, const tg_options *options, const struct 
         free(log);
         return NULL;
     }
-    log->context = (struct piece_context){sink, find_no_anchor, ACTIVITY_IDLE};
+    log->context = (struct piece_context){sink, ACTIVITY_IDLE};
     connect_stages(log);
-    if (options->strip_prefix)
+    if (options && options->strip_prefix)
         log->router.own_prefix = pattern_new(options->strip_prefix, PATTERN_USER_PREFIX, NULL);
     return log;
-}
-
-void log_use_anchors(struct log *log, anchor_finder *find_anchor)
-{
-    log->context.find_anchor = find_anchor;
 }
 
 void log_feed(struct log *log, struct span text)
 {
     struct timespec now;
-    if (log->options->live && clock_gettime(CLOCK_MONOTONIC, &now) == 0)
+    if (log->options && log->options->live && clock_gettime(CLOCK_MONOTONIC, &now) == 0)
         log->splitter.clock.time = (double)now.tv_sec + (double)now.tv_nsec / 1e9;
     splitter_feed(&log->splitter, unflatten(&log->unflatten, text, false));
 }
 
-enum tg_error log_finish(struct log *log)
+void log_feed_line(struct log *log, const struct line *line)
+{
+    learner_read(&log->learner, &(struct piece){line->text, line->number, line->clock, .unfinished = line->unfinished});
+}
+
+void log_finish(struct log *log, const struct stream_end *end)
 {
     splitter_feed(&log->splitter, unflatten(&log->unflatten, NO_SPAN, true));
     splitter_finish(&log->splitter);
@@ -93,12 +87,11 @@ enum tg_error log_finish(struct log *log)
     rejoin_finish(&log->rejoin);
     terminal_finish(&log->terminal);
     learner_finish(&log->learner);
-    stream_end(&log->router.streams, &log->router.streams.root, &QUIET_END);
+    stream_end(&log->router.streams, &log->router.streams.root, end);
 
-    if (log->splitter.first_cut)
+    if (log->options && log->splitter.first_cut)
         diagnose(log->options, TG_SEVERITY_WARNING, log->source, log->splitter.first_cut,
                  "line longer than 1 MiB: only its head and tail were read");
-    return TG_OK;
 }
 
 void log_free(struct log *log)

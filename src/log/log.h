@@ -8,18 +8,18 @@
 
 struct log;
 
-/* All three must outlive the log. NULL when memory runs out. */
+/* All three must outlive the log. Without options it has no prefix of the user's, and warns of nothing. NULL when
+ * memory runs out. */
 struct log *log_new(const char *source, const tg_options *options, const struct line_sink *sink);
 
-/* Lets the log learn prefixes, rejoin wrapped lines and see that a run goes on. Call it before the first text. */
-void log_use_anchors(struct log *log, anchor_finder *find_anchor);
-
-/* `text` is valid UTF-8, cut anywhere. */
+/* `text` is cut anywhere. */
 void log_feed(struct log *log, struct span text);
 
-/* Delivers what is held back and closes every stream. TG_ERROR_INPUT, with a diagnostic, if the user's own prefix
- * could not be applied. */
-enum tg_error log_finish(struct log *log);
+/* For a line that is clean already, but may still have a prefix. */
+void log_feed_line(struct log *log, const struct line *line);
+
+/* Delivers what is held back, and closes every stream with `end` or a graver one. */
+void log_finish(struct log *log, const struct stream_end *end);
 
 void log_free(struct log *log);
 

@@ -3,11 +3,14 @@
 static struct stream_end end_of(const struct envelope_match *marker, const struct line *line)
 {
     const unsigned traits = marker->envelope->traits;
-    if (!(traits & (ENVELOPE_FAILED | ENVELOPE_STOPPED)))
+    if (!(traits & (ENVELOPE_UNCOLLECTED | ENVELOPE_FAILED | ENVELOPE_STOPPED)))
         return QUIET_END;
     struct span words = span_trim(line->text);
     span_skip(&words, "##[error]");
-    return (struct stream_end){traits & ENVELOPE_STOPPED ? END_STOPPED : END_FAILED, words, line->number};
+    return (struct stream_end){traits & ENVELOPE_STOPPED  ? END_STOPPED
+                               : traits & ENVELOPE_FAILED ? END_FAILED
+                                                          : END_UNCOLLECTED,
+                               words, line->number, traits & ENVELOPE_UNCOLLECTED};
 }
 
 /* NULL if the marker names no stream, or one that has printed nothing. */
@@ -48,9 +51,9 @@ static void end_ctest_program(struct stream_tree *tree, struct stream *stream, c
 {
     struct stream_end end = QUIET_END;
     if (span_contains(marker->rest, "***Timeout") || span_contains(marker->rest, "***Exception"))
-        end = (struct stream_end){END_STOPPED, span_trim(line->text), line->number};
+        end = (struct stream_end){END_STOPPED, span_trim(line->text), .line = line->number};
     else if (span_contains(marker->rest, "***Failed"))
-        end = (struct stream_end){END_FAILED, span_trim(line->text), line->number};
+        end = (struct stream_end){END_FAILED, span_trim(line->text), .line = line->number};
     struct stream *const program = child_named(tree, stream, marker);
     const bool was_shown = program && program->reader;
     if (end.kind != END_QUIET && program && program->was_busy)
@@ -83,7 +86,7 @@ static void end_build(struct stream_tree *tree, struct stream *stream, struct st
 }
 
 static struct stream *consume(const struct stream_tree *tree, const struct envelope_match *marker,
-                              const struct line *line, const char *role)
+                              const struct line *line, enum role role)
 {
     if (tree->sink->explain)
         tree->sink->explain(tree->sink->user, line->number, line->text, role, marker->envelope->system);
@@ -100,7 +103,7 @@ static struct stream *read_tail(struct stream_tree *tree, struct stream *stream,
         stream_end(tree, stream, &QUIET_END);
     }
     if (stream->shows_builds)
-        return consume(tree, marker, line, "echo");
+        return consume(tree, marker, line, ROLE_ECHO);
     line->text = marker->rest;
     return tail_of(tree, stream);
 }
@@ -110,7 +113,8 @@ struct stream *marker_obey(struct stream_tree *tree, struct stream *stream, cons
 {
     const struct stream_end end = end_of(marker, line);
     struct stream *const child = child_named(tree, stream, marker);
-    switch (marker->envelope->action) {
+    const bool lacks_stamp = marker->envelope->traits & ENVELOPE_STAMPED && line->clock.wall < 0;
+    switch (lacks_stamp ? ENVELOPE_REASON : marker->envelope->action) {
     case ENVELOPE_ANNOTATION:
         if (stream->echo == ECHO_NONE || stream->echo == ECHO_ANNOTATION)
             stream->echo = ECHO_AFTER_ANNOTATION;
@@ -176,7 +180,7 @@ struct stream *marker_obey(struct stream_tree *tree, struct stream *stream, cons
     case ENVELOPE_BUILD_TAIL:
         return read_tail(tree, stream, marker, line);
     }
-    return consume(tree, marker, line, "marker");
+    return consume(tree, marker, line, ROLE_MARKER);
 }
 
 const char *marker_find_echo(struct stream *stream, const struct line *line)
@@ -194,12 +198,13 @@ const char *marker_find_echo(struct stream *stream, const struct line *line)
                                               : NULL;
 }
 
-void marker_withdraw_end(struct stream *stream, const struct line *line, anchor_finder *find_anchor)
+void marker_withdraw_end(struct stream *stream, const struct line *line, const struct line_sink *sink)
 {
     for (; stream; stream = stream->parent) {
         if (!stream->in_later_step && (stream->noted.end.kind == END_QUIET || stream->noted.is_certain))
             continue;
-        if (find_anchor(span_trim_start(line->text)) != 0)
+        const struct anchor anchor = sink_find_anchor(sink, span_trim_start(line->text));
+        if (anchor.start || !anchor.is_of_run)
             return;
         stream->in_later_step = false;
         stream->noted.end = QUIET_END;

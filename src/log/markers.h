@@ -15,6 +15,6 @@ struct stream *marker_obey(struct stream_tree *tree, struct stream *stream, cons
 const char *marker_find_echo(struct stream *stream, const struct line *line);
 
 /* A runner's own line shows that its run goes on: the words that seemed to end it were a test's. */
-void marker_withdraw_end(struct stream *stream, const struct line *line, anchor_finder *find_anchor);
+void marker_withdraw_end(struct stream *stream, const struct line *line, const struct line_sink *sink);
 
 #endif

@@ -266,6 +266,8 @@ bool envelope_find(struct envelope_index *index, enum row_set set, struct span t
 
 static bool is_in_set(const struct envelope *row, enum row_set set)
 {
+    if (set == ROWS_AWAITED || row->traits & ENVELOPE_AWAITED)
+        return set == ROWS_AWAITED && row->traits & ENVELOPE_AWAITED;
     if (set == ROWS_INNER)
         return !(row->traits & ENVELOPE_OUTERMOST);
     if (set == ROWS_WITHIN_RUN)

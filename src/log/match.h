@@ -21,6 +21,7 @@ enum row_set {
     ROWS_INNER,      /* those that can stand behind another prefix */
     ROWS_WITHIN_RUN, /* the markers that count in a busy stream */
     ROWS_JOINING,
+    ROWS_AWAITED,
     ROW_SET_COUNT,
 };
 

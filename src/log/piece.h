@@ -21,26 +21,8 @@ struct piece {
 /* What the stages share. */
 struct piece_context {
     const struct line_sink *sink;
-    anchor_finder *find_anchor;
     enum activity activity; /* of the stream that had the latest line */
 };
-
-/* Every character is taken to fill one. */
-static inline size_t piece_columns(struct span text)
-{
-    enum { BLOCK = 16 }; /* a loop of fixed length is compiled to vector instructions */
-    size_t count = 0;
-    size_t i = 0;
-    for (; i + BLOCK <= text.length; i += BLOCK) {
-        unsigned char in_block = 0;
-        for (size_t j = 0; j < BLOCK; j++)
-            in_block = (unsigned char)(in_block + !is_utf8_continuation(text.start[i + j]));
-        count += in_block;
-    }
-    for (; i < text.length; i++)
-        count += !is_utf8_continuation(text.start[i]);
-    return count;
-}
 
 /* Whether a full row ends as a line of code or its underlining does, and no letter is likely to follow on from it. */
 static inline bool piece_seems_over(struct span row, struct span next)
@@ -60,7 +42,7 @@ static inline void piece_pass(const struct piece_sink *sink, const struct piece 
 }
 
 /* Tells --explain of a piece that goes no further. */
-static inline void piece_explain(const struct line_sink *sink, const struct piece *piece, const char *role,
+static inline void piece_explain(const struct line_sink *sink, const struct piece *piece, enum role role,
                                  const char *rule)
 {
     if (sink->explain)

@@ -20,7 +20,7 @@ static bool starts_rule(struct span text)
 
 static bool is_anchor(const struct powershell *shell, struct span text)
 {
-    return shell->context->find_anchor(text) != NOT_FOUND;
+    return sink_find_whole_anchor(shell->context->sink, text) != NOT_FOUND;
 }
 
 /* Whether the held text, `between` and `next` make an anchor that `next` alone is not. */
@@ -30,7 +30,7 @@ static bool completes_anchor(struct powershell *shell, const char *between, stru
     const size_t length = text->length;
     buffer_add_text(text, between);
     buffer_add(text, next);
-    const bool completes = shell->context->find_anchor(buffer_span(text)) < length;
+    const bool completes = sink_find_whole_anchor(shell->context->sink, buffer_span(text)) < length;
     text->length = length;
     shell->wrapped.piece.text = buffer_span(text);
     return completes;
@@ -41,7 +41,7 @@ static bool breaks_word(struct powershell *shell, struct span next, size_t next_
 {
     const struct span whole = shell->wrapped.piece.text;
     const struct span held = span_from(whole, whole.length > LONGEST_ANCHOR ? whole.length - LONGEST_ANCHOR : 0);
-    const size_t word = piece_columns(span_from(held, span_find_last_byte(held, ' ') + 1)) + next_word;
+    const size_t word = span_characters(span_from(held, span_find_last_byte(held, ' ') + 1)) + next_word;
     if (word + (span_find_byte(next, ' ') != NOT_FOUND) <= shell->width || span_starts(next, "  "))
         return false;
     if (next_word && (piece_seems_over(held, next) || is_anchor(shell, held)) && !starts_rule(next))
@@ -62,7 +62,7 @@ static const char *find_joint(struct powershell *shell, struct span next)
         return is_full && next.start[0] == held.start[0] && !is_anchor(shell, held) ? "" : NULL;
     if (starts_rule(next) && next.start[0] == span_last(next) && next.start[0] != span_last(held))
         return NULL;
-    const size_t word = piece_columns(span_head(next, span_find_byte(next, ' ')));
+    const size_t word = span_characters(span_head(next, span_find_byte(next, ' ')));
     const bool word_moved = word && shell->wrapped_columns + word + 1 + shell->is_trimmed >= shell->width;
     if (span_last(held) == ' ')
         return word_moved || is_full ? "" : NULL;
@@ -96,12 +96,12 @@ static void unwrap(struct powershell *shell, const struct piece *piece)
     if (joint) {
         buffer_add_text(&shell->wrapped.text, joint);
         piece_extend(&shell->wrapped, piece, piece->text);
-        piece_explain(shell->context->sink, piece, "joined", "PowerShell");
+        piece_explain(shell->context->sink, piece, ROLE_JOINED, "PowerShell");
     } else {
         release_wrapped(shell);
         piece_hold(&shell->wrapped, piece);
     }
-    shell->wrapped_columns = shell->prefix_length + piece_columns(piece->text);
+    shell->wrapped_columns = shell->prefix_length + span_characters(piece->text);
     shell->prefix_length = 0;
     if (!shell->wrapped_columns)
         piece_pass(&shell->next, piece);
@@ -112,7 +112,7 @@ static void measure(struct powershell *shell)
 {
     size_t counts[WIDEST + 1] = {0};
     for (size_t i = 0; i < shell->count; i++) {
-        const size_t length = piece_columns(shell->window[i].piece.text) + (i ? 0 : shell->prefix_length);
+        const size_t length = span_characters(shell->window[i].piece.text) + (i ? 0 : shell->prefix_length);
         counts[length < WIDEST ? length : WIDEST]++;
     }
     size_t longest = 0;
@@ -174,7 +174,7 @@ static void read_width(struct powershell *shell, size_t from)
         const struct span row = shell->window[i].piece.text;
         if (!span_starts(span_trim_start(row), "+ CategoryInfo") || row.length >= WIDEST)
             continue;
-        shell->narrowest = piece_columns(row);
+        shell->narrowest = span_characters(row);
         if (span_starts(span_trim_start(shell->window[i + 1].piece.text), "+ Fully"))
             continue;
         shell->is_trimmed = span_last(row) != ' ';
@@ -198,7 +198,7 @@ static void remove_block(struct powershell *shell)
         if (span_starts(shell->window[i].piece.text, "At ") && span_at(shell->window[i].piece.text, 4) == ':')
             place = i;
     for (size_t i = place; i < shell->count; i++)
-        piece_explain(shell->context->sink, &shell->window[i].piece, "marker", "PowerShell");
+        piece_explain(shell->context->sink, &shell->window[i].piece, ROLE_MARKER, "PowerShell");
     release_wrapped(shell);
     read_width(shell, place);
     shell->count = place;
@@ -230,7 +230,7 @@ void powershell_read(void *stage, const struct piece *piece)
     const bool is_blank_after_block = shell->after_block && !span_trim(piece->text).length;
     shell->after_block = false;
     if (is_blank_after_block) {
-        piece_explain(shell->context->sink, piece, "marker", "PowerShell");
+        piece_explain(shell->context->sink, piece, ROLE_MARKER, "PowerShell");
         return;
     }
     /* Other text can look like the start of a block; only its end proves it. */

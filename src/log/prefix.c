@@ -186,7 +186,9 @@ bool prefix_take(const struct prefix *prefix, struct span *text, struct line_clo
 static bool split(struct prefix *prefix, struct span before)
 {
     struct span rest = span_trim_end(before);
-    if (!rest.length || rest.length > LONGEST_PREFIX)
+    /* A diff and an exception's text quote lines behind such a margin. */
+    const bool is_margin = span_is(rest, "+") || span_is(rest, "-") || span_is(rest, "E") || span_starts(rest, "E  ");
+    if (!rest.length || rest.length > LONGEST_PREFIX || is_margin)
         return false;
     *prefix = (struct prefix){.gap = before.length - rest.length};
     memcpy(prefix->example, rest.start, rest.length);
@@ -252,7 +254,7 @@ static bool names_stream(const struct prefix *prefix, size_t index, const struct
         (index && touches(token) && span_starts_among(example_of(prefix, token - 1), ":+")) ||
         (index + 1 < prefix->count && span_is(example_of(prefix, token + 1), "ms")))
         return false;
-    return behaviour->returns || (is_steady && !behaviour->has_left && is_lone_number(prefix, token));
+    return behaviour->returns || (is_steady && is_lone_number(prefix, token));
 }
 
 static void describe(struct prefix *prefix)

@@ -33,7 +33,7 @@ static bool try_join(struct rejoin *rejoin, const struct piece *piece, const str
         earlier->held.text.length + match->rest.length > LONGEST_LINE)
         return false;
     piece_extend(&earlier->held, piece, match->rest);
-    piece_explain(rejoin->context->sink, piece, "joined", match->envelope->system);
+    piece_explain(rejoin->context->sink, piece, ROLE_JOINED, match->envelope->system);
     earlier->continued = match->continued;
     return true;
 }

@@ -2,6 +2,8 @@
 
 #include "log/markers.h"
 
+#include <stdio.h>
+
 enum { LINES_FOR_A_HABIT = 3 };
 
 /* One line on its way down the tree of streams. */
@@ -12,7 +14,6 @@ struct route {
     struct envelope_match match;
     bool is_marker; /* the line is, by that match */
     bool may_repeat;
-    bool has_envelope;
     bool own_prefix_taken;
     size_t learned; /* how many learned prefixes were taken off */
 };
@@ -37,8 +38,10 @@ static bool find_row(const struct router *router, struct route *route)
 {
     const struct stream *stream = route->stream;
     if (stream->activity == ACTIVITY_IDLE)
-        return envelope_find(router->envelopes, route->has_envelope ? ROWS_INNER : ROWS_ALL, route->line.text,
-                             &route->match);
+        return envelope_find(router->envelopes, route->line.has_prefix ? ROWS_INNER : ROWS_ALL, route->line.text,
+                             &route->match) ||
+               (stream->waiting_count &&
+                envelope_find(router->envelopes, ROWS_AWAITED, route->line.text, &route->match));
     if (route->layers.count < (stream->latest.count ? stream->latest.count : 1) &&
         (fits_among(router, route, &stream->latest, 0) || fits_among(router, route, &stream->usual, ENVELOPE_GAPS)))
         return true;
@@ -49,8 +52,9 @@ static bool row_counts(struct router *router, const struct route *route)
 {
     const struct envelope *const row = route->match.envelope;
     const struct span name = route->match.stream;
-    return !(row->traits & ENVELOPE_STAMPED && route->line.clock.wall < 0) && !prefix_varies(name) &&
-           !(name.length && route->stream->echo == ECHO_BETWEEN_RULES) &&
+    return !(row->traits & ENVELOPE_STAMPED && route->line.clock.wall < 0 &&
+             !(row->traits & (ENVELOPE_FAILED | ENVELOPE_STOPPED))) &&
+           !prefix_varies(name) && !(name.length && route->stream->echo == ECHO_BETWEEN_RULES) &&
            !(row->traits & ENVELOPE_KNOWN && !stream_find_child(&router->streams, route->stream, row->system, name));
 }
 
@@ -60,7 +64,7 @@ static void strip_own_prefix(struct router *router, struct route *route)
         return;
     const struct span name = pattern_group(router->own_prefix, "stream");
     route->line.text = span_from(route->line.text, pattern_end(router->own_prefix));
-    route->own_prefix_taken = route->has_envelope = true;
+    route->own_prefix_taken = route->line.has_prefix = true;
     if (name.length)
         enter(route, stream_child(&router->streams, route->stream, "", name, 0));
 }
@@ -84,7 +88,7 @@ static void strip_row(struct router *router, struct route *route)
     const struct envelope_match *const match = &route->match;
     const struct envelope *const row = match->envelope;
     route->line.text = match->rest;
-    route->has_envelope = true;
+    route->line.has_prefix = true;
     route->may_repeat |= match->clock.early;
     set_clock(&route->line, &match->clock);
     if (row->traits & ENVELOPE_INDENTS)
@@ -111,7 +115,7 @@ static bool strip_prefix(struct router *router, struct route *route, const struc
         return false;
     if (route->line.clock.time < 0 || clock.wall >= 0)
         set_clock(&route->line, &clock);
-    route->has_envelope = true;
+    route->line.has_prefix = true;
     struct stream *const parent = route->stream;
     enter(route, stream_child(&router->streams, parent, "learned", span_of(prefix->shape), 0));
     if (route->stream && (!parent->prefixed_run || parent->prefixed_run->activity == ACTIVITY_IDLE))
@@ -132,9 +136,16 @@ static bool strip_learned(struct router *router, struct route *route)
         return false;
     stream_add_prefix(stream, router->candidate);
     const struct line_sink *const sink = router->streams.sink;
-    if (sink->explain)
-        sink->explain(sink->user, route->line.number, span_of(router->candidate->shape), "prefix", "learned");
+    char rule[sizeof "prefix " + sizeof router->candidate->shape];
+    if (sink->explain && snprintf(rule, sizeof rule, "prefix %s", router->candidate->shape) > 0)
+        sink->explain(sink->user, route->line.number, NO_SPAN, ROLE_TEXT, rule);
     return true;
+}
+
+static bool starts_with_runs_anchor(const struct router *router, struct span text)
+{
+    const struct anchor anchor = sink_find_anchor(router->streams.sink, text);
+    return !anchor.start && anchor.is_of_run;
 }
 
 /* A harness may number the results of a run and leave its report as it is. A runner's own line shows that. */
@@ -144,7 +155,7 @@ static void follow_run(const struct router *router, struct route *route)
     if (stream->activity != ACTIVITY_IDLE || stream->prefixed_run->activity == ACTIVITY_IDLE) {
         stream->prefixed_run = NULL;
         stream->run_has_gaps = false;
-    } else if (stream->run_has_gaps || router->context->find_anchor(route->line.text) == 0) {
+    } else if (stream->run_has_gaps || starts_with_runs_anchor(router, route->line.text)) {
         stream->run_has_gaps = true;
         enter(route, stream->prefixed_run);
     }
@@ -152,9 +163,9 @@ static void follow_run(const struct router *router, struct route *route)
 
 static void descend(struct router *router, struct route *route, const struct piece *piece)
 {
-    route->line = (struct line){piece->text,       piece->number,     piece->clock,
-                                router->envelopes, piece->unfinished, piece->may_be_cut};
-    route->is_marker = route->may_repeat = route->has_envelope = route->own_prefix_taken = false;
+    route->line = (struct line){piece->text,       piece->number,     piece->clock, router->envelopes,
+                                piece->unfinished, piece->may_be_cut, false};
+    route->is_marker = route->may_repeat = route->own_prefix_taken = false;
     route->learned = 0;
     enter(route, &router->streams.root);
     for (size_t depth = 0; route->stream && depth < DEEPEST_NESTING; depth++) {
@@ -223,7 +234,7 @@ static void deliver(struct router *router, struct route *route, const struct pie
     struct stream *stream = route->stream;
     if (route->is_marker && !(stream = marker_obey(&router->streams, stream, &route->match, &route->line)))
         return;
-    if (piece->after_return && !route->has_envelope && router->streams.latest) {
+    if (piece->after_return && !route->line.has_prefix && router->streams.latest) {
         stream = router->streams.latest;
         if (route->line.clock.time < 0)
             route->line.clock = router->latest_clock;
@@ -235,10 +246,10 @@ static void deliver(struct router *router, struct route *route, const struct pie
     if (!repeater && route->may_repeat && !remove_repetition(stream, &route->line))
         repeater = "BuildKit";
     if (repeater) {
-        piece_explain(router->streams.sink, piece, "echo", repeater);
+        piece_explain(router->streams.sink, piece, ROLE_ECHO, repeater);
         return;
     }
-    marker_withdraw_end(stream, &route->line, router->context->find_anchor);
+    marker_withdraw_end(stream, &route->line, router->streams.sink);
     stream_deliver(&router->streams, stream, &route->line);
     router->latest_clock = route->line.clock;
     router->context->activity = stream->activity;
@@ -262,10 +273,11 @@ void router_read(struct router *router, const struct piece *piece)
         deliver(router, &route, piece);
 }
 
-bool router_read_if_busy(struct router *router, const struct piece *piece)
+bool router_read_if_busy(struct router *router, const struct piece *piece, struct span *text)
 {
     struct route route;
     descend(router, &route, piece);
+    *text = route.line.text;
     if (!route.stream || route.stream->activity == ACTIVITY_IDLE)
         return false;
     deliver(router, &route, piece);

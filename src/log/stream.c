@@ -95,7 +95,8 @@ static void note(struct noted_end *noted, const struct stream_end *end)
     if (end->kind <= noted->end.kind)
         return;
     buffer_set(&noted->words, span_head_utf8(end->reason, LONGEST_REASON));
-    noted->end = (struct stream_end){end->kind, buffer_span(&noted->words), end->line};
+    noted->end = (struct stream_end){end->kind, buffer_span(&noted->words), end->line,
+                                     end->lacks_lines || noted->end.lacks_lines};
 }
 
 void stream_note_end(struct stream *stream, const struct stream_end *end)
@@ -118,7 +119,8 @@ void stream_close_waiting(struct stream_tree *tree, struct stream *stream, const
 
 void stream_end(struct stream_tree *tree, struct stream *stream, const struct stream_end *end)
 {
-    const struct stream_end own = stream->in_later_step ? QUIET_END : *graver(end, &stream->noted);
+    struct stream_end own = stream->in_later_step ? QUIET_END : *graver(end, &stream->noted);
+    own.lacks_lines |= stream->noted.end.lacks_lines;
     stream_close_waiting(tree, stream, &QUIET_END);
     if (stream->reader)
         tree->sink->close(stream->reader, &own);

@@ -9,8 +9,6 @@
 
 enum { DEEPEST_NESTING = 8 };
 
-#define QUIET_END ((struct stream_end){END_QUIET, NO_SPAN, 0})
-
 /* The prefixes that were taken off a line at one stream's level. */
 struct layers {
     const struct envelope *rows[DEEPEST_NESTING];

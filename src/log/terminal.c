@@ -15,8 +15,8 @@ static void release_joined(struct terminal *terminal, const struct piece *last)
     whole.text = buffer_span(&terminal->joined);
     whole.number = terminal->rows[0].piece.number;
     for (size_t i = 1; i < terminal->count; i++)
-        piece_explain(terminal->context->sink, &terminal->rows[i].piece, "joined", "terminal");
-    piece_explain(terminal->context->sink, last, "joined", "terminal");
+        piece_explain(terminal->context->sink, &terminal->rows[i].piece, ROLE_JOINED, "terminal");
+    piece_explain(terminal->context->sink, last, ROLE_JOINED, "terminal");
     terminal->count = 0;
     piece_pass(&terminal->next, &whole);
 }
@@ -44,16 +44,16 @@ static bool looks_cut(const struct terminal *terminal, struct span row, struct s
 /* Whether `piece` was joined to the rows that are held, or is held with them. */
 static bool continue_rows(struct terminal *terminal, const struct piece *piece, bool is_full)
 {
-    anchor_finder *const find_anchor = terminal->context->find_anchor;
+    const struct line_sink *const sink = terminal->context->sink;
     struct piece *const first = &terminal->rows[0].piece;
-    const size_t own_anchor = find_anchor(piece->text);
+    const size_t own_anchor = sink_find_whole_anchor(sink, piece->text);
     if (!piece->text.length || piece->after_return || (own_anchor != NOT_FOUND && !terminal->is_proved))
         return false;
-    /* Until wrapping is proved, no anchor is held. */
-    const bool was_anchor = terminal->is_proved && find_anchor(buffer_span(&terminal->joined)) != NOT_FOUND;
+    const bool was_anchor = sink_find_whole_anchor(sink, buffer_span(&terminal->joined)) != NOT_FOUND;
     buffer_add(&terminal->joined, piece->text);
-    const bool is_anchor = find_anchor(buffer_span(&terminal->joined)) < first->text.length;
-    if (was_anchor ? !is_anchor || own_anchor != NOT_FOUND
+    const bool is_anchor = sink_find_whole_anchor(sink, buffer_span(&terminal->joined)) < first->text.length;
+    if (was_anchor ? !is_anchor || own_anchor != NOT_FOUND ||
+                         !(terminal->is_proved || looks_cut(terminal, first->text, span_trim_end(piece->text)))
                    : !is_anchor && (own_anchor != NOT_FOUND || is_fitted(first->text, piece->text)))
         return false;
     /* A test's name and a space, with its result on the next line, is whole either way. */
@@ -77,7 +77,7 @@ void terminal_read(void *stage, const struct piece *piece)
         piece_pass(&terminal->next, piece);
         return;
     }
-    const size_t columns = piece_columns(piece->text);
+    const size_t columns = span_characters(piece->text);
     if (columns > terminal->width) {
         terminal->width = columns;
         terminal->is_width_shown = terminal->is_proved = false;
@@ -86,9 +86,11 @@ void terminal_read(void *stage, const struct piece *piece)
     }
     release_rows(terminal);
     bool may_go_on = columns == terminal->width && columns >= NARROWEST && columns <= WIDEST && !piece->after_return;
-    if (may_go_on && !terminal->is_proved && terminal->context->find_anchor(piece->text) != NOT_FOUND) {
-        terminal->is_width_shown = true;
-        may_go_on = false;
+    if (may_go_on && !terminal->is_proved &&
+        sink_find_whole_anchor(terminal->context->sink, piece->text) != NOT_FOUND) {
+        /* One that ends in a word may go on: an id, after its result. */
+        may_go_on = is_word(span_last(piece->text));
+        terminal->is_width_shown |= !may_go_on;
     }
     if (may_go_on) {
         piece_hold(&terminal->rows[terminal->count++], piece);

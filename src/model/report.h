@@ -4,13 +4,14 @@
 #define MODEL_REPORT_H
 
 #include "model/arena.h"
+#include "model/explanation.h"
 #include "model/runner.h"
 #include "testglean.h"
 
 /* Any negative time or duration is unknown. */
 #define UNKNOWN_TIME (-1.0)
 
-/* The doubt of an unverified run in a report that was stored before runs had one. */
+/* Also the doubt of an unverified run in a report that was stored before runs had one. */
 #define NO_CLOSING_COUNTS "the log has no closing counts for this run"
 
 enum { STATUS_COUNT = TG_XPASSED + 1, STATE_COUNT = TG_UNVERIFIED + 1 };
@@ -123,18 +124,6 @@ struct env_result {
     struct env_result *next;
 };
 
-/* One line of a log, and what it was taken for. */
-struct explained_line {
-    const char *source;
-    const char *text;
-    const char *role; /* "result", "output" */
-    const char *rule; /* or NULL */
-    const char *test; /* an id, or NULL */
-    size_t number;
-    size_t run; /* its number, or 0 */
-    struct explained_line *next;
-};
-
 struct tg_report {
     struct arena arena;
     struct run_list runs;
@@ -143,8 +132,8 @@ struct tg_report {
     struct empty_log *last_empty_log;
     struct env_result *env_results; /* in order; an env may be there more than once, and may also have runs */
     struct env_result *last_env_result;
-    struct explained_line *explanation; /* NULL without the explain option */
-    struct explained_line *last_explained;
+    struct explained_lines *explanation; /* NULL without the explain option */
+    struct explained_lines *last_explained;
 };
 
 /* With everything unknown, or NULL. A run starts unverified and a test passed. */

@@ -1,14 +1,13 @@
 #include "parser/log_reader.h"
 
-#include "assemble/stream.h"
 #include "base/memory.h"
+#include "cut/stream.h"
 #include "log/log.h"
-#include "runners/anchors.h"
 
 #include <stdlib.h>
 
 struct log_source {
-    struct assembly assembly;
+    struct cutter cutter;
     struct line_sink sink;
     struct log *log;
 };
@@ -22,9 +21,9 @@ static bool recognises(struct span head)
 static void close_source(void *state)
 {
     struct log_source *source = state;
-    source->assembly.is_abandoned = true;
+    source->cutter.is_abandoned = true;
     log_free(source->log);
-    assembly_free(&source->assembly);
+    cutter_free(&source->cutter);
     free(source);
 }
 
@@ -33,13 +32,12 @@ static void *open_source(struct reading *reading)
     struct log_source *source = memory_new(1, sizeof *source);
     if (!source)
         return NULL;
-    source->assembly = assembly_new(reading);
-    source->sink = assembly_sink(&source->assembly);
-    source->log = log_new(reading->source, reading->options, &source->sink);
-    if (source->log) {
-        log_use_anchors(source->log, anchor_find);
-        return source;
+    if (cutter_open(&source->cutter, reading)) {
+        source->sink = cutter_sink(&source->cutter);
+        source->log = log_new(reading->source, reading->options, &source->sink);
     }
+    if (source->log)
+        return source;
     close_source(source);
     return NULL;
 }
@@ -54,10 +52,10 @@ static enum tg_error feed(void *state, struct span text)
 static enum tg_error finish(void *state)
 {
     struct log_source *source = state;
-    assembly_ask_for_ending(&source->assembly);
-    const enum tg_error error = log_finish(source->log);
-    assembly_finish(&source->assembly);
-    return error;
+    cutter_ask_for_ending(&source->cutter);
+    log_finish(source->log, &QUIET_END);
+    cutter_finish(&source->cutter);
+    return TG_OK;
 }
 
 const struct source_reader log_reader = {recognises, open_source, feed, finish, close_source};

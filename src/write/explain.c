@@ -12,31 +12,48 @@ static void add_line(struct writer *writer, struct buffer *text)
 }
 
 /* A line that starts "--" says whose the lines below it are, whenever that changes. */
+static void add_owner(struct writer *writer, struct buffer *text, const struct explained_line *line,
+                      struct explained_line *owner)
+{
+    if (!*line->text || (owner->run == line->run && span_equal(span_of(owner->test), span_of(line->test))))
+        return;
+    *owner = *line;
+    if (line->run)
+        buffer_format(text, "-- run %zu%s%s", (size_t)line->run, line->test ? ": " : "", line->test ? line->test : "");
+    else
+        buffer_add_text(text, "-- no run");
+    add_line(writer, text);
+}
+
+/* What a terminal would have drawn over stands on a line of its own. */
+static void add_pieces(struct writer *writer, struct buffer *text, const struct explained_line *line, size_t number)
+{
+    struct span rest = span_of(line->text);
+    do {
+        const struct span piece = span_head(rest, span_find_byte(rest, '\r'));
+        rest = span_from(rest, piece.length + 1);
+        buffer_format(text, "%6zu %-15s %-32s | ", number, role_name(line->role), line->rule ? line->rule : "");
+        buffer_add(text, piece);
+        add_line(writer, text);
+    } while (rest.length);
+}
+
 void explain_write(struct writer *writer, const struct tg_report *report)
 {
     struct buffer text = {0};
-    const char *source = NULL;
-    const struct explained_line *owner = NULL;
-    for (const struct explained_line *line = report->explanation; line; line = line->next) {
-        if (line->source != source) {
-            source = line->source;
-            owner = NULL;
-            buffer_format(&text, "== %s", source);
+    struct explained_line owner = {0};
+    for (const struct explained_lines *block = report->explanation; block; block = block->next) {
+        if (!block->first_number) {
+            owner = (struct explained_line){0};
+            buffer_format(&text, "== %s", block->source);
             add_line(writer, &text);
         }
-        const bool is_same_owner =
-            owner ? owner->run == line->run && span_is(span_of(owner->test), line->test) : !line->run;
-        if (!is_same_owner && *line->text) {
-            owner = line;
-            if (line->run)
-                buffer_format(&text, "-- run %zu%s%s", line->run, line->test ? ": " : "", line->test ? line->test : "");
-            else
-                buffer_add_text(&text, "-- no run");
-            add_line(writer, &text);
+        for (size_t i = 0; i < EXPLAINED_LINES; i++) {
+            if (block->lines[i].text) {
+                add_owner(writer, &text, &block->lines[i], &owner);
+                add_pieces(writer, &text, &block->lines[i], block->first_number + i);
+            }
         }
-        buffer_format(&text, "%6zu %-15s %-32s | %s", line->number, line->role, line->rule ? line->rule : "",
-                      line->text);
-        add_line(writer, &text);
     }
     buffer_free(&text);
 }

@@ -24,12 +24,6 @@ def options_of(log):
     return shlex.split(first.partition(": ")[2]) if first.startswith("options: ") else []
 
 
-def rules_of(log):
-    """The names of the rules that --explain shows."""
-    shown = run(log, "-q", "--explain", *options_of(log)).stdout.decode()
-    return sorted({word for line in re.findall(r"^ *\d+ .{15} (.*?) \|", shown, re.M) for word in line.split()})
-
-
 def known(record):
     """The record without what is unknown or empty."""
     if isinstance(record, list):
@@ -51,7 +45,7 @@ def result_of(log):
         lead = f"{record.pop('runner')} {record.pop('state')}" if record["type"] == "run" else \
             f"  {record.pop('status')} {record.pop('id')}"
         lines.append(f"{lead}  {json.dumps(known(record), ensure_ascii=False)}")
-    return "\n".join(lines + [" ".join(["rules:", *rules_of(log)]), ""])
+    return "\n".join(lines + [""])
 
 
 if __name__ == "__main__":

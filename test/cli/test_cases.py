@@ -1,9 +1,8 @@
-"""Each log in test/cases gives the result beside it, and each rule of the parsers is needed by some case."""
-import re
+"""Each log in test/cases gives the result beside it."""
 import sys
 import unittest
 
-from support import ROOT, SAMPLES
+from support import ROOT
 
 sys.path.insert(0, str(ROOT / "test/cases"))
 import cases  # noqa: E402
@@ -20,13 +19,3 @@ class Cases(unittest.TestCase):
 
     def test_no_expected_result_has_lost_its_log(self):
         self.assertEqual(sorted(path.with_suffix(".log") for path in cases.HERE.glob("*/*.expected")), cases.LOGS)
-
-    def test_each_rule_fires_in_a_case(self):
-        source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.c"))
-        rules = set(re.findall(r'\bRULE\("([^"]+)"\)', source))
-        self.assertGreater(len(rules), 100)
-        for log in cases.LOGS:
-            rules -= set(log.with_suffix(".expected").read_text().splitlines()[-1].split())
-        for log in SAMPLES.glob("*.log"):
-            rules -= set(cases.rules_of(log))
-        self.assertEqual(sorted(rules), [])

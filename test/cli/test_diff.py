@@ -213,7 +213,7 @@ class Absence(SuiteCase):
             self.assertEqual(diff(OLD, failures)[1]["test_discount"], "not_seen")
 
     def test_a_new_side_without_a_run_does_not_pass(self):
-        done = testglean("diff", OLD, "-", stdin="python3: No module named pytest\n")
+        done = testglean("diff", OLD, "-", stdin="nothing to do\n")
         self.assertEqual((done.returncode, done.stdout.splitlines()[-1]), (3, "No new run: 9 not seen, 0 unchanged"))
 
     def test_a_failure_without_a_name_is_a_regression(self):

@@ -122,8 +122,8 @@ class Samples(FolderCase):
 
     def test_a_plain_rule_teaches_no_prefix(self):
         rules = each_line("[a] {}")(("-" * 70 + "\ntext\n") * 3)
-        self.assertNotIn("learned", testglean("--explain", stdin=rules).stdout)
-        self.assertIn("learned", testglean("--explain", stdin=rules + "[a] Ran 1 test in 0.1s\n").stdout)
+        self.assertNotIn("prefix [a]", testglean("--explain", stdin=rules).stdout)
+        self.assertIn("prefix [a]", testglean("--explain", stdin=rules + "[a] Ran 1 test in 0.1s\n").stdout)
 
     def test_powershell_wraps_stderr_only(self):
         for name in ("unittest", "unittest-3.10", "unittest-dots"):

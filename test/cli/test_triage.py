@@ -68,7 +68,7 @@ class Rows(FolderCase):
         self.write("logs/c.log", "-" * 70 + "\nRan 0 tests in 0.000s\n\nNO TESTS RAN\n")
         found = rows("--by", "log", "logs", "absent.log", cwd=self.folder)
         self.assertEqual([(row["source"], row["verdict"], row["state"]) for row in found],
-                         [("logs/a.log", "failed", "incomplete"), ("logs/b.log", "empty", None),
+                         [("logs/a.log", "failed", "incomplete"), ("logs/b.log", "unknown", None),
                           ("logs/c.log", "empty", "verified"), ("absent.log", "unreadable", "unverified")])
 
     def test_unnamed_tests_count_under_their_status(self):

@@ -82,7 +82,8 @@ def differences(expected, jsonl):
         elif test.required:
             yield f"lost: {test.id}"
     least = most = 0
-    if expected.closed:
+    # Under -qq the dots are counted, where they can be.
+    if expected.closed or (expected.state == "unverified" and len(runs) == 1 and runs[0]["unnamed"]):
         least = sum(test.counted and not test.required and test.id not in paired for test in expected.tests)
         most = least + expected.surplus
     if len(runs) == 1 and not least <= runs[0]["unnamed"] <= most:

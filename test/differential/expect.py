@@ -8,8 +8,7 @@ nameless   A test that the log does not print by name beside its verdict need no
            and from 3.11 straight after an expected failure, where unittest forgets to print the name.
 surplus    Closing lines count reports, not tests. Where the log does not show whose a report is, it may count as
            unnamed: a skipped subtest, a teardown error with no header, a fixture's skip among dots, the skips that
-           3.12.1 leaves out of "Ran N". A skipped pytest module is no test, but only "collected ... / 1 skipped" or
-           a verbose run shows that.
+           3.12.1 leaves out of "Ran N". So does a pytest module that skips itself.
 partial    Where only some of a pytest test's reports are printed by name, the status may follow those alone.
 headline   A test named only by a traceback header or a stack dump may have any true ending of its id. Its
            path may be absolute where the log names no root folder, and its file may stand for __main__.
@@ -214,7 +213,7 @@ def expect_pytest(case, log, marks):
             test.tokens = tokens_in(" ".join(summary_line(failure, log) for failure in test.failures), "E")  # untold
         if any(failure["phase"] == "???" for failure in test.failures):
             test.statuses |= BAD  # worker
-    if "module skipped" in marks and not verbose and not re.search(r"collected .* / [12] skipped", log):
+    if "module skipped" in marks:
         expected.surplus += 1 + ("--doctest-modules" in case.command)  # which collects each module twice
     expected.optional = state == "unverified" and not any(test.required for test in tests)  # blank
     return expected

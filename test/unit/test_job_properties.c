@@ -1,4 +1,4 @@
-/* The two promises about whole logs, on seeded mixtures of the samples and the cases. */
+/* The promises about whole logs, on seeded mixtures of the samples and the cases. */
 #include "../fuzz/laws.h"
 #include "base/buffer.h"
 #include "base/memory.h"
@@ -20,6 +20,15 @@ static bool has_failed(const tg_report *report)
     for (size_t i = 0; i < report->runs.count; i++)
         if (tg_run_failed(report->runs.items[i]))
             return true;
+    return false;
+}
+
+static bool has_flaky(const tg_report *report)
+{
+    for (size_t i = 0; i < report->runs.count; i++)
+        for (size_t t = 0; t < report->runs.items[i]->test_count; t++)
+            if (report->runs.items[i]->tests[t]->extra->retry)
+                return true;
     return false;
 }
 
@@ -95,7 +104,7 @@ START_TEST(a_failure_that_survives_is_red_or_gets_a_warning)
             survives |= pattern_match(failure, mixture.lines[i]);
         }
         tg_report *report = survives ? laws_parse(buffer_span(&log), SIZE_MAX, options) : NULL;
-        const bool is_hidden = report && !has_failed(report) && !warnings;
+        const bool is_hidden = report && !has_failed(report) && !has_flaky(report) && !warnings;
         if (is_hidden)
             fprintf(stderr, "round %u:\n%s", round, buffer_text(&log));
         ck_assert_msg(!is_hidden, "round %u is green, and has no warning", round);
@@ -141,10 +150,11 @@ static void remove_each_result(const char *path, struct span log)
     tg_report *report = laws_parse(log, SIZE_MAX, options);
     const struct tg_run *run = report->runs.count == 1 ? report->runs.items[0] : NULL;
     const bool applies = run && run->state == TG_VERIFIED && run->test_count > 1 && !run->unnamed;
-    for (const struct explained_line *line = report->explanation; applies && line; line = line->next)
-        if (strcmp(line->role, "result") == 0)
-            ck_assert_msg(!is_verified_without(log, line->number), "%s is verified without line %zu", path,
-                          line->number);
+    for (const struct explained_lines *block = report->explanation; applies && block; block = block->next)
+        for (size_t i = 0; i < EXPLAINED_LINES; i++)
+            if (block->lines[i].role == ROLE_RESULT)
+                ck_assert_msg(!is_verified_without(log, block->first_number + i), "%s is verified without line %zu",
+                              path, block->first_number + i);
     tg_report_free(report);
     tg_options_free(options);
 }
@@ -156,5 +166,47 @@ START_TEST(a_verbose_run_without_one_result_line_is_not_verified)
 }
 END_TEST
 
-SUITE("job_properties", a_failure_that_survives_is_red_or_gets_a_warning,
-      a_verbose_run_without_one_result_line_is_not_verified)
+static tg_report *parse_after_a_pass(struct span log, const char *prefix)
+{
+    struct buffer text = {0};
+    buffer_set(&text, span_of("=== test session starts ===\nz.py::test_z PASSED [100%]\n=== 1 passed in 0.01s ===\n"));
+    while (log.length) {
+        const struct span line = span_head(log, span_head(log, span_find_byte(log, '\n')).length + 1);
+        buffer_add_text(&text, prefix);
+        buffer_add(&text, line);
+        log = span_from(log, line.length);
+    }
+    tg_report *report = laws_parse(buffer_span(&text), SIZE_MAX, NULL);
+    buffer_free(&text);
+    return report;
+}
+
+static size_t red_tests(const tg_report *report)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < report->runs.count; i++)
+        for (size_t t = 0; t < report->runs.items[i]->test_count; t++)
+            count += test_is_red(report->runs.items[i], report->runs.items[i]->tests[t]);
+    return count;
+}
+
+static void compare_with_prefix(const char *path, struct span log)
+{
+    tg_report *plain = parse_after_a_pass(log, "");
+    tg_report *prefixed = parse_after_a_pass(log, "[job-a] ");
+    ck_assert_msg(tg_report_verdict(plain, NULL) == tg_report_verdict(prefixed, NULL),
+                  "%s has another verdict behind a prefix", path);
+    ck_assert_msg(red_tests(plain) == red_tests(prefixed), "%s has other failures behind a prefix", path);
+    tg_report_free(plain);
+    tg_report_free(prefixed);
+}
+
+START_TEST(a_prefix_that_first_comes_after_a_passing_run_changes_no_verdict)
+{
+    samples_each(compare_with_prefix);
+    cases_each(compare_with_prefix);
+}
+END_TEST
+
+SUITE("job_properties", a_prefix_that_first_comes_after_a_passing_run_changes_no_verdict,
+      a_failure_that_survives_is_red_or_gets_a_warning, a_verbose_run_without_one_result_line_is_not_verified)

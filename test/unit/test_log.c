@@ -1,7 +1,6 @@
 #include "base/memory.h"
 #include "log/log.h"
 #include "log/match.h"
-#include "runners/anchors.h"
 #include "unit.h"
 
 #include <stdlib.h>
@@ -54,29 +53,31 @@ static void close_listener(void *stream, const struct stream_end *end)
     free(listener);
 }
 
-static void explain(void *user, size_t number, struct span text, const char *role, const char *rule)
+static void explain(void *user, size_t number, struct span text, enum role role, const char *rule)
 {
     struct transcript *transcript = user;
-    buffer_format(&transcript->explained, "%zu %s (%s) %.*s|", number, role, rule, (int)text.length, text.start);
+    buffer_format(&transcript->explained, "%zu %s (%s) %.*s|", number, role_name(role), rule, (int)text.length,
+                  text.start);
 }
 
 /* The anchors of these tests are "begin" and "result" at the end of a line, and a line of dots. */
-static size_t find_anchor(struct span text)
+static struct anchor find_anchor(void *user, struct span text)
 {
+    (void)user;
     if (text.length && span_count_leading(text, ".") == text.length)
-        return 0;
-    return span_chop(&text, "begin") || span_chop(&text, "result") ? text.length : NOT_FOUND;
+        return (struct anchor){0, true, true};
+    return span_chop(&text, "begin") || span_chop(&text, "result") ? (struct anchor){text.length, true, true}
+                                                                   : NO_ANCHOR;
 }
 
 static struct transcript transcribe(const char *text, size_t step, const tg_options *options)
 {
     struct transcript transcript = {0};
-    const struct line_sink sink = {open_listener, listen_to, close_listener, explain, &transcript};
+    const struct line_sink sink = {open_listener, listen_to, close_listener, explain, &transcript, find_anchor, NULL};
     struct log *log = log_new("log", options_or_defaults(options), &sink);
-    log_use_anchors(log, find_anchor);
     for (struct span rest = span_of(text); rest.length; rest = span_from(rest, step))
         log_feed(log, span_head(rest, step));
-    ck_assert_int_eq(log_finish(log), TG_OK);
+    log_finish(log, &QUIET_END);
     log_free(log);
     return transcript;
 }
@@ -291,7 +292,7 @@ START_TEST(blames_no_other_step_and_believes_no_test)
         "web-1  | begin\ndb-1   | x\ndb-1 exited with code 1\nweb-1 exited with code 0\n",
         "begin\nBuild was aborted\nresult\n",
         "begin\nERROR: Job failed: exit code 1\nsection_end:1:step_script\nJob succeeded\n",
-        "begin\n##[error]Process completed with exit code 1.\n1/1 Test #7: py ***Failed\n",
+        "begin\n##[error]Process completed with exit code 1.\nresult\n1/1 Test #7: py ***Failed\n",
     };
     for (size_t i = 0; i < COUNT_OF(logs); i++)
         expect_end(logs[i], "");
@@ -365,7 +366,9 @@ static void expect_each_row_found(const struct envelope *rows, size_t count)
         add_example(&text, rows[i].shape);
         buffer_add_text(&text, rows[i].action == ENVELOPE_STRIP ? "text" : "");
         struct envelope_match match;
-        ck_assert_msg(envelope_find(index, ROWS_ALL, buffer_span(&text), &match) && match.envelope == &rows[i],
+        ck_assert_msg(envelope_find(index, rows[i].traits & ENVELOPE_AWAITED ? ROWS_AWAITED : ROWS_ALL,
+                                    buffer_span(&text), &match) &&
+                          match.envelope == &rows[i],
                       "\"%s\" never matches", rows[i].shape);
         buffer_free(&text);
     }
@@ -385,7 +388,7 @@ START_TEST(learns_a_prefix_for_the_lines_before_its_anchor_too)
     expect_lines("title\n[9.9 INFO] a\n[9.9 INFO]\n[10.0 ERROR] begin\n[10.1 INFO]   b\n[docs] c\n",
                  "1:title|2:a|2:|2:begin|2:  b|1:[docs] c|");
     expect_explained("Mar 04 10:11:12 py311 make[47]: a\nMar 04 10:11:13 py311 make[47]: begin\n",
-                     "1 prefix (learned) <date> <n> <time> py311 make[<n>]:|");
+                     "1 text (prefix <date> <n> <time> py311 make[<n>]:) |");
 }
 END_TEST
 
@@ -427,59 +430,6 @@ START_TEST(unwraps_the_records_of_docker)
 }
 END_TEST
 
-START_TEST(finds_where_a_runners_line_starts)
-{
-    static const char *const anchors[] = {"== test session starts ==",
-                                          "== test process starts ==",
-                                          "= 1 failed, 2 subtests passed in 75.1s (0:01:15) =",
-                                          "3 passed, 1 warning in 0.02 seconds",
-                                          "no tests ran in 0.1s",
-                                          "t/test_a.py::T::test_b[a b] SKIPPED (why)   [ 50%]",
-                                          "t/test_a.py::test_b PASSED",
-                                          "t/test_a.py ..F. [ 3/12]",
-                                          "..s  [100%]",
-                                          "Ran 1 test in 0.010s",
-                                          "Ran 8 tests in 0.065s using 2 processes",
-                                          "Ran: 11 tests in 0.0024 sec.",
-                                          "Running a.b.Layer tests:",
-                                          "  Ran 8 tests with 0 failures, 0 errors and 1 skipped in 0.001 seconds.",
-                                          "11 tests in 9 items.",
-                                          "***Test Failed*** 2 failures.",
-                                          "1 feature passed, 0 failed, 0 skipped",
-                                          "a.b.C.test_x ... [FAILURE]",
-                                          "ERROR: usage: pytest [options] [file_or_dir] [file_or_dir] [...]",
-                                          "ImportError while loading conftest '/a/conftest.py'.",
-                                          "test_a (m.T) ... ok (0.1s)",
-                                          "test_a (m.T) ... skipped 'no db'",
-                                          "test_a (m.T) ... ",
-                                          "test_a (m.T)",
-                                          "ERROR: test_a (m.T)",
-                                          "FAIL [0.001s]: test_a (m.T)",
-                                          "Doctest: m.f ... ok",
-                                          "m.test_a ... FAIL",
-                                          "{0} m.T.test_a [0.1s] ... FAILED",
-                                          "    test_a ...    [OK]",
-                                          "Current thread 0x7f (most recent call first):",
-                                          "----------------------------------------------------------------------"};
-    for (size_t i = 0; i < COUNT_OF(anchors); i++) {
-        char text[200];
-        snprintf(text, sizeof text, "[a] %s", anchors[i]);
-        ck_assert_msg(anchor_find(span_of(text)) == 4, "%s", text);
-    }
-    static const char *const others[] = {"",
-                                         "checking for x ... ok",
-                                         "Reads the file (again) ... ok",
-                                         "done in 3s",
-                                         "E       Ran 1 test in 0.010s",
-                                         "+test_a (m.T) ... ok",
-                                         "== Summary ==",
-                                         "Building [ 50%]",
-                                         "waiting ..."};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        ck_assert_msg(anchor_find(span_of(others[i])) == NOT_FOUND, "%s", others[i]);
-}
-END_TEST
-
 START_TEST(restores_a_flattened_log_and_no_other)
 {
     expect_lines("A title\n" AT "a " AT AT "b", "1:A title|1:a|1:|1:b|");
@@ -518,8 +468,9 @@ START_TEST(says_which_lines_may_be_cut)
                  "    + FullyQualifiedErrorId : NativeCommandError\n\na name of some size\n(and.its.owner)\n",
                  "1:a|1:a name of some size<cut>|1:(and.its.owner)|");
     expect_lines("=" SEVENTY "=\nbegin\nid " SEVENTY "\nrest\n", "1:=" SEVENTY "=|1:begin|1:id " SEVENTY "|1:rest|");
-    expect_lines("begin\n" SEVENTY "result\nid " SEVENTY "012\nrest\n",
-                 "1:begin|1:" SEVENTY "result|1:id " SEVENTY "012<cut>|1:rest|");
+#define FORTY_DOTS "........................................"
+    expect_lines("begin\n" FORTY_DOTS FORTY_DOTS "\nid " SEVENTY "0123456\nrest\n",
+                 "1:begin|1:" FORTY_DOTS FORTY_DOTS "|1:id " SEVENTY "0123456<cut>|1:rest|");
 }
 END_TEST
 
@@ -540,6 +491,5 @@ SUITE("log", splits_at_every_kind_of_line_end, removes_escapes_but_not_regular_e
       numbers_lines_by_cr_only_in_a_log_without_lf, every_row_can_match,
       learns_a_prefix_for_the_lines_before_its_anchor_too, tells_the_number_of_a_stream_from_a_count,
       learns_nothing_from_what_a_test_prints, keeps_a_run_together_whose_report_has_no_prefix,
-      unwraps_the_records_of_docker, finds_where_a_runners_line_starts, restores_a_flattened_log_and_no_other,
-      undoes_powershell, takes_the_width_of_a_narrow_pane_from_the_block, says_which_lines_may_be_cut,
-      rejoins_what_a_terminal_wrapped)
+      unwraps_the_records_of_docker, restores_a_flattened_log_and_no_other, undoes_powershell,
+      takes_the_width_of_a_narrow_pane_from_the_block, says_which_lines_may_be_cut, rejoins_what_a_terminal_wrapped)

@@ -1,19 +1,23 @@
-/* What a session prints before its tests, and the progress of one that does not name them: "a.py ..F. [ 50%]". */
+/* One line of a run that does not name its tests: "tests/test_a.py ..F. [ 50%]". */
 #ifndef RUNNERS_PYTEST_DOTS_H
 #define RUNNERS_PYTEST_DOTS_H
 
-#include "runners/pytest/state.h"
+#include "model/report.h"
+#include "runners/pytest/outcome.h"
 
-/* The percentage, if the line is nothing but progress letters and that, which is enough to start a session. Else
- * NOT_FOUND. */
-size_t pytest_dots_percent(struct span text);
+struct dots_line {
+    struct span file; /* empty under -q and xdist, and where a line goes on from a full one */
+    struct span letters;
+    struct marker marker;
+    bool is_clean; /* the letters are all pytest's own, and so no output or plugin's */
+};
 
-bool pytest_dots_are_letters(struct span text);
+struct dots_line dots_line_read(struct span text);
 
-/* Emits the line as dots or as output. */
-void pytest_dots_read(struct pytest *parser, struct event_sink *sink, struct span text);
+/* Adds the letters to their statuses, and returns how many reports of tests they are. */
+size_t dots_line_count(const struct dots_line *line, size_t statuses[STATUS_COUNT]);
 
-/* Whether the line gives the root folder or the count of items. */
-bool pytest_preamble_read(struct pytest *parser, struct event_sink *sink, struct span text);
+/* Where the dots start in a line that ends in a marker, whatever stands before them; or NOT_FOUND. */
+size_t dots_line_start(struct span text);
 
 #endif

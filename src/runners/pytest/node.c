@@ -17,7 +17,11 @@ bool node_path(struct span text, struct span *path)
     for (size_t i = dot + 1; i < end; i++)
         if (!is_word(text.start[i]))
             return false;
-    return !span_contains(*path, ": ");
+    /* It may hold spaces, but not those that end a prefix. */
+    for (size_t at = 1; (at = span_find(*path, at, " ")) != NOT_FOUND; at++)
+        if (span_starts_among(span_from(*path, at - 1), ":|>]"))
+            return false;
+    return true;
 }
 
 /* The offset of the names after the path. */
@@ -78,6 +82,14 @@ struct span node_after_subtest(struct span text)
             return span_from(text, at);
     }
     return NO_SPAN;
+}
+
+struct span node_path_from(struct span root, struct span path)
+{
+    const struct span below = span_from(path, root.length);
+    return root.length && span_equal(span_head(path, root.length), root) && span_starts_among(below, "/\\")
+               ? span_from(below, 1)
+               : path;
 }
 
 void node_add_replacing(struct buffer *out, struct span text, const char *from, const char *to)

@@ -19,6 +19,9 @@ struct span node_without_origin(struct span text);
 /* Skips a subtest's description, "[message] (i=1)", up to the space before the id. Nothing if no id follows. */
 struct span node_after_subtest(struct span text);
 
+/* `path` from the folder `root`, if it lies below that. */
+struct span node_path_from(struct span root, struct span path);
+
 /* Adds `text` with each `from` as `to`. */
 void node_add_replacing(struct buffer *out, struct span text, const char *from, const char *to);
 

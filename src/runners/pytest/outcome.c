@@ -1,7 +1,6 @@
 #include "runners/pytest/outcome.h"
 
 #include "base/memory.h"
-#include "runners/pytest/plugins.h"
 
 enum { LONGEST_MARKER = 24 };
 
@@ -86,28 +85,40 @@ struct marker marker_take(struct span *text)
     return marker;
 }
 
-static const struct status_word own_words[] = {
-    {"PASSED", EVENT_RESULT, TG_PASSED, RULE("pytest.result")},
-    {"SKIPPED", EVENT_RESULT, TG_SKIPPED, RULE("pytest.result")},
-    {"FAILED", EVENT_RESULT, TG_FAILED, RULE("pytest.result")},
-    {"ERROR", EVENT_RESULT, TG_ERRORED, RULE("pytest.result")},
-    {"XFAIL", EVENT_RESULT, TG_XFAILED, RULE("pytest.result")},
-    {"XPASS", EVENT_RESULT, TG_XPASSED, RULE("pytest.result")},
-    /* The subtest's description follows straight after the word. */
-    {"SUBPASSED", EVENT_SUBTEST, TG_PASSED, RULE("pytest.subtest")},
-    {"SUBFAILED", EVENT_SUBTEST, TG_FAILED, RULE("pytest.subtest")},
-    {"SUBSKIPPED", EVENT_SUBTEST, TG_SKIPPED, RULE("pytest.subtest")},
-    {"SUBXFAIL", EVENT_SUBTEST, TG_XFAILED, RULE("pytest.subtest")},
-    {"SUBXPASS", EVENT_SUBTEST, TG_XPASSED, RULE("pytest.subtest")},
+/* A word stands before any that it starts with. */
+static const struct status_word {
+    const char *text;
+    enum report_kind kind;
+    enum tg_status status;
+} words[] = {
+    {"PASSED", REPORT_OF_TEST, TG_PASSED},
+    {"SKIPPED", REPORT_OF_TEST, TG_SKIPPED},
+    {"FAILED", REPORT_OF_TEST, TG_FAILED},
+    {"ERROR", REPORT_OF_TEST, TG_ERRORED},
+    {"XFAIL", REPORT_OF_TEST, TG_XFAILED},
+    {"XPASS", REPORT_OF_TEST, TG_XPASSED},
+    {"xfail", REPORT_OF_TEST, TG_XFAILED}, /* pytest 3 */
+    /* The subtest's description follows straight after the word. The shorter ones are pytest-subtests'. */
+    {"SUBPASSED", REPORT_OF_SUBTEST, TG_PASSED},
+    {"SUBFAILED", REPORT_OF_SUBTEST, TG_FAILED},
+    {"SUBSKIPPED", REPORT_OF_SUBTEST, TG_SKIPPED},
+    {"SUBXFAIL", REPORT_OF_SUBTEST, TG_XFAILED},
+    {"SUBXPASS", REPORT_OF_SUBTEST, TG_XPASSED},
+    {"SUBPASS", REPORT_OF_SUBTEST, TG_PASSED},
+    {"SUBFAIL", REPORT_OF_SUBTEST, TG_FAILED},
+    {"SUBSKIP", REPORT_OF_SUBTEST, TG_SKIPPED},
+    /* pytest-rerunfailures, pytest-retry, and PyTorch's conftest, which prints the whole tuple. */
+    {"RERUN", REPORT_OF_RETRY, TG_FAILED},
+    {"RETRY", REPORT_OF_RETRY, TG_FAILED},
+    {"('RERUN', {'yellow': True})", REPORT_OF_RETRY, TG_FAILED},
 };
 
-bool outcome_take_one_of(struct span text, const struct status_word *words, size_t count, struct outcome *outcome)
+bool outcome_take_word(struct span text, struct outcome *outcome)
 {
-    for (size_t i = 0; text.length && i < count; i++) {
+    for (size_t i = 0; text.length && i < COUNT_OF(words); i++) {
         if (text.start[0] != words[i].text[0] || !span_skip(&text, words[i].text))
             continue;
-        *outcome =
-            (struct outcome){.kind = words[i].kind, .rule = words[i].rule, .status = words[i].status, .duration = -1};
+        *outcome = (struct outcome){.kind = words[i].kind, .status = words[i].status, .duration = -1};
         struct span rest = text;
         double seconds = 0;
         if (span_skip(&rest, " [") && span_take_decimal(&rest, &seconds) && span_skip(&rest, "s]")) {
@@ -115,15 +126,18 @@ bool outcome_take_one_of(struct span text, const struct status_word *words, size
             text = rest;
         }
         outcome->after = text;
-        return true;
+        return (words[i].text[0] != 'x' && !span_is(span_of(words[i].text), "RETRY")) || !text.length ||
+               text.start[0] == ' ';
     }
     return false;
 }
 
-bool outcome_take_word(struct span text, struct outcome *outcome)
+bool outcome_find_word(struct span text, struct outcome *outcome)
 {
-    return text.length &&
-           (outcome_take_one_of(text, own_words, COUNT_OF(own_words), outcome) || plugins_take_word(text, outcome));
+    for (struct span word; span_split(&text, ' ', &word);)
+        if (outcome_take_word(word, outcome) && !is_word(span_at(outcome->after, 0)))
+            return true;
+    return false;
 }
 
 static bool is_balanced(struct span text)
@@ -153,7 +167,7 @@ static bool take_tail(struct outcome *outcome)
     struct span rest = span_trim_end(outcome->after);
     const bool has_reason =
         outcome->status != TG_PASSED && outcome->status != TG_FAILED && outcome->status != TG_ERRORED;
-    if (outcome->kind == EVENT_SUBTEST && span_starts_among(rest, "[("))
+    if (outcome->kind == REPORT_OF_SUBTEST && span_starts_among(rest, "[("))
         rest = has_reason ? after_description(rest) : NO_SPAN;
     if (has_reason && span_skip(&rest, " (")) {
         outcome->reason_goes_on = span_last(rest) != ')' || !is_balanced(span_head(rest, rest.length - 1));
@@ -181,13 +195,13 @@ bool outcome_take_described_word(struct span text, struct outcome *outcome)
     return false;
 }
 
-static enum confidence confidence_at_start(const struct outcome *outcome)
+static enum word_place place_at_start(const struct outcome *outcome)
 {
     const char next = span_at(outcome->after, 0);
     /* A line of logging: "ERROR:root:why", "ERROR    root:a.py:3 why". */
     if (outcome->status == TG_ERRORED && (next == ':' || next == ' '))
-        return CONFIDENCE_NONE;
-    return next == ' ' || next == ':' ? CONFIDENCE_FIRST_WORD : CONFIDENCE_AT_START;
+        return WORD_NONE;
+    return next == ' ' || next == ':' ? WORD_FIRST : WORD_AT_START;
 }
 
 struct outcome outcome_read(struct span text)
@@ -195,24 +209,23 @@ struct outcome outcome_read(struct span text)
     struct outcome best = {.duration = -1};
     struct outcome found;
     if (outcome_take_described_word(text, &found)) {
-        found.confidence = take_tail(&found) ? CONFIDENCE_ALONE : CONFIDENCE_AT_START;
+        found.place = take_tail(&found) ? WORD_ALONE : WORD_AT_START;
         return found;
     }
-    for (size_t at = 0; at < text.length && best.confidence < CONFIDENCE_AT_START; at++) {
+    for (size_t at = 0; at < text.length && best.place < WORD_AT_START; at++) {
         if ((text.start[at] < 'E' || text.start[at] > 'X') && at)
             continue;
         if (!outcome_take_word(span_from(text, at), &found))
             continue;
         if (outcome_is_alone(found.after))
             continue;
-        found.before = span_head(text, at);
         if (take_tail(&found))
-            found.confidence = at ? CONFIDENCE_AT_END : CONFIDENCE_ALONE;
-        else if (confidence_at_start(&found) == CONFIDENCE_AT_START)
-            found.confidence = at ? CONFIDENCE_WITHIN : CONFIDENCE_AT_START;
+            found.place = at ? WORD_AT_END : WORD_ALONE;
+        else if (place_at_start(&found) == WORD_AT_START)
+            found.place = at ? WORD_WITHIN : WORD_AT_START;
         else
-            found.confidence = at ? CONFIDENCE_NONE : confidence_at_start(&found);
-        if (found.confidence > best.confidence)
+            found.place = at ? WORD_NONE : place_at_start(&found);
+        if (found.place > best.place)
             best = found;
     }
     return best;

@@ -2,7 +2,8 @@
 #ifndef RUNNERS_PYTEST_OUTCOME_H
 #define RUNNERS_PYTEST_OUTCOME_H
 
-#include "runners/event.h"
+#include "base/span.h"
+#include "testglean.h"
 
 struct marker {
     bool is_present;
@@ -14,20 +15,23 @@ struct marker {
 struct marker marker_chop(struct span *text);
 struct marker marker_take(struct span *text);
 
-struct status_word {
-    const char *text;
-    enum event_kind kind; /* a result, a subtest or a retry */
-    enum tg_status status;
-    const char *rule;
-};
+/* pytest counts reports, not tests. */
+enum report_kind { REPORT_OF_TEST, REPORT_OF_SUBTEST, REPORT_OF_RETRY };
 
 struct outcome {
-    enum confidence confidence;
-    enum event_kind kind;
-    const char *rule;
+    /* Under -s a word is written wherever the test's output left off, and more can follow it. From the least convincing
+     * place to the most: */
+    enum word_place {
+        WORD_NONE,
+        WORD_FIRST, /* "FAILED to connect" */
+        WORD_WITHIN,
+        WORD_AT_START,
+        WORD_AT_END,
+        WORD_ALONE,
+    } place;
+    enum report_kind kind;
     enum tg_status status;
     double duration; /* "[0.0123s]" after the word; else negative */
-    struct span before;
     struct span after;
     struct span reason;
     bool reason_goes_on; /* -vv wraps it */
@@ -35,8 +39,6 @@ struct outcome {
 
 /* Reads a word at the very start; `after` is the rest, without the duration. */
 bool outcome_take_word(struct span text, struct outcome *outcome);
-
-bool outcome_take_one_of(struct span text, const struct status_word *words, size_t count, struct outcome *outcome);
 
 /* Reads what follows an id, without the marker. */
 struct outcome outcome_read(struct span text);
@@ -46,5 +48,8 @@ bool outcome_is_alone(struct span text);
 
 /* Reads a subtest's word that follows its description, as in "[big] (n=1) SUBFAIL". */
 bool outcome_take_described_word(struct span text, struct outcome *outcome);
+
+/* Finds one of pytest's words among a plugin's own, as in "PARALLEL PASSED". */
+bool outcome_find_word(struct span text, struct outcome *outcome);
 
 #endif

@@ -24,51 +24,37 @@ static size_t find_clean_split(struct span text, size_t from)
         if (!outcome_take_word(span_from(text, at + 1), &ignored))
             continue;
         tries++;
-        if (ignored.kind != EVENT_SUBTEST && outcome_is_alone(span_from(text, at + 1)) &&
+        if (ignored.kind != REPORT_OF_SUBTEST && outcome_is_alone(span_from(text, at + 1)) &&
             !closes_parameters(ignored.after) && node_is_whole(node_without_origin(span_head(text, at))))
             return at;
     }
     return NOT_FOUND;
 }
 
-bool result_line_from_id(struct span line, bool is_parallel, struct result_line *result)
+bool result_line_read(struct span line, struct result_line *result)
 {
     struct span path;
     const bool has_names = node_path(line, &path);
     if (!has_names)
         path = span_head(line, span_find_byte(line, ' '));
-    if (!has_names && !span_ends(path, ".py"))
+    if (!has_names && !span_ends(path, ".py") && !span_ends(path, "::"))
         return false;
     struct span text = line;
     result->marker = marker_chop(&text);
     size_t end = find_clean_split(text, path.length);
+    result->outcome = end == NOT_FOUND ? (struct outcome){.duration = -1} : outcome_read(span_from(text, end + 1));
     if (!has_names && end != path.length)
         return false;
     if (end == NOT_FOUND) {
         if (span_contains(path, " ") && (!span_ends(path, ".py") || span_last(line) != ' '))
             return false;
-        const struct span whole = node_without_origin(span_trim_end(line));
-        const bool is_all_id = node_is_whole(whole) && !span_contains(line, " Fatal Python error: ") &&
-                               (is_parallel || (span_last(line) == ' ' && !result->marker.is_present));
+        const bool is_all_id = span_last(line) == ' ' && !result->marker.is_present &&
+                               node_is_whole(node_without_origin(span_trim_end(line)));
         end = is_all_id ? span_trim_end(line).length : node_length(text);
-        if (is_all_id)
-            result->marker.is_present = false;
-        else if (span_starts(span_from(text, end), " <- "))
+        if (span_starts(span_from(text, end), " <- "))
             end = span_head(text, span_find(text, end + strlen(" <- "), " ")).length;
     }
     result->id = node_without_origin(span_head(line, end));
-    result->rest = span_from(line, end + 1);
-    result->outcome = outcome_read(span_from(text, end + 1));
+    result->rest = span_head(line, end + 1).length;
     return true;
-}
-
-bool result_line_opens_run(struct span text)
-{
-    struct result_line result;
-    const char last = span_last(text);
-
-    struct span path;
-    return node_path(text, &path) && !span_contains(path, " ") && (span_ends(path, ".py") || span_ends(text, "%]")) &&
-           result_line_from_id(text, false, &result) &&
-           (result.outcome.confidence == CONFIDENCE_ALONE || (last == ' ' && !result.rest.length));
 }

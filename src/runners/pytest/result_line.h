@@ -6,15 +6,12 @@
 
 struct result_line {
     struct span id;
-    struct span rest;
-    struct outcome outcome;
+    size_t rest;            /* the offset of what follows the id and its space */
+    struct outcome outcome; /* only if that is a word that stands alone */
     struct marker marker;
 };
 
 /* Splits a line that starts with an id. A path with spaces, or without "::", needs a clean result to be believed. */
-bool result_line_from_id(struct span line, bool is_parallel, struct result_line *result);
-
-/* Whether the line is a result, or an id that waits for one, which is enough to open a run. */
-bool result_line_opens_run(struct span text);
+bool result_line_read(struct span line, struct result_line *result);
 
 #endif

@@ -1,158 +1,236 @@
-#include "runners/pytest/summary.h"
-
+/* The short summary. It says which tests are red, gives their messages, and names them where the progress does not. */
+#include "base/memory.h"
+#include "runners/pytest/failure.h"
+#include "runners/pytest/listed.h"
 #include "runners/pytest/node.h"
-#include "runners/pytest/outcome.h"
-#include "runners/pytest/section.h"
+#include "runners/pytest/plugins/plugins.h"
 
-enum { MOST_SPLITS_TRIED = 16, LONGEST_SUMMARY_LINE = 1 << 17 };
+enum { MOST_SPLITS_TRIED = 16, LONGEST_DETAILS = 2048 };
 
-static bool is_balanced(struct span id)
+void pytest_add_listed(struct session *session, const struct listed *listed)
 {
-    ptrdiff_t depth = 0;
-    for (size_t i = span_find_byte(id, '['); i < id.length; i++)
-        depth += (id.start[i] == '[') - (id.start[i] == ']');
-    return !depth;
+    struct listed *all = memory_grow(session->listed, session->listed_count, &session->listed_capacity, sizeof *all);
+    if (!all)
+        return;
+    session->listed = all;
+    all[session->listed_count++] = *listed;
 }
 
-/* The first place where a whole id could end before " - " or the end, or NOT_FOUND. */
-static size_t find_whole_id(struct span text, bool must_balance)
+static size_t status_of_section(struct session *session, struct span id)
 {
-    size_t at = 0;
-    for (int tries = 0; tries < MOST_SPLITS_TRIED && at < text.length; tries++) {
-        at = span_head(text, span_find(text, at + 1, " - ")).length;
-        const struct span id = span_head(text, at);
-        struct span path;
-        if (!node_path(id, &path) || (node_is_whole(id) && (node_length(id) == at || !span_ends(path, ".py")) &&
-                                      (!must_balance || is_balanced(id))))
-            return at;
-    }
-    return NOT_FOUND;
+    struct buffer *title = &session->builder->assembly->scratch;
+    node_title(title, id);
+    return table_get(&session->bad_titles, buffer_span(title));
 }
 
 /* Parameters can hold " - " too, so an id that was seen elsewhere decides where the message starts. */
-static size_t id_length(struct event_sink *sink, struct span text)
+static void split_id(struct session *session, struct listed *listed)
 {
-    size_t at = 0;
-    for (int tries = 0; tries < MOST_SPLITS_TRIED && at < text.length; tries++) {
+    const struct span text = {listed->id.start,
+                              (size_t)(listed->message.start - listed->id.start) + listed->message.length};
+    size_t length = NOT_FOUND;
+    for (size_t at = 0, tries = 0; length == NOT_FOUND && tries < MOST_SPLITS_TRIED && at < text.length; tries++) {
         at = span_head(text, span_find(text, at + 1, " - ")).length;
-        if (sink->knows(sink, span_head(text, at)))
-            return at;
+        if (status_of_section(session, span_head(text, at)) != NOT_FOUND ||
+            (session->builder->test_count && builder_find(session->builder, span_head(text, at)) != NOT_FOUND))
+            length = at;
     }
-    at = find_whole_id(text, true);
-    at = at == NOT_FOUND ? find_whole_id(text, false) : at;
-    return at == NOT_FOUND ? node_length(text) : at;
+    listed->id = span_head(text, length == NOT_FOUND ? listed_id_length(text) : length);
+    listed->message = span_from(text, listed->id.length);
 }
 
-/* "SKIPPED [2] a.py:14: why" */
-static bool read_skips(struct event_sink *sink, struct span text)
+/* pytest 2 and 3 put "::()" after a class. */
+static struct span without_instances(struct session *session, struct span text)
 {
-    static const char skip_pattern[] = "^(?<file>.+?\\.\\w++)(?::\\d++)?: (?<reason>.*+)";
-    size_t count = 0;
-    if (!span_skip(&text, "[") || !span_take_count(&text, &count) || !span_skip(&text, "] "))
-        return false;
-    const struct pattern *match = patterns_match(sink->patterns, skip_pattern, text);
-    if (match)
-        EMIT(sink, EVENT_SKIP_SUMMARY, .rule = RULE("pytest.summary-of-skips"),
-             .test.name = pattern_group(match, "file"), .text = pattern_group(match, "reason"), .count = count);
-    return true;
+    const struct span names = span_head(text, span_find_byte(text, '['));
+    struct buffer *mended = &session->builder->assembly->scratch;
+    mended->length = 0;
+    node_add_replacing(mended, names, "::()::", "::");
+    buffer_add(mended, span_from(text, names.length));
+    return builder_copy(session->builder, buffer_span(mended));
 }
 
-/* Lines of a long message can look like those of the summary. */
-static enum confidence confidence_in(struct event_sink *sink, struct span id, enum tg_status status)
+/* Returns the line's last, since a subtest's description can run over several. */
+static size_t read_listed(struct session *session, size_t index)
 {
-    struct span path;
-    if (node_path(id, &path))
-        return CONFIDENCE_ALONE;
-    if (status != TG_ERRORED || span_contains(id, "::"))
-        return CONFIDENCE_NONE;
-    if (sink->knows(sink, id))
-        return CONFIDENCE_CERTAIN;
-    return !span_contains(id, " ") && (span_ends(id, ".py") || span_contains(id, "/")) ? CONFIDENCE_FIRST_WORD
-                                                                                       : CONFIDENCE_NONE;
-}
-
-void pytest_summary_split_message(struct event *event)
-{
-    struct span type;
-    struct span rest;
-    event->text = event->output;
-    if ((event->status == TG_FAILED || event->status == TG_ERRORED) &&
-        section_split_exception(event->output, &type, &rest) && !span_ends(type, "...")) {
-        event->exception = type;
-        event->text = rest;
-    }
-    span_skip(&event->text, "Skipped: ");
-    if (span_skip(&event->text, "reason:"))
-        event->text = span_trim(event->text);
-}
-
-/* Takes the status word and any description of a subtest, which can run over several lines. */
-static bool take_status(struct pytest *parser, struct span text, struct outcome *outcome)
-{
-    if (outcome_take_word(text, outcome) || outcome_take_described_word(text, outcome)) {
-        const bool is_described = outcome->kind == EVENT_SUBTEST && span_at(outcome->after, 0) != ' ';
-        if (is_described)
-            outcome->after = node_after_subtest(outcome->after);
-        parser->open_subtest = is_described && !outcome->after.length ? outcome->status : TG_PASSED;
-        return true;
-    }
-    *outcome = (struct outcome){.kind = EVENT_SUBTEST,
-                                .status = parser->open_subtest,
-                                .duration = -1,
-                                .after = parser->open_subtest ? node_after_subtest(text) : NO_SPAN};
-    parser->open_subtest = outcome->after.length ? TG_PASSED : parser->open_subtest;
-    return outcome->after.length;
-}
-
-bool pytest_summary_read(struct pytest *parser, struct event_sink *sink, const struct line *line)
-{
-    struct outcome outcome;
+    enum { MOST_LINES = 8 };
+    const struct range *range = session->range;
+    struct listed_line line;
+    const struct span text = range_text(range, index);
     /* A cut line may end within the id. */
-    if (line->unfinished && !span_contains(line->text, " - ") && sink->view.traits & TRAIT_HEADER)
-        return false;
-    if (!take_status(parser, line->text, &outcome))
-        return false;
-    struct span text = outcome.after;
-    if (!span_skip(&text, " at setup of"))
-        span_skip(&text, " at teardown of");
-    if (!span_skip(&text, " ") || span_starts(text, "("))
-        return false;
-    text = span_head_utf8(span_trim_end(text), LONGEST_SUMMARY_LINE);
-    if (outcome.status == TG_SKIPPED && read_skips(sink, text))
-        return true;
-
-    const struct span id = span_head(text, id_length(sink, text));
-    text = span_from(text, id.length);
-    span_skip(&text, " -");
-    struct event event = {EVENT_SUMMARY,
-                          confidence_in(sink, id, outcome.status),
-                          outcome.status,
-                          outcome.kind == EVENT_SUBTEST ? TRAIT_SUBTEST
-                          : outcome.kind == EVENT_RETRY ? TRAIT_RETRY
-                                                        : 0,
-                          RULE("pytest.summary"),
-                          .test.name = id,
-                          .output = span_trim(text),
-                          .duration = outcome.duration,
-                          .has_duration = outcome.duration >= 0};
-    event.traits |= span_contains(id, "::") ? 0U : TRAIT_COLLECTION;
-    pytest_summary_split_message(&event);
-    parser->summary_has_message |= event.output.length > 0;
-    parser->summary_has_failure_message |=
-        event.output.length && (event.status == TG_FAILED || event.status == TG_ERRORED);
-    return sink->take(sink, &event);
+    if (!listed_line_read(text, &line) ||
+        (range_line(range, index)->is_unfinished && !span_contains(text, " - ") && session->has_header) ||
+        (span_starts(text, "FAIL ") && session->listed_count &&
+         session->listed[session->listed_count - 1].message.length &&
+         status_is_bad(session->listed[session->listed_count - 1].outcome.status)))
+        return index;
+    size_t last = index;
+    /* A skip is listed by its place, and not by its id. */
+    if (!line.rest.length && line.outcome.status == TG_SKIPPED)
+        line.rest = span_of("[");
+    while (!line.rest.length && last + 1 < session->summary_end && last - index < MOST_LINES)
+        line.rest = span_from(node_after_subtest(span_trim_end(range_text(range, ++last))), 1);
+    if (!line.rest.length)
+        return index;
+    range_mark_lines(range, index, last + 1, ROLE_SUMMARY, NULL);
+    if (line.outcome.status == TG_SKIPPED && span_starts(line.rest, "["))
+        return last;
+    struct listed listed = {without_instances(session, line.rest), .line = index, .outcome = line.outcome};
+    listed.message = span_from(listed.id, listed.id.length);
+    split_id(session, &listed);
+    /* Its section tells how a plugin's own word is counted. */
+    const size_t status =
+        line.outcome.place == WORD_ALONE || (line.outcome.place && !status_is_bad(line.outcome.status))
+            ? NOT_FOUND
+            : status_of_section(session, listed.id);
+    if (status != NOT_FOUND && (line.outcome.status != TG_ERRORED || !line.outcome.place))
+        listed.outcome.status = (enum tg_status)status;
+    else if (line.outcome.place == WORD_WITHIN && line.outcome.status == TG_FAILED &&
+             !session->counts.statuses[TG_FAILED] && session->counts.statuses[TG_ERRORED])
+        listed.outcome.status = TG_ERRORED;
+    if (line.outcome.place || status != NOT_FOUND)
+        pytest_add_listed(session, &listed);
+    return last;
 }
 
-/* "0.52s call     id" */
-bool pytest_durations_read(struct event_sink *sink, struct span text)
+/* Under CI a message has all its lines, and those of a child's summary may be among them. They have no section. */
+static void drop_quoted(struct session *session)
 {
-    double seconds = 0;
-    if (!span_take_decimal(&text, &seconds) || !span_skip(&text, "s "))
-        return false;
-    const size_t phase = span_skip(&text, "setup ")      ? 1
-                         : span_skip(&text, "call ")     ? 2
-                         : span_skip(&text, "teardown ") ? 3
-                                                         : 0;
-    return phase && EMIT(sink, EVENT_DURATION, .rule = RULE("pytest.duration"), .test.name = span_trim(text),
-                         .count = phase, .duration = seconds, .has_duration = true);
+    size_t excess[STATUS_COUNT] = {0};
+    for (size_t i = 0; i < session->listed_count; i++)
+        excess[session->listed[i].outcome.status] += session->listed[i].outcome.kind != REPORT_OF_RETRY;
+    size_t kept = 0;
+    for (size_t i = 0; i < session->listed_count; i++) {
+        const struct listed *listed = &session->listed[i];
+        const enum tg_status status = listed->outcome.status;
+        const bool is_quoted = i && range_has_closing(session->range) &&
+                               excess[status] > session->counts.statuses[status] && status_is_bad(status) &&
+                               listed->outcome.kind == REPORT_OF_TEST && session->bad_titles.count &&
+                               status_of_section(session, listed->id) == NOT_FOUND;
+        excess[status] -= is_quoted;
+        if (!is_quoted)
+            session->listed[kept++] = *listed;
+    }
+    session->listed_count = kept;
+}
+
+void pytest_read_summary(struct session *session)
+{
+    for (size_t i = session->summary + 1; i < session->summary_end; i++) {
+        const struct listed *latest = session->listed_count ? &session->listed[session->listed_count - 1] : NULL;
+        range_mark(session->range, i,
+                   latest && latest->message.length && status_is_bad(latest->outcome.status) ? ROLE_TRACEBACK
+                                                                                             : ROLE_OUTPUT,
+                   NULL);
+        if (!range_quotes(session->range, i) && !range_line(session->range, i)->continues)
+            i = read_listed(session, i);
+    }
+    if (session->is_sugar)
+        sugar_correct_summary(session);
+    else
+        drop_quoted(session);
+    for (const struct listed *listed = session->listed; listed && listed < session->listed + session->listed_count;
+         listed++) {
+        size_t *worst = status_is_bad(listed->outcome.status) && listed->outcome.kind == REPORT_OF_TEST
+                            ? table_at(&session->bad_ids, listed->id)
+                            : NULL;
+        if (worst && *worst != TG_FAILED)
+            *worst = listed->outcome.status;
+    }
+}
+
+/* Until version 7.2, an expected failure's reason has a line of its own. */
+static struct span message_of(const struct session *session, const struct listed *listed)
+{
+    struct span text = listed->message;
+    span_skip(&text, " -");
+    if (!text.length && listed->outcome.status == TG_XFAILED && listed->line + 1 < session->summary_end &&
+        span_starts(range_text(session->range, listed->line + 1), "  "))
+        text = range_text(session->range, listed->line + 1);
+    return span_trim(text);
+}
+
+/* Without tracebacks, a test's further failures have no other place than its details. */
+static void apply_message(struct session *session, struct tg_test *test, const struct listed *listed)
+{
+    struct assembly *assembly = session->builder->assembly;
+    const enum tg_status status = listed->outcome.status;
+    const struct span text = message_of(session, listed);
+    if (!text.length || status_is_bad(status) != status_is_bad(test->status) || test->status == TG_PASSED ||
+        listed->outcome.kind == REPORT_OF_RETRY)
+        return;
+    struct test_extra *extra = test_edit(assembly->arena, test);
+    if (status_is_bad(status) && (extra->message || extra->exception)) {
+        buffer_set(&assembly->scratch, span_of(extra->details ? extra->details : extra->message));
+        buffer_add_byte(&assembly->scratch, '\n');
+        buffer_add(&assembly->scratch, text);
+        if (assembly->scratch.length < LONGEST_DETAILS)
+            extra->details = assembly_keep(assembly, buffer_span(&assembly->scratch));
+        if (status != TG_FAILED || !session->executions[builder_find(session->builder, span_of(test->id))].errors)
+            return;
+    }
+    struct span type = NO_SPAN;
+    struct span message = text;
+    if (!status_is_bad(status) || !failure_split_exception(text, &type, &message) || span_ends(type, "...")) {
+        type = NO_SPAN;
+        message = text;
+    }
+    span_skip(&message, "Skipped: ");
+    span_skip(&message, "reason:");
+    extra->exception = assembly_keep_line(assembly, type);
+    extra->message = assembly_keep_line(assembly, span_trim(message));
+}
+
+/* A file that could not be collected has a section, if anything has, and that has its path from the root. Lines of a
+ * long message can look like its line. */
+static bool may_add_test(struct session *session, const struct listed *listed)
+{
+    if (span_contains(listed->id, "::"))
+        return session->style != STYLE_VERBOSE || !session->has_header || session->is_sugar;
+    if (listed->outcome.status != TG_ERRORED)
+        return session->style != STYLE_VERBOSE && session->found[TG_FAILED] < session->counts.statuses[TG_FAILED] &&
+               span_contains(listed->id, ".");
+    return table_has(&session->bad_titles, listed->id) ||
+           ((!session->bad_titles.count || session->file_sections < session->collected[TG_ERRORED]) &&
+            (span_ends(listed->id, ".py") || span_contains(listed->id, "/")));
+}
+
+/* `lacks_subtests` if the progress shows fewer failed subtests than the summary does. */
+static void apply_listed(struct session *session, struct listed *listed, bool lacks_subtests)
+{
+    struct builder *builder = session->builder;
+    if (span_contains(listed->message, " - ") && listed->id.start + listed->id.length == listed->message.start)
+        split_id(session, listed);
+    struct outcome outcome = listed->outcome;
+    size_t test = builder_find(builder, listed->id);
+    const bool is_named = test < session->named;
+    if (!is_named) {
+        if (test == NOT_FOUND && !may_add_test(session, listed))
+            return;
+        outcome.place = WORD_ALONE;
+        /* The summary is in the order of its statuses, so an error may come before or after the test's own result. */
+        if (test == NOT_FOUND || !session->executions[test].errors)
+            test = pytest_test_for(session, test, listed->id, &outcome, listed->line);
+        if (test == NOT_FOUND)
+            return;
+        session->executions[test].is_file = !span_contains(listed->id, "::") && outcome.status == TG_ERRORED;
+    }
+    const struct execution *execution = &session->executions[test];
+    const bool is_unseen = outcome.kind == REPORT_OF_SUBTEST
+                               ? execution->hides_subtests ||
+                                     (lacks_subtests && outcome.status == TG_FAILED && !execution->has_failed_subtest)
+                               : session->is_sugar && (outcome.status == TG_ERRORED || !execution->has_result);
+    if (!is_named || is_unseen)
+        pytest_add_report(session, test, &outcome, listed->line);
+    else if (status_is_bad(outcome.status) && outcome.kind == REPORT_OF_TEST)
+        builder->tests[test]->status = status_worse(builder->tests[test]->status, outcome.status);
+    apply_message(session, builder->tests[test], listed);
+    range_mark(session->range, listed->line, ROLE_SUMMARY, builder->tests[test]->id);
+}
+
+void pytest_apply_summary(struct session *session)
+{
+    const bool lacks_failures = session->found[TG_FAILED] < session->counts.statuses[TG_FAILED];
+    for (size_t i = 0; i < session->listed_count; i++)
+        apply_listed(session, &session->listed[i], lacks_failures);
 }

@@ -1,99 +1,84 @@
-/* sympy's bin/test and bin/doctest, from the header to the closing counts. */
-#include "runners/count_words.h"
-#include "runners/sympy/state.h"
+/* Its shapes, and a run from its header to its closing counts. */
+#include "runners/sympy/sympy.h"
 
-static const char header_pattern[] = "(?<!=)(?<header>=++ test process starts =++)\\s*+$";
-static const char counts_pattern[] = "^=*+ ?(?<first>tests finished: )?(?<counts>(?:\\d++ [a-z ]++,(?: |$))*+)(?:in "
-                                     "(?<seconds>[\\d.]++) seconds ?=*+)?$";
+#include "assemble/counts.h"
+#include "base/memory.h"
+#include "runners/runner.h"
 
-static bool may_start(struct span text)
+/* They are broken into lines where they do not fit. */
+#define COUNTS "(?<counts>(?:\\d++ [a-z ]++,(?: |$))*+)(?:in (?<seconds>[\\d.]++) seconds ?=*+)?$"
+
+const struct shape sympy_shapes[] = {
+    /* A file that raises while it is loaded leaves an "E" before the name of the next. */
+    [SYMPY_FILE] = {"sympy.file", SIGN_DOTS, SHAPE_IN_RUN | SHAPE_OPENS_RUN | SHAPE_BEFORE_OUTPUT | SHAPE_AFTER_OUTPUT,
+                    .pattern = "(?:^E*(?=[a-z])|(?<![\\w./\\\\-]))(?<file>[\\w./\\\\-]+)\\.py\\[(?:\\d++\\](?: "
+                               "|$)|(?<unloaded>\\?)\\].*+)"},
+    [SYMPY_TEST] = {"sympy.test", SIGN_TEST_START, SHAPE_IN_RUN | SHAPE_BEFORE_OUTPUT,
+                    .pattern = "^(?:test_[\\w.<>]*+|sympy\\.[\\w.<>]++)(?: (?!\\(\\w)|$)"},
+    [SYMPY_LIST] = {"sympy.list", SIGN_PART, SHAPE_IN_RUN,
+                    .pattern = "^___++ (?:slowest|unexpectedly fast|xpassed) tests _++$"},
+    [SYMPY_RULE] = {"sympy.rule", SIGN_SECTION, SHAPE_IN_RUN, .pattern = "^_{20,}+$"},
+    [SYMPY_SLOW] = {"sympy.slow", SIGN_NONE, SHAPE_IN_RUN,
+                    .pattern = "^(?<name>\\S++) - Took (?<seconds>[\\d.]++) seconds$"},
+    [SYMPY_XPASSED] = {"sympy.xpassed", SIGN_NONE, SHAPE_IN_RUN | SHAPE_WEAK,
+                       .pattern = "^(?<file>\\S+\\.py: )(?<name>\\S++)$"},
+    {"sympy.header", SIGN_HEADER, SHAPE_OPENS_RUN | SHAPE_AFTER_OUTPUT,
+     .pattern = "(?<!=)=++ test process starts =++$"},
+    {"sympy.counts", SIGN_CLOSING_START, SHAPE_NEEDS_HEADER | SHAPE_STANDS_ALONE,
+     .pattern = "^=*+ ?tests finished: " COUNTS},
+    {"sympy.more-counts", SIGN_CLOSING_MORE, .pattern = "^ ?(?=\\d++ [a-z]|in \\d)" COUNTS},
+    {"sympy.failed", SIGN_CLOSING_END, SHAPE_STANDS_ALONE | SHAPE_FAILED, .pattern = "DO \\*NOT\\* COMMIT!$"},
+    {"sympy.frame", SIGN_MAIN_FRAME, SHAPE_WEAK | SHAPE_AT_START_UP,
+     .pattern = "^ *+File \".*bin/test\", line \\d++, in <module>$"},
+};
+
+struct span sympy_id(struct sympy *sympy, struct span file, struct span function)
 {
-    return span_last(span_trim_end(text)) == '=' && span_contains(text, " test process starts =");
+    buffer_set(&sympy->id, file);
+    buffer_add_text(&sympy->id, file.length ? "::" : "");
+    buffer_add(&sympy->id, function);
+    return buffer_span(&sympy->id);
 }
 
-static void leave_run(struct sympy *parser)
+size_t sympy_add_test(struct sympy *sympy, struct span id, size_t index)
 {
-    parser->phase = SYMPY_BETWEEN_FILES;
-    parser->file_count = 0;
+    struct tg_test *test = builder_new_test(sympy->builder, &(struct test_name){.name = id}, index);
+    /* A dotted name among node ids is a doctest's, and no path. */
+    if (test && !span_contains(id, "::") && !span_ends(id, ".py"))
+        test->file = NULL;
+    return builder_add(sympy->builder, test);
 }
 
-static void emit_counts(struct sympy *parser, struct event_sink *sink)
+static bool read_run(struct builder *builder)
 {
-    parser->counts.goes_with_header = true;
-    EMIT(sink, EVENT_COUNTS, CONFIDENCE_ALONE, .rule = RULE("sympy.counts"), .counts = &parser->counts);
-    leave_run(parser);
-}
-
-static bool read_counts(struct sympy *parser, struct event_sink *sink, const struct line *line)
-{
-    const bool goes_on = parser->phase == SYMPY_COUNTS;
-    const struct pattern *match = goes_on || span_contains(line->text, "tests finished: ")
-                                      ? patterns_match(sink->patterns, counts_pattern, span_trim_end(line->text))
-                                      : NULL;
-    if (!match || (!goes_on && !pattern_group(match, "first").length))
-        return false;
-    struct counts *counts = &parser->counts;
-    if (!goes_on)
-        *counts = counts_new(line->number);
-    counts_read_list(counts, pattern_group(match, "counts"));
-    counts->duration = seconds_in(match, "seconds");
-    counts->failed = counts->statuses[TG_FAILED] || counts->statuses[TG_ERRORED];
-    parser->phase = counts->duration < 0 ? SYMPY_COUNTS : SYMPY_WARNING;
-    EMIT(sink, EVENT_REPORT, CONFIDENCE_ALONE, .rule = RULE("sympy.counts"));
-    if (counts->duration >= 0 && !counts->failed)
-        emit_counts(parser, sink);
-    return true;
-}
-
-/* Within a run it follows the name of the test that started another run, or that this run died in. */
-static bool read_header(struct sympy *parser, struct event_sink *sink, struct span text)
-{
-    const struct pattern *match = may_start(text) ? patterns_match(sink->patterns, header_pattern, text) : NULL;
-    if (!match)
-        return false;
-    /* After " ... " it is the output of another runner's test, which that runner's parser passes on. */
-    if (!sink->view.is_open)
-        return !span_contains(text, " ... ") &&
-               EMIT(sink, EVENT_RUN_START, CONFIDENCE_ALONE, .traits = TRAIT_HEADER, .rule = RULE("sympy.header"));
-    const struct span header = pattern_group(match, "header");
-    if (header.start > text.start && parser->phase <= SYMPY_VERBOSE)
-        sympy_progress_read(parser, sink, span_head(text, (size_t)(header.start - text.start)));
-    emit_inner_run(sink, header, RULE("sympy.inner-run"));
-    return true;
-}
-
-static bool read_line(void *state, struct event_sink *sink, const struct line *line)
-{
-    struct sympy *parser = state;
-    const struct span text = line->text;
-    if (parser->phase == SYMPY_WARNING) {
-        if (span_starts(text, "DO *NOT* COMMIT!"))
-            emit_counts(parser, sink);
-        else
-            EMIT(sink, EVENT_END);
-    } else if (!read_header(parser, sink, text) && sink->view.is_open &&
-               !(parser->phase <= SYMPY_VERBOSE && sympy_progress_read(parser, sink, text)) &&
-               !read_counts(parser, sink, line) && !sympy_report_read(parser, sink, text)) {
-        EMIT(sink, EVENT_OUTPUT, .text = text);
+    static const struct count_meaning meanings[] = {{"passed", TG_PASSED},
+                                                    {"failed", TG_FAILED},
+                                                    {"exceptions", TG_ERRORED},
+                                                    {"skipped", TG_SKIPPED},
+                                                    {"expected to fail", TG_XFAILED},
+                                                    {"expected to fail but passed", TG_XPASSED},
+                                                    {NULL, TG_PASSED}};
+    const struct range *range = builder->range;
+    struct sympy sympy = {builder, .file = NO_SPAN, .running = NOT_FOUND,
+                          .death = {range->start, range->closing, .is_certain = true}};
+    const size_t report = sympy_read_progress(&sympy);
+    sympy_read_report(&sympy, report);
+    const bool has_died = !range_has_closing(range) || sympy.death.interrupt.length;
+    if (range_has_closing(range)) {
+        struct counts counts = counts_read(builder->assembly, range, meanings);
+        counts.has_failed |= counts_bad(&counts) > 0;
+        builder_compare(builder, &counts, sympy.found, sympy.is_verbose);
+        memset(sympy.death.dots, 0, sizeof sympy.death.dots);
     }
-    return false;
+    if (has_died && sympy.running != NOT_FOUND && (report == range->closing || sympy.death.interrupt.length))
+        death_blame(builder, &sympy.death, sympy.running, false);
+    if (has_died)
+        death_conclude(builder, &sympy.death);
+    builder_list_files_first(builder);
+    buffer_free(&sympy.id);
+    return true;
 }
 
-static void end_run(void *state, struct event_sink *sink)
-{
-    struct sympy *parser = state;
-    if (parser->phase == SYMPY_WARNING)
-        emit_counts(parser, sink);
-    leave_run(parser);
-}
-
-static void free_state(void *state)
-{
-    struct sympy *parser = state;
-    buffer_free(&parser->file);
-    buffer_free(&parser->reason);
-}
-
-const struct parser sympy_parser = {
-    "sympy", FAMILY_PLAIN, ACTIVITY_BUSY_ON_STDOUT, sizeof(struct sympy),    may_start, read_line,
-    end_run, free_state,   .peek = peek_at_nothing, .explain = sympy_explain};
+const struct grammar sympy_grammar = {
+    "sympy",      {sympy_shapes, COUNT_OF(sympy_shapes)}, ACTIVITY_BUSY_ON_STDOUT, start_at_own_signs, read_run,
+    sympy_explain};

@@ -1,6 +1,6 @@
 #include "runners/unittest/name.h"
 
-#include "runners/unittest/dialects.h"
+#include "runners/unittest/dialects/dialects.h"
 
 enum { LONGEST_PART = 2000, MOST_BRACKETS_TRIED = 8 };
 
@@ -53,8 +53,7 @@ static bool read_at(struct span text, size_t bracket, struct name *found)
         return false;
 
     *found = (struct name){.test = {span_head(inside, plain), lead}, .after = span_from(inside, plain + 1)};
-    dialects_correct_name(found);
-    if (found->rule)
+    if (nose_correct_name(found))
         return true;
 
     static const char *const fixtures[] = {"setUpClass", "tearDownClass", "setUpModule", "tearDownModule"};
@@ -107,7 +106,7 @@ struct name name_of_bare(struct span text)
     struct name name = {.test.name = text};
     if (is_dotted)
         name.test = (struct test_name){span_head(text, dot), span_from(text, dot + 1)};
-    dialects_correct_name(&name);
+    nose_correct_name(&name);
     return name;
 }
 

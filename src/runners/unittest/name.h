@@ -2,13 +2,12 @@
 #ifndef RUNNERS_UNITTEST_NAME_H
 #define RUNNERS_UNITTEST_NAME_H
 
-#include "runners/event.h"
+#include "assemble/names.h"
 
 struct name {
     struct span before; /* output on the same line, which lacked a line break */
     struct test_name test;
     struct span after; /* a subtest's parameters, " ... ", a result */
-    const char *rule;  /* of the dialect that corrected it, or NULL */
     bool is_repeated;  /* the layout of 3.11 */
     bool is_function;  /* so its owner is a module */
     bool is_fixture;   /* setUpClass and its like */

@@ -1,170 +1,222 @@
-#include "runners/unittest/report.h"
+/* The report after the progress lines: tracebacks, unexpected successes, and the table of --durations. */
+#include "base/memory.h"
+#include "runners/unittest/dialects/dialects.h"
+#include "runners/unittest/unittest.h"
 
-#include "runners/unittest/copy.h"
-#include "runners/unittest/dialects.h"
+enum { LONGEST_HEADING = 8 };
 
-#include <limits.h>
-
-enum { RULE_LENGTH = 70, LONGEST_HEADING = 8 };
-
-static const char heading_pattern[] = "^(?:(?<failed>FAIL)|(?<errored>ERROR)|UNEXPECTED SUCCESS)"
-                                      "(?: \\[(?<seconds>[\\d.]++)s\\])?: (?<name>.++)";
-
-/* '=' or '-' if the line ends in the runner's rule. Output without a line break can stand before it. */
-static char rule_of(struct span text)
+static bool is_heading(const struct range *range, size_t index)
 {
-    text = span_trim_end(text);
-    const char mark = span_last(text);
-    if ((mark != '=' && mark != '-') || text.length < RULE_LENGTH)
-        return '\0';
-    const size_t start = text.length - RULE_LENGTH;
-    if (span_count_leading(span_from(text, start), mark == '=' ? "=" : "-") != RULE_LENGTH ||
-        span_at(text, start - 1) == mark)
-        return '\0';
-    return mark;
+    return range_sign(range, index) == SIGN_SECTION;
 }
 
-static bool is_in_section(const struct unittest *parser)
+/* A rule is the runner's if a heading or the closing lines follow it. */
+static bool is_own_rule(const struct range *range, size_t index)
 {
-    return parser->phase == PHASE_TRACEBACK || parser->phase == PHASE_CAPTURED;
+    const struct shape *const shape = range_shape(range, index);
+    const size_t next = shape == UNITTEST(RULE) || shape == UNITTEST(LAST_RULE)
+                            ? range_skip_blank(range, index + 1, range->closing)
+                            : 0;
+    return next &&
+           (next == range->closing ? range_has_closing(range) : shape == UNITTEST(RULE) && is_heading(range, next));
 }
 
-static bool read_heading(struct unittest *parser, struct event_sink *sink, struct span text)
+/* Between the heading and its rule stands the docstring, and a doctest's names it. */
+static void read_heading(struct unittest *unittest, struct section *section, struct heading *heading)
 {
-    const struct pattern *match = patterns_match(sink->patterns, heading_pattern, text);
-    if (!match)
-        return false;
-    struct name name = name_of(pattern_group(match, "name"));
-    dialects_correct_heading(parser, pattern_group(match, "name"), &name);
-    const char *const nameless = dialects_heading_names_no_test(name.test.name);
-    struct event event = {nameless ? EVENT_REPORT : EVENT_FAILURE_HEADING,
-                          CONFIDENCE_ALONE,
-                          TG_XPASSED,
-                          (name.after.length ? TRAIT_SUBTEST : 0U) | (name.is_fixture ? TRAIT_FIXTURE : 0U),
-                          nameless    ? nameless
-                          : name.rule ? name.rule
-                                      : RULE("unittest.heading"),
-                          .test = name.test,
-                          .text = text};
-    if (pattern_group(match, "failed").length || pattern_group(match, "errored").length)
-        event.status = pattern_group(match, "failed").length ? TG_FAILED : TG_ERRORED;
-    struct span seconds = pattern_group(match, "seconds");
-    event.has_duration = span_take_decimal(&seconds, &event.duration);
-    buffer_set(&parser->held.text, pattern_group(match, "name"));
-    if (event.status != TG_XPASSED)
-        parser->follow_captured = parser->follow_captured << 1U | (parser->phase == PHASE_CAPTURED);
-    parser->phase = nameless || event.status == TG_XPASSED ? PHASE_SUCCESSES : PHASE_HEADING;
-    parser->held_rule = '\0';
-    parser->held.line = parser->heading_lines = 0;
-    sink->take(sink, &event);
-    return true;
-}
-
-/* Between the heading and its rule stands the docstring. */
-static void read_docstring(struct unittest *parser, struct event_sink *sink, struct span text)
-{
-    struct span doctest = span_trim_end(text);
+    struct builder *builder = unittest->builder;
+    const struct range *range = unittest->range;
+    const struct span text = builder_group(builder, section->heading, "name");
+    struct name name = testtools_name_of(range, text);
+    size_t rule = section->heading + 1;
+    while (section->status != TG_XPASSED && rule < range->closing && rule - section->heading <= LONGEST_HEADING &&
+           range_shape(range, rule) != UNITTEST(LAST_RULE))
+        rule++;
+    const bool has_rule =
+        rule < range->closing && range_shape(range, rule) == UNITTEST(LAST_RULE) && section->status != TG_XPASSED;
+    const size_t below = range_skip_blank(range, section->heading + 1, has_rule ? rule : 0);
+    const struct span description = has_rule && below < rule ? span_trim(range_text(range, below)) : NO_SPAN;
+    /* A console can break the rule in two. */
+    rule += has_rule && rule + 1 < range->closing && range_shape(range, rule + 1) == UNITTEST(LAST_RULE) &&
+            !is_own_rule(range, rule + 1);
+    struct span doctest = description;
+    section->is_of_subtest = name.after.length;
+    *heading = (struct heading){.is_fixture = name.is_fixture, .next = NOT_FOUND};
     if (span_skip(&doctest, "Doctest: "))
-        EMIT(sink, EVENT_DESCRIPTION, .rule = RULE("unittest.doctest-heading"),
-             .test = name_of_doctest(buffer_span(&parser->held.text), doctest).test, .text = span_trim(text));
-    else
-        EMIT(sink, EVENT_DESCRIPTION, .rule = RULE("unittest.heading-docstring"), .text = span_trim(text));
-    if (++parser->heading_lines == LONGEST_HEADING)
-        parser->phase = PHASE_TRACEBACK;
+        name = name_of_doctest(text, doctest);
+    section->details = section->output = section->end = has_rule ? rule + 1 : section->details;
+    heading->named = xmlrunner_names_no_test(text) ? NULL : builder_new_test(builder, &name.test, section->heading);
+    if (!heading->named)
+        return;
+    if (description.length)
+        test_edit(builder->assembly->arena, heading->named)->description =
+            assembly_keep_line(builder->assembly, description);
+    struct span seconds = builder_group(builder, section->heading, "seconds");
+    if (span_take_decimal(&seconds, &heading->named->duration))
+        test_set_duration(heading->named, heading->named->duration);
+}
+
+static struct section *add_section(struct unittest *unittest, size_t index)
+{
+    struct builder *builder = unittest->builder;
+    const struct span text = span_trim_end(range_text(unittest->range, index));
+    const enum tg_status status = span_starts(text, "FAIL")    ? TG_FAILED
+                                  : span_starts(text, "ERROR") ? TG_ERRORED
+                                                               : TG_XPASSED;
+    struct heading *headings =
+        memory_grow(unittest->headings, builder->section_count, &unittest->heading_capacity, sizeof *headings);
+    unittest->headings = headings ? headings : unittest->headings;
+    struct section *section = headings ? sections_add(builder, index, text, status) : NULL;
+    if (section)
+        read_heading(unittest, section, &headings[builder->section_count - 1]);
+    unittest->bad_sections += section && (status != TG_XPASSED || unittest->joins_failures);
+    return section;
+}
+
+/* absltest shows a test's arguments after its name in some places only. */
+static struct span key_of(const struct unittest *unittest, const struct tg_test *test)
+{
+    const struct span id = span_of(test->id);
+    return unittest->is_absltest ? span_head(id, span_find_byte(id, ' ')) : id;
+}
+
+static void index_sections(struct unittest *unittest)
+{
+    for (size_t i = unittest->builder->section_count; i-- > 0;) {
+        struct heading *heading = &unittest->headings[i];
+        struct table *waiting = &unittest->waiting[unittest->builder->sections[i].status != TG_ERRORED];
+        size_t *first = heading->named ? table_at(waiting, key_of(unittest, heading->named)) : NULL;
+        if (first) {
+            heading->next = *first;
+            *first = i;
+        }
+    }
+}
+
+void unittest_read_report(struct unittest *unittest)
+{
+    struct builder *builder = unittest->builder;
+    const struct range *range = unittest->range;
+    size_t i = range->start;
+    for (; i < range->closing; i++) {
+        const struct shape *const shape = range_shape(range, i);
+        unittest->is_absltest |= shape == &unittest_shapes[ABSLTEST_RUN];
+        if (shape && shape->sign >= SIGN_PART &&
+            (is_heading(range, i) || shape == UNITTEST(DURATIONS) || is_own_rule(range, i)))
+            break;
+    }
+    unittest->report = i;
+    for (struct section *section = NULL; i < range->closing; i++) {
+        if (is_heading(range, i)) {
+            section = add_section(unittest, i);
+            i = section ? section->end - 1 : i;
+            section = section && section->status != TG_XPASSED ? section : NULL;
+        } else if (range_shape(range, i) == UNITTEST(DURATIONS) || is_own_rule(range, i)) {
+            section = NULL;
+        } else if (section) {
+            section_extend(builder, section, i, range_sign(range, i) == SIGN_CAPTURED);
+            if (section->output <= i && range_shape(range, section->output) == UNITTEST(CAPTURED))
+                digests_add(&unittest->captured, table_hash(span_trim_end(range_text(range, i))));
+        }
+    }
+    index_sections(unittest);
+    unittest->is_report_whole = unittest->has_outcome && unittest->bad_sections == counts_bad(&unittest->counts);
+}
+
+/* Returns the line after the copy that starts at `index`. */
+static size_t mark_copy(struct unittest *unittest, size_t index, size_t end)
+{
+    const struct range *range = unittest->range;
+    size_t next = index;
+    while (next < end && (!range_line(range, next)->length ||
+                          digests_have(&unittest->captured, table_hash(span_trim_end(range_text(range, next))))))
+        next++;
+    /* Only output that is not empty gets a heading, though a fixture's section does not repeat it. */
+    const size_t before = index > range->start + 1 && range_line(range, index - 1)->length == 0 ? index - 2 : index;
+    if (next < index + 2 && index + 2 <= end && range_line(range, before)->has_failed)
+        next = index + 2;
+    while (next > index && next < end && range_quotes(range, next) && range_quotes(range, next - 1) &&
+           end <= range->end)
+        next++;
+    range_mark_lines(range, index, next, ROLE_ECHO, NULL);
+    return next > index ? next : index + 1;
+}
+
+/* Under -b a failing test's output is shown twice below "Stdout:" or "Stderr:": at once, and again after its traceback.
+ * The first copy is known by being, line for line, what the report shows. It goes to stdout, whose buffer may be
+ * flushed only after the closing lines. */
+void unittest_mark_copies(struct unittest *unittest)
+{
+    const struct range *range = unittest->range;
+    range_mark_lines(range, range->start, unittest->report, ROLE_OUTPUT, NULL);
+    for (size_t i = range->start; (i = range_find(range, i, unittest->report, UNITTEST(CAPTURED))) < unittest->report;)
+        i = mark_copy(unittest, i, unittest->report);
+    enum { MOST_LINES_BEFORE_COPY = 200 };
+    const size_t limit =
+        range->limit - range->end < MOST_LINES_BEFORE_COPY ? range->limit : range->end + MOST_LINES_BEFORE_COPY;
+    size_t late = range->end;
+    while (unittest->captured.count && late < limit && !range_quotes(range, late) &&
+           range_shape(range, late) != UNITTEST(CAPTURED))
+        late++;
+    if (unittest->captured.count && late < limit && range_shape(range, late) == UNITTEST(CAPTURED))
+        mark_copy(unittest, late, range->limit);
+}
+
+void unittest_give_section(struct unittest *unittest, size_t section, struct tg_test *test)
+{
+    const struct tg_test *named = unittest->headings[section].named;
+    const enum tg_status status = unittest->builder->sections[section].status;
+    unittest->builder->sections[section].test = test;
+    test->status = status_worse(test->status, status);
+    if (test->duration_source != DURATION_RUNNER && named->duration_source == DURATION_RUNNER)
+        test_set_duration(test, named->duration);
+    if (named->extra->description)
+        test_edit(unittest->builder->assembly->arena, test)->description = named->extra->description;
+}
+
+struct section *unittest_take_section(struct unittest *unittest, struct tg_test *test, enum tg_status status,
+                                      bool only_of_subtest)
+{
+    struct table *waiting = &unittest->waiting[status != TG_ERRORED];
+    const size_t index = waiting->count ? table_get(waiting, key_of(unittest, test)) : NOT_FOUND;
+    if (index == NOT_FOUND || (only_of_subtest && !unittest->builder->sections[index].is_of_subtest))
+        return NULL;
+    table_put(waiting, key_of(unittest, test), unittest->headings[index].next);
+    unittest_give_section(unittest, index, test);
+    return &unittest->builder->sections[index];
+}
+
+bool unittest_section_is_of_body(struct unittest *unittest, size_t section)
+{
+    struct builder *builder = unittest->builder;
+    const struct heading *heading = &unittest->headings[section];
+    return heading->named && !heading->is_fixture && !builder->sections[section].is_of_subtest &&
+           builder
+               ->explain(&builder->assembly->patterns, section_details(builder, &builder->sections[section]), NO_SPAN,
+                         span_of(heading->named->name))
+               .is_in_test;
 }
 
 /* "0.012s     test_a (m.T.test_a)" */
-static void read_duration(struct event_sink *sink, struct span text)
+void unittest_read_durations(struct unittest *unittest)
 {
-    double seconds = 0;
-    if (span_take_decimal(&text, &seconds) && span_skip(&text, "s "))
-        EMIT(sink, EVENT_DURATION, .rule = RULE("unittest.duration"), .test = name_of(span_trim(text)).test,
-             .duration = seconds, .has_duration = true);
-}
-
-void unittest_report_add_text(struct unittest *parser, struct event_sink *sink, struct span text, size_t line)
-{
-    const char *const rule =
-        starts_captured_output(text) ? RULE("unittest.captured") : dialects_start_captured_output(text);
-    if (rule && is_in_section(parser))
-        parser->phase = PHASE_CAPTURED;
-    struct name name = {0};
-    if (parser->phase == PHASE_CAPTURED)
-        EMIT(sink, EVENT_CAPTURED, .rule = rule, .line = line,
-             .test = name_find(text, &name) ? name.test : (struct test_name){NO_SPAN, NO_SPAN}, .text = text);
-    else
-        EMIT(sink, parser->phase == PHASE_TRACEBACK ? EVENT_TRACEBACK : EVENT_OUTPUT, .line = line, .text = text);
-}
-
-void unittest_report_leave_quoted_run(struct unittest *parser, size_t headings)
-{
-    if (!headings || headings >= sizeof parser->follow_captured * CHAR_BIT)
-        return;
-    if (parser->follow_captured >> (headings - 1) & 1U)
-        parser->phase = PHASE_CAPTURED;
-    parser->follow_captured >>= headings;
-}
-
-/* No heading or count followed the rule, so it was text. */
-static void release_rule(struct unittest *parser, struct event_sink *sink)
-{
-    const size_t length = parser->held_rule_length;
-    if (parser->held_rule && (is_in_section(parser) || length < RULE_LENGTH)) {
-        char rule[RULE_LENGTH];
-        unittest_report_add_text(parser, sink, (struct span){memset(rule, parser->held_rule, length), length}, 0);
+    struct builder *builder = unittest->builder;
+    const struct range *range = unittest->range;
+    struct buffer id = {0};
+    for (size_t i = range_find(range, unittest->report, range->closing, UNITTEST(DURATIONS)); i < range->closing; i++) {
+        struct span seconds =
+            range_shape(range, i) == UNITTEST(DURATION) ? builder_group(builder, i, "seconds") : NO_SPAN;
+        double duration = 0;
+        if (!span_take_decimal(&seconds, &duration))
+            continue;
+        const struct test_name name = name_of(builder_group(builder, i, "name")).test;
+        buffer_set(&id, name.owner);
+        buffer_add_text(&id, name.owner.length ? "." : "");
+        buffer_add(&id, name.name);
+        const size_t test = builder_find(builder, buffer_span(&id));
+        if (test != NOT_FOUND)
+            test_set_duration(builder->tests[test], duration);
+        range_mark(range, i, ROLE_DURATION, test == NOT_FOUND ? NULL : builder->tests[test]->id);
     }
-    parser->held_rule = '\0';
-}
-
-static bool hold_short_rule(struct unittest *parser, struct event_sink *sink, struct span text)
-{
-    text = span_trim_end(text);
-    const char *const rule = span_last(text) == '-' && text.length < RULE_LENGTH && parser->phase != PHASE_HEADING
-                                 ? dialects_find_short_rule(text)
-                                 : NULL;
-    if (!rule)
-        return false;
-    parser->held_rule = '-';
-    parser->held_rule_length = text.length;
-    if (sink->view.is_open)
-        EMIT(sink, EVENT_DECORATION, .rule = rule);
-    return true;
-}
-
-bool unittest_report_read(struct unittest *parser, struct event_sink *sink, const struct line *line)
-{
-    const struct span text = line->text;
-    if (!text.length && (parser->held_rule || parser->phase == PHASE_HEADING))
-        return true;
-    if ((parser->held_rule == '=' || (parser->phase == PHASE_SUCCESSES && span_starts(text, "UNEXPECTED"))) &&
-        read_heading(parser, sink, span_trim_end(text)))
-        return true;
-    release_rule(parser, sink);
-    if (hold_short_rule(parser, sink, text))
-        return true;
-
-    const char rule = rule_of(text);
-    if (rule == '-' && parser->phase == PHASE_HEADING) {
-        parser->phase = PHASE_TRACEBACK;
-        EMIT(sink, EVENT_DECORATION, .rule = RULE("unittest.rule"));
-    } else if (rule) {
-        const struct span before = span_head(text, span_trim_end(text).length - RULE_LENGTH);
-        if (before.length && is_in_section(parser))
-            unittest_report_add_text(parser, sink, before, 0);
-        parser->held_rule = rule;
-        parser->held_rule_length = RULE_LENGTH;
-        if (!span_trim(before).length && sink->view.is_open)
-            EMIT(sink, EVENT_DECORATION, .rule = RULE("unittest.rule"));
-        return !span_trim(before).length || parser->phase != PHASE_PROGRESS;
-    } else if (span_is(span_trim_end(text), "Slowest test durations")) {
-        parser->phase = PHASE_DURATIONS;
-        EMIT(sink, EVENT_REPORT, CONFIDENCE_ALONE, .rule = RULE("unittest.durations"));
-    } else if (parser->phase == PHASE_HEADING) {
-        read_docstring(parser, sink, text);
-    } else if (parser->phase == PHASE_DURATIONS) {
-        read_duration(sink, text);
-    } else if (is_in_section(parser)) {
-        unittest_report_add_text(parser, sink, text, 0);
-    }
-    return parser->phase != PHASE_PROGRESS;
+    buffer_free(&id);
 }

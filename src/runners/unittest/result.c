@@ -1,7 +1,7 @@
 #include "runners/unittest/result.h"
 
 #include "base/memory.h"
-#include "runners/unittest/dialects.h"
+#include "runners/unittest/dialects/dialects.h"
 
 static const struct word {
     struct span text;
@@ -69,30 +69,27 @@ static bool has_ok_within(struct span text)
 
 struct result result_read(struct span text)
 {
-    struct result result = {
-        .status = TG_SKIPPED, .rule = RULE("unittest.result"), .before = NO_SPAN, .reason = NO_SPAN};
+    struct result result = {.status = TG_SKIPPED, .before = NO_SPAN, .reason = NO_SPAN, .duration = -1};
     text = span_trim_end(text);
-    result.has_duration = result_chop_duration(&text, &result.duration);
+    result_chop_duration(&text, &result.duration);
     const struct word *word = word_at_end(text);
     struct result other = result;
     /* A reason can end in a word too. */
-    const bool is_other = (!word || word->text.length < text.length) &&
-                          (find_quoted_skip(text, &other) || dialects_read_result(text, &other)) &&
-                          !(word && other.before.length);
-    if (is_other) {
+    if ((!word || word->text.length < text.length) &&
+        (find_quoted_skip(text, &other) || nose_read_result(text, &other) || xmlrunner_read_result(text, &other)) &&
+        !(word && other.before.length)) {
         result = other;
+        result.may_be_pass = word && word->status == TG_PASSED;
     } else if (word) {
         result.status = word->status;
         result.before = span_head(text, text.length - word->text.length);
     } else {
         result.status = TG_PASSED;
-        result.rule = RULE("unittest.ok-amid-output");
-        result.confidence = span_starts(text, "ok") ? CONFIDENCE_AT_START
-                            : has_ok_within(text)   ? CONFIDENCE_WITHIN
-                                                    : CONFIDENCE_NONE;
+        result.duration = -1;
+        result.place = span_starts(text, "ok") ? RESULT_AT_START : has_ok_within(text) ? RESULT_WITHIN : RESULT_NONE;
         return result;
     }
-    result.confidence = result.before.length ? CONFIDENCE_AT_END : CONFIDENCE_ALONE;
+    result.place = result.before.length ? RESULT_AT_END : RESULT_ALONE;
     return result;
 }
 

@@ -1,19 +1,20 @@
-/* The word after " ... ". */
+/* The word after " ... ". unittest writes it wherever a test's output left off, and another thread can write more
+ * before the line ends. */
 #ifndef RUNNERS_UNITTEST_RESULT_H
 #define RUNNERS_UNITTEST_RESULT_H
 
 #include "base/buffer.h"
-#include "runners/event.h"
+#include "testglean.h"
 
 struct result {
-    enum confidence confidence;
+    /* Where on its line it stands, from the least convincing to the most. */
+    enum result_place { RESULT_NONE, RESULT_WITHIN, RESULT_AT_START, RESULT_AT_END, RESULT_ALONE } place;
     enum tg_status status;
-    const char *rule;
     struct span before;
     struct span reason;
     bool reason_is_quoted; /* as Python's repr does it, without the quotes */
-    bool has_duration;
-    double duration;
+    bool may_be_pass;      /* it is a skip whose reason ends in "ok" */
+    double duration;       /* negative if it has none */
 };
 
 struct result result_read(struct span text);

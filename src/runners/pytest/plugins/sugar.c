@@ -1,13 +1,11 @@
-/* pytest-sugar: its own header, a progress line that is drawn again after each test, and each failure's section at
- * once, before the test's own line. Its closing lines are read in results.c. */
-#include "base/memory.h"
+/* pytest-sugar: a progress line that is drawn again after each test. It lists every red report as a failure, and each
+ * phase that went well as a pass. It has no line of progress for a test whose setup or teardown failed, and leaves the
+ * reports of files out of its counts. */
 #include "runners/pytest/node.h"
-#include "runners/pytest/plugins.h"
-#include "runners/pytest/report.h"
+#include "runners/pytest/plugins/plugins.h"
 
 #define TICK "\xE2\x9C\x93"
 #define CROSS "\xE2\xA8\xAF"
-#define DASH "\xE2\x80\x95"
 
 enum { MOST_PERCENT_SIGNS = 8, LEAST_INDENT = 20 };
 
@@ -37,7 +35,7 @@ static bool split_at_percent(struct span text, size_t at, struct progress_line *
         return false;
     const size_t length = after.length;
     while (span_starts(after, "\xE2\x96"))
-        after = span_from(after, strlen(DASH));
+        after = span_from(after, strlen(TICK));
     *found = (struct progress_line){.output = span_trim_start(after), .has_bar = after.length < length};
     while (is_digit(span_last(before)))
         before.length--;
@@ -64,106 +62,115 @@ static bool split_progress(struct span text, struct progress_line *found)
     return false;
 }
 
-static void emit_test(struct pytest *parser, struct event_sink *sink, const struct progress_line *found,
-                      enum tg_status status)
+const struct shape *sugar_find_progress(struct span text, struct extent *extent)
+{
+    struct progress_line found;
+    if (!split_progress(text, &found))
+        return NULL;
+    extent->end = text.length - found.output.length;
+    return &pytest_shapes[found.has_bar && span_contains(found.name, ".py") ? SUGAR_FIRST_PROGRESS : SUGAR_PROGRESS];
+}
+
+static void read_test(struct session *session, const struct progress_line *found, enum tg_status status, size_t index)
 {
     const size_t file_end = span_find(found->name, 0, "::");
-    node_from_title(sink->scratch, span_head(found->name, file_end), span_from(found->name, file_end + 2));
-    parser->progress = PROGRESS_VERBOSE;
-    const size_t retries = span_count_leading(found->letters, "R");
-    for (size_t i = 0; i <= retries; i++) {
-        const struct event result = {i < retries ? EVENT_RETRY : EVENT_RESULT, CONFIDENCE_CERTAIN,
-                                     i < retries ? TG_FAILED : status, .rule = RULE("sugar.result")};
-        if (EMIT(sink, EVENT_TEST_START, CONFIDENCE_CERTAIN, .traits = TRAIT_COARSE_RESULTS,
-                 .test.name = buffer_span(sink->scratch), .result = &result))
-            sink->take(sink, &result);
+    struct buffer id = {0};
+    node_from_title(&id, span_head(found->name, file_end), span_from(found->name, file_end + strlen("::")));
+    const size_t earlier =
+        session->last != NOT_FOUND && span_is(buffer_span(&id), session->builder->tests[session->last]->id)
+            ? session->last
+            : NOT_FOUND;
+    session->last =
+        pytest_test_for(session, earlier, buffer_span(&id), &(struct outcome){WORD_ALONE, .status = status}, index);
+    buffer_free(&id);
+    session->style = STYLE_VERBOSE;
+    if (session->last == NOT_FOUND)
+        return;
+    for (size_t retries = span_count_leading(found->letters, "R"); retries; retries--)
+        pytest_add_report(session, session->last, &(struct outcome){.kind = REPORT_OF_RETRY, .duration = -1}, index);
+    pytest_add_report(session, session->last, &(struct outcome){.status = status, .duration = -1}, index);
+    range_mark(session->range, index, ROLE_RESULT, session->builder->tests[session->last]->id);
+}
+
+void sugar_read_progress(struct session *session)
+{
+    const struct range *range = session->range;
+    for (size_t i = range->start; i < session->report; i++) {
+        struct progress_line found;
+        enum tg_status status = TG_PASSED;
+        if (range_sign(range, i) != SIGN_DOTS || !split_progress(range_text(range, i), &found))
+            continue;
+        struct span letters = found.letters;
+        session->death.from = i + 1;
+        if (!chop_letter(&letters, &status))
+            continue;
+        if (span_contains(found.name, "::")) {
+            read_test(session, &found, status, i);
+        } else if (session->style != STYLE_VERBOSE) {
+            /* Only the last letter is new, and a failure can wipe one out before it is drawn. */
+            pytest_note_file(session, span_starts(found.name, "...") ? NO_SPAN : found.name);
+            session->style = STYLE_DOTS;
+            session->death.dots[status]++;
+            session->death.dots_are_mixed = true;
+            range_mark(range, i, ROLE_DOTS, NULL);
+        }
     }
+    session->last = NOT_FOUND;
 }
 
-static void emit_progress(struct pytest *parser, struct event_sink *sink, const struct progress_line *found)
+/* Where no traceback was printed, only its list under the count of failures tells them from the errors. */
+static bool is_listed_as_failed(struct session *session, struct table *failed, struct span id)
 {
-    pytest_report_end_inline(parser, sink);
-    struct span letters = found->letters;
-    enum tg_status status;
-    if (!chop_letter(&letters, &status)) {
-        EMIT(sink, EVENT_DECORATION, .rule = RULE("sugar.progress"));
-    } else if (span_contains(found->name, "::")) {
-        emit_test(parser, sink, found, status);
-    } else if (parser->progress != PROGRESS_VERBOSE) {
-        /* Only the last letter is new, and a failure can wipe one out before it is drawn. */
-        struct counts counts = {0};
-        counts.statuses[status] = 1;
-        parser->progress = PROGRESS_DOTS;
-        EMIT(sink, EVENT_DOTS, CONFIDENCE_CERTAIN, .traits = TRAIT_MIXED | TRAIT_COARSE_RESULTS,
-             .rule = RULE("sugar.progress"), .text = span_starts(found->name, "...") ? NO_SPAN : found->name,
-             .counts = &counts);
+    const struct range *range = session->range;
+    for (size_t i = range->closing, was_read = failed->count; !was_read && i < range->end; i++) {
+        size_t *count = range_shape(range, i) == &pytest_shapes[SUGAR_FAILED_TEST]
+                            ? table_at(failed, builder_group(session->builder, i, "title"))
+                            : NULL;
+        if (count)
+            *count = *count == NOT_FOUND ? 1 : *count + 1;
     }
+    struct buffer *title = &session->builder->assembly->scratch;
+    node_title(title, id);
+    size_t *count = table_has(failed, buffer_span(title)) ? table_at(failed, buffer_span(title)) : NULL;
+    return count && *count && (*count)--;
 }
 
-/* Nothing ends a progress line, so a test's output follows it, or the header of the session after a dead one. */
-static void read_rest(struct pytest *parser, struct plugin_state *is_in_rest, struct event_sink *sink,
-                      const struct line *line, struct span text)
+/* The sections are in the order of the summary's failures. A test has passed when all its phases have. */
+void sugar_correct_summary(struct session *session)
 {
-    struct line rest = *line;
-    rest.text = text;
-    is_in_rest->value = true;
-    if (text.length)
-        pytest_read_in_session(parser, sink, &rest);
-    is_in_rest->value = false;
-}
-
-/* A long title keeps one dash on each side. */
-static struct span title_of(struct span text)
-{
-    text = span_trim_end(text);
-    if (!span_starts(text, DASH) || !span_ends(text, DASH))
-        return NO_SPAN;
-    while (span_starts(text, DASH))
-        text = span_from(text, strlen(DASH));
-    while (span_ends(text, DASH))
-        text.length -= strlen(DASH);
-    return span_skip(&text, " ") && span_chop(&text, " ") ? text : NO_SPAN;
-}
-
-static bool is_header(struct span text)
-{
-    return span_starts(text, "Test session starts (platform: ") && span_contains(text, ", pytest-sugar ");
-}
-
-/* Under --no-header. */
-static bool starts_session(struct span text)
-{
-    struct progress_line found;
-    return span_contains(text, TICK) && split_progress(text, &found) && found.has_bar &&
-           span_contains(found.name, ".py");
-}
-
-static bool read_line(struct pytest *parser, struct plugin_state *state, struct event_sink *sink,
-                      const struct line *line)
-{
-    const struct span text = line->text;
-    if (!(sink->view.traits & TRAIT_COARSE_RESULTS)) {
-        if (parser->progress || parser->part || parser->has_collected || parser->header_width ||
-            !(is_header(text) || starts_session(text)))
-            return false;
-        EMIT(sink, EVENT_DECORATION, .traits = TRAIT_COARSE_RESULTS, .rule = RULE("sugar.start"));
-        if (is_header(text))
-            return true;
+    enum { PHASES = 3 };
+    const struct builder *builder = session->builder;
+    struct table failed = {0};
+    struct table passes = {0};
+    size_t next = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < session->listed_count; i++) {
+        struct listed listed = session->listed[i];
+        while (next < builder->section_count &&
+               (builder->sections[next].kind & OF_FILE || builder->sections[next].status == TG_PASSED))
+            next++;
+        size_t *count = listed.outcome.status == TG_PASSED ? table_at(&passes, listed.id) : NULL;
+        if (count && (*count = *count == NOT_FOUND ? 1 : *count + 1) != PHASES)
+            continue;
+        if (listed.outcome.status == TG_FAILED && !span_contains(listed.id, "::"))
+            listed.outcome.status = TG_ERRORED;
+        else if (listed.outcome.status == TG_FAILED && next < builder->section_count)
+            listed.outcome.status = builder->sections[next++].status;
+        else if (listed.outcome.status == TG_FAILED && session->counts.statuses[TG_ERRORED] &&
+                 !is_listed_as_failed(session, &failed, listed.id))
+            listed.outcome.status = TG_ERRORED;
+        session->listed[kept++] = listed;
     }
-    if (state->value || (parser->part && !parser->is_inline))
-        return false;
-    struct progress_line found;
-    if (title_of(text).length) {
-        pytest_report_start_inline(parser, sink, title_of(text), RULE("sugar.heading"));
-        return true;
-    }
-    if (split_progress(text, &found)) {
-        emit_progress(parser, sink, &found);
-        read_rest(parser, state, sink, line, found.output);
-        return true;
-    }
-    /* With xdist, -v also prints "[gw0] PASSED file", which names no test. */
-    return sink->view.traits & TRAIT_PARALLEL && span_starts(text, "[gw") && !span_contains(text, " -- Python ");
+    session->listed_count = kept;
+    table_free(&failed);
+    table_free(&passes);
 }
 
-const struct plugin sugar_plugin = {.is_header = is_header, .starts_session = starts_session, .read = read_line};
+/* Its counts have no place for files, nor for an expected failure that was not run. */
+void sugar_correct_counts(struct session *session, size_t file_errors)
+{
+    session->found[TG_ERRORED] -= file_errors;
+    if (session->found[TG_XFAILED] > session->counts.statuses[TG_XFAILED])
+        session->found[TG_XFAILED] = session->counts.statuses[TG_XFAILED];
+    session->builder->run->declared_failure |= file_errors || session->collected[TG_ERRORED];
+}

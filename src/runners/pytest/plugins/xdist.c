@@ -1,99 +1,142 @@
 /* pytest-xdist: a test is named when a worker starts it, and later gets "[gw0] [ 50%] PASSED id". */
 #include "runners/pytest/node.h"
-#include "runners/pytest/plugins.h"
-#include "runners/pytest/report.h"
-#include "runners/pytest/verbose.h"
+#include "runners/pytest/plugins/plugins.h"
 
-static const char workers_pattern[] = "^(?:\\d++ workers? \\[(?=\\d++ item)|gw0 \\[)(?<items>\\d++)";
-
-/* Takes "[gw0] " off the start. "--tx popen//id=north" gives a worker any name, which is believed only of a session
- * that is known to have workers. */
-static bool take_worker(struct span *text, bool is_parallel)
+/* Takes "[gw0] " off the start. "--tx popen//id=north" gives a worker any name. */
+static bool take_worker(struct span *text)
 {
-    if (span_at(*text, 0) != '[')
-        return false;
     size_t end = 1;
     while (is_word(span_at(*text, end)) || span_starts_among(span_from(*text, end), ".-"))
         end++;
-    const bool is_usual = span_starts(*text, "[gw") && is_digit(span_at(*text, strlen("[gw")));
+    const bool is_one = span_at(*text, 0) == '[' && end > 1;
     *text = span_from(*text, end);
-    return end > 1 && (is_parallel || is_usual) && span_skip(text, "] ");
+    return is_one && span_skip(text, "] ");
 }
 
-static bool split_result(struct span text, bool is_parallel, struct result_line *result)
+static bool split_result(struct span text, struct result_line *result)
 {
     const bool is_usual = span_starts(text, "[gw");
-    if (!take_worker(&text, is_parallel))
+    if (!take_worker(&text))
         return false;
     text = span_trim_start(text);
-    *result = (struct result_line){.rest = NO_SPAN, .marker = marker_take(&text)};
-    if (!outcome_take_word(text, &result->outcome) && !outcome_take_described_word(text, &result->outcome))
-        return false;
+    *result = (struct result_line){.marker = marker_take(&text)};
+    const size_t names = span_find(text, 0, "::");
+    if (outcome_take_word(text, &result->outcome) || outcome_take_described_word(text, &result->outcome))
+        result->outcome.place = WORD_ALONE;
+    else if (result->marker.is_present && (is_usual || result->marker.percent != NOT_FOUND) && names != NOT_FOUND)
+        result->outcome.after = span_from(text, span_find_last_byte(span_head(text, names), ' '));
     struct span id = span_trim_end(result->outcome.after);
-    if (result->outcome.kind == EVENT_SUBTEST && span_at(id, 0) != ' ')
+    if (result->outcome.kind == REPORT_OF_SUBTEST && span_at(id, 0) != ' ')
         id = node_after_subtest(id);
-    result->outcome.after = NO_SPAN;
-    result->outcome.confidence = CONFIDENCE_CERTAIN;
-    result->outcome.rule = RULE("xdist.result");
+    /* A plugin's own words can follow pytest's too, and pytest-pretty repeats the marker. */
+    const size_t own_words = span_find(span_head(id, span_find(id, 0, "::")), 1, "  ");
+    id = own_words == NOT_FOUND || !span_contains(id, "::") ? id : span_from(id, own_words + 1);
+    struct span shorter = id;
+    id = marker_chop(&shorter).percent == result->marker.percent && result->marker.is_present &&
+                 result->marker.percent != NOT_FOUND
+             ? shorter
+             : id;
+    result->outcome.after = span_head(text, id.length ? (size_t)(id.start - text.start) : 0);
     result->id = node_without_origin(span_from(id, 1));
-    return span_at(id, 0) == ' ' && result->id.length && (is_usual || span_contains(result->id, "::"));
+    return span_at(id, 0) == ' ' && result->id.length &&
+           (span_contains(result->id, "::") ? is_usual || result->marker.is_present
+                                            : is_usual && result->marker.is_present);
 }
 
-/* All that it prints before the dots under -q. */
-static bool is_start_of_workers(struct span text)
-{
-    return span_is(span_trim_end(text), "bringing up nodes...");
-}
-
-static bool starts_session(struct span text)
+const struct shape *xdist_find_result(struct span text, struct extent *extent)
 {
     struct result_line result;
-    return is_start_of_workers(text) || (split_result(text, false, &result) && span_contains(result.id, "::"));
+    const size_t usual = span_find(text, 0, "[gw");
+    if (!split_result(text, &result)) {
+        if (!usual || usual == NOT_FOUND || !split_result(span_from(text, usual), &result))
+            return NULL;
+        extent->start = usual;
+    } else if (usual && usual != NOT_FOUND) {
+        return NULL;
+    }
+    return &pytest_shapes[status_is_bad(result.outcome.status) && result.outcome.kind != REPORT_OF_RETRY
+                              ? XDIST_FAILURE
+                              : XDIST_RESULT];
 }
 
-static bool read_preamble(struct pytest *parser, struct event_sink *sink, struct span text)
+/* Another worker's output can follow an id, whose line is not ended at once. Each line is ended only when the next one
+ * starts, so a test's time is that between the beginnings of its two. */
+static void read_result(struct session *session, size_t index)
 {
-    if (span_starts(text, "scheduling tests via ") || is_start_of_workers(text))
-        return EMIT(sink, EVENT_DECORATION, .traits = TRAIT_PARALLEL, .rule = RULE("xdist.start"));
-    const struct pattern *match =
-        span_last(span_trim_end(text)) == ']' ? patterns_match(sink->patterns, workers_pattern, text) : NULL;
-    struct span items = match ? pattern_group(match, "items") : NO_SPAN;
-    struct counts counts = {0};
-    if (!span_take_count(&items, &counts.tests))
-        return false;
-    parser->has_collected = true;
-    return EMIT(sink, EVENT_COLLECTED, .traits = TRAIT_PARALLEL, .rule = RULE("xdist.collected"), .counts = &counts);
+    struct builder *builder = session->builder;
+    const struct span text = range_text(session->range, index);
+    struct result_line line;
+    /* It writes a space after an id; without it, the log was cut within the id. */
+    if (!split_result(
+            span_from(text, range_line(session->range, index)->is_behind_text ? span_find(text, 0, "[gw") : 0),
+            &line) ||
+        (range_line(session->range, index)->is_unfinished && span_last(text) != ' '))
+        return;
+    size_t test = builder_find(builder, line.id);
+    if (test == NOT_FOUND)
+        test = builder_find(builder, span_head(line.id, node_length(line.id)));
+    const struct outcome any = {.place = WORD_ALONE,
+                                .kind = line.outcome.kind,
+                                .status = line.outcome.place ? line.outcome.status : TG_ERRORED};
+    test = pytest_test_for(session, test, line.id, &any, index);
+    if (test == NOT_FOUND)
+        return;
+    if (line.outcome.kind != REPORT_OF_SUBTEST && !session->executions[test].has_result)
+        test_set_clock_time(builder->tests[test], session->executions[test].begun, builder_begun(builder, index));
+    line.outcome.duration =
+        line.outcome.duration < 0 && line.marker.is_present ? line.marker.duration : line.outcome.duration;
+    pytest_note_marker(session, &line.marker);
+    if (line.outcome.place)
+        pytest_add_report(session, test, &line.outcome, index);
+    else
+        pytest_add_own_word(session, test, line.outcome.after, index);
+    range_mark(session->range, index, ROLE_RESULT, builder->tests[test]->id);
 }
 
-/* Each section opens with its worker's platform. That of a crashed worker has only a file for its title. */
-static bool read_section(struct event_sink *sink, struct span text)
+static void read_start(struct session *session, size_t index)
+{
+    struct builder *builder = session->builder;
+    const struct span text = range_text(session->range, index);
+    struct result_line line;
+    if (!result_line_read(text, &line) || (range_line(session->range, index)->is_unfinished && span_last(text) != ' '))
+        return;
+    const size_t test =
+        pytest_test_for(session, builder_find(builder, line.id), line.id, &(struct outcome){.place = WORD_NONE}, index);
+    if (test == NOT_FOUND)
+        return;
+    if (session->executions[test].begun < 0)
+        session->executions[test].begun = builder_begun(builder, index);
+    range_mark(session->range, index, ROLE_TEST_START, builder->tests[test]->id);
+}
+
+void xdist_read_progress(struct session *session)
+{
+    const struct range *range = session->range;
+    for (size_t i = range->start; i < session->report; i++) {
+        const struct held_line *line = range_line(range, i);
+        const struct shape *const shape = range_quotes(range, i) || line->looks_wrapped ? NULL : line->shape;
+        if (line->role != ROLE_RUNNER)
+            continue;
+        range_mark(range, i, shape && !line->is_behind_text && line->table == range->table ? ROLE_RUNNER : ROLE_OUTPUT,
+                   NULL);
+        if (shape == &pytest_shapes[XDIST_RESULT] || shape == &pytest_shapes[XDIST_FAILURE])
+            read_result(session, i);
+        else if (range_sign(range, i) == SIGN_TEST_START)
+            read_start(session, i);
+        session->death.from = line->role >= ROLE_TEST_START ? i + 1 : session->death.from;
+    }
+}
+
+bool xdist_is_platform(const struct session *session, const struct section *section, size_t index)
+{
+    struct span text = range_text(session->range, index);
+    return index == section->heading + 1 && take_worker(&text) && span_contains(text, " -- Python ");
+}
+
+struct span xdist_crashed_test(const struct session *session, const struct section *section)
 {
     static const char lead[] = " crashed while running '";
-    struct span platform = text;
-    if (take_worker(&platform, sink->view.traits & TRAIT_PARALLEL) && span_contains(platform, " -- Python "))
-        return EMIT(sink, EVENT_DECORATION, .rule = RULE("xdist.platform"));
-    const size_t at = span_starts(text, "worker '") ? span_find(text, 0, lead) : NOT_FOUND;
-    struct span id = span_trim_end(span_from(span_from(text, at), strlen(lead)));
-    if (span_chop(&id, "'"))
-        EMIT(sink, EVENT_DESCRIPTION, .rule = RULE("xdist.crashed-worker"), .test.name = id);
-    return false;
+    const struct span text = section->details < section->end ? range_text(session->range, section->details) : NO_SPAN;
+    struct span id = span_trim_end(span_from(span_from(text, span_find(text, 0, lead)), strlen(lead)));
+    return span_starts(text, "worker '") && span_chop(&id, "'") ? id : NO_SPAN;
 }
-
-static bool read_line(struct pytest *parser, struct plugin_state *state, struct event_sink *sink,
-                      const struct line *line)
-{
-    (void)state;
-    struct result_line result;
-    if (parser->is_inline && split_result(line->text, sink->view.traits & TRAIT_PARALLEL, &result))
-        pytest_report_end_inline(parser, sink);
-    if (parser->part)
-        return parser->section == SECTION_TRACEBACK && read_section(sink, line->text);
-    if (parser->progress == PROGRESS_DOTS || !split_result(line->text, sink->view.traits & TRAIT_PARALLEL, &result))
-        return parser->progress == PROGRESS_NOT_BEGUN && read_preamble(parser, sink, line->text);
-    /* It writes a space after an id; without it, the log was cut within the id. */
-    if (!line->unfinished || span_last(line->text) == ' ')
-        pytest_verbose_emit(parser, sink, &result, TRAIT_PARALLEL);
-    return true;
-}
-
-const struct plugin xdist_plugin = {.starts_session = starts_session, .read = read_line};

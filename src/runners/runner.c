@@ -1,0 +1,53 @@
+#include "runners/runner.h"
+
+#include "base/memory.h"
+#include "shapes/filter.h"
+
+extern const struct grammar behave_grammar, doctest_grammar, green_grammar, nox_grammar, pybuild_grammar,
+    pytest_grammar, python_grammar, regrtest_grammar, stestr_grammar, swebench_grammar, sympy_grammar, testr_grammar,
+    tox_grammar, trial_grammar, unittest_grammar, ward_grammar, zope_grammar;
+
+/* pytest runs unittest's cases, so its frames decide first whose crash a dump shows. unittest's lines are the least
+ * distinctive, so it comes after the runners that are built on it. */
+const struct grammar *const grammars[] = {
+    &tox_grammar,     &nox_grammar,    &pybuild_grammar, &regrtest_grammar, &swebench_grammar, &pytest_grammar,
+    &sympy_grammar,   &stestr_grammar, &testr_grammar,   &trial_grammar,    &green_grammar,    &zope_grammar,
+    &doctest_grammar, &behave_grammar, &ward_grammar,    &unittest_grammar, &python_grammar};
+const size_t grammar_count = COUNT_OF(grammars);
+_Static_assert(COUNT_OF(grammars) <= MOST_TABLES, "the filter has a bit for each table");
+
+struct filter *grammars_filter_new(void)
+{
+    const struct shape_table *tables[COUNT_OF(grammars)];
+    for (size_t i = 0; i < grammar_count; i++)
+        tables[i] = &grammars[i]->shapes;
+    return filter_new(tables, grammar_count);
+}
+
+struct run_start start_at_own_signs(struct assembly *assembly, const struct signs *before, const struct range *range)
+{
+    enum { MOST_SIGNS_OF_OTHERS = 1000 };
+    (void)assembly;
+    struct run_start start = {range->closing, true};
+    enum sign later = SIGN_CLOSING; /* the run's own sign after this one */
+    bool is_interrupted = false;    /* by another run or a command, since then */
+    for (size_t at = before->count, others = 0; at-- > 0 && others++ < MOST_SIGNS_OF_OTHERS;) {
+        const struct held_line *line = signs_line(before, at);
+        const enum sign sign = line_sign(line);
+        is_interrupted |= sign_is_closing(sign) || sign_is_orchestrators(sign);
+        if (line->table != range->table || sign > SIGN_CAPTURED || (sign == SIGN_RESULT && is_interrupted))
+            continue;
+        const bool goes_on = sign == SIGN_TEST_START
+                                 ? later == SIGN_RESULT || (later == SIGN_CLOSING && !range_has_closing(range))
+                             : sign == SIGN_SECTION || sign == SIGN_CAPTURED ? !is_interrupted || later != SIGN_TEST
+                                                                             : !is_interrupted;
+        /* A report ends a run, so progress after it is another's. */
+        if (!goes_on || (sign == SIGN_PART && sign_is_progress(later)))
+            break;
+        start.line = line_has_trait(line, SHAPE_WEAK) ? start.line : before->indexes[at];
+        later = sign;
+        is_interrupted = false;
+        others = 0;
+    }
+    return start;
+}
