@@ -76,7 +76,8 @@ class Action(FolderCase):
 
     def test_a_script_cannot_hide_a_failure_unless_check_is_off(self):
         for check, outcome in ((True, "failure"), (False, "success")):
-            self.assert_ends({"run": f"{UNITTEST} || true", "check": check}, outcome, "failed", tests=2, passed=1, failed=1)
+            inputs = {"run": f"{UNITTEST} || true", "check": check}
+            self.assert_ends(inputs, outcome, "failed", tests=2, passed=1, failed=1)
 
     def test_a_command_that_hangs_is_stopped(self):
         outcome, outputs = self.act({"run": "sleep 600", "timeout": "1s"})
@@ -100,7 +101,8 @@ class Action(FolderCase):
         text = """'"$(touch ran)`touch ran`; touch ran"""
         shutil.copy(SAMPLES / "pytest.log", self.work / f"-{text}.log")
         self.write(f"work/{text}", "")
-        self.act({"logs": f"-{text}.log", "junit": f"{text}.xml", "known": text, "arguments": f"--suite-name\n{text} *"})
+        self.act({"logs": f"-{text}.log", "junit": f"{text}.xml", "known": text,
+                  "arguments": f"--suite-name\n{text} *"})
         self.assertEqual(ElementTree.parse(self.work / f"{text}.xml").find("testsuite").get("name"), f"{text} *")
         self.assertEqual(list(self.folder.rglob("ran")), [])
 

@@ -1,7 +1,7 @@
 """Prints a digest of each report that a command writes for a set of logs, to be compared between platforms.
 
 usage: digests.py [--logs PATH]... COMMAND...
-The logs are the samples and the cases unless others are named. Few processes start, since under an emulator that is slow.
+The logs are the samples and the cases unless others are named. Few processes start, which suits an emulator.
 """
 import argparse
 import hashlib

@@ -26,9 +26,12 @@ LOG = SAMPLE.replace(b"test_french", "test_français".encode())
 NAME = "журнал 日本 é"
 WINDOWS = sys.platform == "win32"
 PATIENCE = 120
+os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
 
 # The test that hangs starts a process of its own. Each holds a connection to the test below, which closes when it dies.
-HOLD = "import os, socket, time; held = socket.create_connection(('127.0.0.1', int(os.environ['PORT']))); time.sleep(600)"
+HOLD = """import os, socket, time
+held = socket.create_connection(("127.0.0.1", int(os.environ["PORT"])))
+time.sleep(600)"""
 HANGING_SUITE = f"""
 import subprocess, sys, unittest
 
@@ -38,7 +41,7 @@ class Shop(unittest.TestCase):
 
     def test_hangs(self):
         ignore = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
-        subprocess.Popen([sys.executable, "-c", ignore + {HOLD!r}], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        subprocess.Popen([sys.executable, "-c", ignore + {HOLD!r}], stdout=subprocess.DEVNULL, stderr=subprocess.STDOUT)
         exec({HOLD!r})
 """
 CRASHING_SUITE = """
@@ -80,7 +83,8 @@ subprocess.run(sys.argv[1:], stdout=console)
 text, colours = ctypes.create_unicode_buffer(4001), (ctypes.c_ushort * 4000)()
 system.ReadConsoleOutputCharacterW(handle, text, 4000, 0, ctypes.byref(number))
 system.ReadConsoleOutputAttribute(handle, colours, 4000, 0, ctypes.byref(number))
-print(json.dumps({"text": text.value, "colours": len(set(colours[:number.value])), "before": before, "after": settings()}))
+count = len(set(colours[:number.value]))
+print(json.dumps({"text": text.value, "colours": count, "before": before, "after": settings()}))
 """
 
 
@@ -121,8 +125,9 @@ class Files(Case):
     def test_streams_carry_bytes_unchanged(self):
         log = b"\x1a\r\n" + LOG
         self.assertEqual(self.call("--tee", "-o", "report.csv", stdin=log).stdout, log)
-        self.assertEqual(self.call("-f", "csv", stdin=gzip.compress(log)).stdout, (self.folder / "report.csv").read_bytes())
-        self.assertNotIn(b"\r", (self.folder / "report.csv").read_bytes())
+        report = (self.folder / "report.csv").read_bytes()
+        self.assertEqual(self.call("-f", "csv", stdin=gzip.compress(log)).stdout, report)
+        self.assertNotIn(b"\r", report)
 
     def test_a_report_is_replaced_whole_or_left_as_it_was(self):
         report = self.write("out/report.xml", "old")
@@ -169,11 +174,13 @@ class Files(Case):
         for encoding in ("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"):
             with self.subTest(encoding):
                 self.assert_is_the_log(self.read(stdin=f"\ufeff{LOG.decode()}".encode(encoding)))
-        letters = {"cp1252": "€", "cp850": "ç", "ISO-8859-15": "œ", "KOI8-R": "ж", "Shift_JIS": "本", "GBK": "本", "Big5": "本"}
+        letters = {"cp1252": "€", "cp850": "ç", "ISO-8859-15": "œ", "KOI8-R": "ж",
+                   "Shift_JIS": "本", "GBK": "本", "Big5": "本"}
         for encoding, letter in letters.items():
             with self.subTest(encoding):
                 log = f"test_{letter} (m.T) ... ok\n".encode(encoding)
-                self.assertEqual([test["name"] for test in self.read("--encoding", encoding, stdin=log)], [f"test_{letter}"])
+                [test] = self.read("--encoding", encoding, stdin=log)
+                self.assertEqual(test["name"], f"test_{letter}")
 
 
 @unittest.skipUnless(WINDOWS, "test/cli has the terminals of other systems")
@@ -223,9 +230,11 @@ class Exec(Case):
                                    "    def test_a(self): pass\n    def test_b(self): self.assertEqual(1, 2)\n")
         for runner in ("unittest", "pytest"):
             with self.subTest(runner):
-                done = self.call("-o", "r.csv", "--columns", "name,status", "--exec", sys.executable, "-m", runner, status=1)
+                done = self.call("-o", "r.csv", "--columns", "name,status",
+                                 "--exec", sys.executable, "-m", runner, status=1)
                 self.assertIn(b"1 != 2", done.stdout)
-                self.assertEqual((self.folder / "r.csv").read_text().split(), ["name,status", "test_a,passed", "test_b,failed"])
+                self.assertEqual((self.folder / "r.csv").read_text().split(),
+                                 ["name,status", "test_a,passed", "test_b,failed"])
 
     def test_a_rerun_goes_on_after_a_crash(self):
         self.write("test_shop.py", CRASHING_SUITE)
@@ -253,7 +262,8 @@ class Exec(Case):
         self.write("show.py", "import json, sys; print(json.dumps(sys.argv[1:])); sys.exit(7)")
         self.write("tests.cmd", f'@"{sys.executable}" show.py %*\r\n')
         arguments = ["a b", "a&echo b", "x>y"]
-        self.assertEqual(json.loads(self.call("-o", "r.xml", "--exec", "tests", *arguments, status=7).stdout), arguments)
+        done = self.call("-o", "r.xml", "--exec", "tests", *arguments, status=7)
+        self.assertEqual(json.loads(done.stdout), arguments)
         self.assertIn(b"cannot run", self.call("-o", "r.xml", "--exec", "tests", "%PATH%", status=127).stderr)
 
     def test_a_command_that_is_not_found_is_red(self):

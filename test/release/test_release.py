@@ -36,16 +36,16 @@ def load_commands(executable):
 
 class Release(FolderCase):
     def test_the_checksums_cover_every_file(self):
-        sums = subprocess.run(["sha256sum", "--check", "SHA256SUMS"], cwd=RELEASE, capture_output=True, text=True, check=True)
-        names = re.findall(r"(.*): OK", sums.stdout)
+        sums = subprocess.check_output(["sha256sum", "--check", "SHA256SUMS"], cwd=RELEASE, text=True)
+        names = re.findall(r"(.*): OK", sums)
         self.assertEqual(len(names), 11)
         self.assertLessEqual({"NOTICES", *EXECUTABLES.values()}, set(names))
 
     def test_pip_picks_the_wheel_with_the_right_executable(self):
         for platform, name in EXECUTABLES.items():
             with self.subTest(platform):
-                subprocess.run([sys.executable, "-m", "pip", "download", "--quiet", "--no-index", "--find-links", RELEASE,
-                                "--only-binary=:all:", "--platform", platform, "--dest", self.folder / platform,
+                subprocess.run([sys.executable, "-m", "pip", "download", "--quiet", "--no-index", "--only-binary=:all:",
+                                "--find-links", RELEASE, "--platform", platform, "--dest", self.folder / platform,
                                 "testglean"], check=True)
                 with zipfile.ZipFile(*(self.folder / platform).iterdir()) as wheel:
                     [command] = [member for member in wheel.namelist() if "/scripts/" in member]
@@ -59,10 +59,12 @@ class Release(FolderCase):
             with self.subTest(path.name), zipfile.ZipFile(path) as wheel:
                 info = "-".join(path.name.split("-")[:2]) + ".dist-info"
                 metadata = email.message_from_bytes(wheel.read(f"{info}/METADATA"))
-                self.assertEqual(wheel.read(f"{info}/licenses/{metadata['License-File']}"), (RELEASE / "NOTICES").read_bytes())
+                notices = wheel.read(f"{info}/licenses/{metadata['License-File']}")
+                self.assertEqual(notices, (RELEASE / "NOTICES").read_bytes())
                 self.assertIn("testglean", metadata.get_payload())
                 self.assertEqual(re.findall(r"""(?:\]\(|(?:src|href)=["'])(?!https?:).*""", metadata.get_payload()), [])
-                recorded = {name: digest for name, digest, _ in csv.reader(wheel.read(f"{info}/RECORD").decode().splitlines())}
+                rows = csv.reader(wheel.read(f"{info}/RECORD").decode().splitlines())
+                recorded = {name: digest for name, digest, _ in rows}
                 self.assertEqual(list(recorded), wheel.namelist())
                 for name in wheel.namelist()[:-1]:
                     digest = base64.urlsafe_b64encode(hashlib.sha256(wheel.read(name)).digest())
@@ -73,11 +75,12 @@ class Release(FolderCase):
             executable = (RELEASE / f"testglean-linux-{processor}").read_bytes()
             found, table, size, count = struct.unpack_from("<18xH12xQ14xHH", executable)
             self.assertEqual(found, machine)
-            self.assertNotIn(PT_DYNAMIC, [struct.unpack_from("<I", executable, table + size * n)[0] for n in range(count)])
+            segments = [struct.unpack_from("<I", executable, table + size * n)[0] for n in range(count)]
+            self.assertNotIn(PT_DYNAMIC, segments)
 
     def test_the_windows_file_loads_only_the_systems_libraries(self):
-        headers = subprocess.run(["objdump", "-p", RELEASE / "testglean-windows-x86_64.exe"], capture_output=True, text=True)
-        names = {name.lower() for name in re.findall(r"DLL Name: (?!api-ms-win-crt-)(.*)", headers.stdout)}
+        headers = subprocess.check_output(["objdump", "-p", RELEASE / "testglean-windows-x86_64.exe"], text=True)
+        names = {name.lower() for name in re.findall(r"DLL Name: (?!api-ms-win-crt-)(.*)", headers)}
         self.assertEqual(names - {"advapi32.dll"}, {"kernel32.dll"})
 
     def test_the_macos_files_load_only_the_systems_libraries_from_macos_11_on(self):
