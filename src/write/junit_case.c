@@ -52,9 +52,11 @@ static void write_body(struct xml *xml, const struct tg_test *test)
     if (!test->file || !test->extra->file_line || !status_is_bad(test->status))
         return;
     struct buffer place = {0};
-    buffer_format(&place, "\n%s:%zu", test->file, test->extra->file_line);
-    if (place.length && !strstr(body, buffer_text(&place) + 1))
+    buffer_format(&place, "%s:%zu", test->file, test->extra->file_line);
+    if (place.length && !strstr(body, buffer_text(&place))) {
+        xml_text(xml, span_of("\n"));
         xml_text(xml, buffer_span(&place));
+    }
     buffer_free(&place);
 }
 
