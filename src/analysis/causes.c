@@ -165,6 +165,13 @@ static const struct tg_test *failure_of(const struct tg_run *run, struct arena *
     return run_add_failure(arena, &copy, run->state == TG_INCOMPLETE ? "incomplete run" : "failed run", note);
 }
 
+static void add_empty_log(struct grouping *grouping, const struct empty_log *log, size_t order)
+{
+    const struct tg_run *stand_in = run_new(&grouping->causes.arena, runner_named("testglean"), log->source, 0);
+    if (stand_in)
+        add_member(grouping, (struct cause_member){stand_in, log->failure, order, NULL, NULL});
+}
+
 struct causes causes_of_runs(const struct tg_report *report)
 {
     struct grouping grouping = {0};
@@ -173,6 +180,10 @@ struct causes causes_of_runs(const struct tg_report *report)
         if (failure)
             add_member(&grouping, (struct cause_member){report->runs.items[r], failure, r, NULL, NULL});
     }
+    size_t order = report->runs.count;
+    for (const struct empty_log *log = report->empty_logs; log; log = log->next)
+        if (log->failure)
+            add_empty_log(&grouping, log, order++);
     return finish(&grouping);
 }
 

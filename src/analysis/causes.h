@@ -35,7 +35,8 @@ struct causes causes_of_failures(const struct tg_report *report);
 /* The same without those that --known excuses. */
 struct causes causes_of_unexcused(const struct tg_report *report, const tg_options *options);
 
-/* The runs that have a run_failure_note. Each member's test is the run's `failure`, or one made of that note. */
+/* The runs that have a run_failure_note. Each member's test is the run's `failure`, or one made of that note.
+ * A log without a run that ends in failure is among them, as a run with the number 0. */
 struct causes causes_of_runs(const struct tg_report *report);
 
 /* Skipped tests, by their exact reason. */

@@ -126,7 +126,9 @@ static bool dots_answer(const struct latest_run *before, const struct totals *no
     const size_t total_before = before->totals.tests + before->totals.unnamed;
     if (!passes || passes < wanted)
         return false;
-    if (total == before->end_of_failures - before->first_failure)
+    /* A module that skips itself is counted in every run that collects it. */
+    const size_t failures = before->end_of_failures - before->first_failure;
+    if (total == failures || total - totals_with_status(now, TG_SKIPPED) == failures)
         return true;
     if (before->run->stopped_early)
         return total >= total_before;

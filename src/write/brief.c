@@ -50,7 +50,10 @@ static void add_place(struct brief *brief, const struct tg_run *run, const struc
 static void add_failure(struct brief *brief, const struct cause_member *member, bool is_run)
 {
     add_place(brief, member->run, member->test);
-    buffer_format(&brief->line, "%s: ", is_run ? phrase_run(&brief->scratch, member->run) : member->test->id);
+    if (is_run && !member->run->number)
+        buffer_format(&brief->line, "no test run in %s: ", phrase_place(&brief->scratch, member->run->source, 0));
+    else
+        buffer_format(&brief->line, "%s: ", is_run ? phrase_run(&brief->scratch, member->run) : member->test->id);
     const char *const reason = member->test == member->run->failure ? phrase_remark(&brief->scratch, member->run)
                                                                     : phrase_root_reason(&brief->scratch, member->test);
     phrase_add_cut(&brief->line, span_of(reason), MOST_REASON_BYTES);

@@ -17,6 +17,13 @@ CONFTEST = {"name": "never started", "status": "error", "exception": "ModuleNotF
             "file_line": 3, "message": "No module named 'imp'",
             "details": "conftest.py:3: in <module>\n    import imp\nE   ModuleNotFoundError: No module named 'imp'"}
 NEVER_STARTED = stored_run(state="unverified", failure=CONFTEST, note="pytest could not load conftest.py")
+DEAD_BUILD = """\
+Traceback (most recent call last):
+  File "setup.py", line 3, in <module>
+    import imp
+ModuleNotFoundError: No module named 'imp'
+error: Bad exit status from /var/tmp/rpm-tmp.1 (%build)
+"""
 SHOP = """\
 def price(number):
     return lookup(f"item {number}")
@@ -41,7 +48,7 @@ class Manual(FolderCase):
     def test_each_example_prints_what_is_shown(self):
         after, before = ((SAMPLES / f"change/{name}/pytest.log").read_text() for name in ("after", "before"))
         files = {"ci.log": after, "evaluation/shop-1.log": after, "evaluation/shop-12.log": before,
-                 "rebuild/alder.log": import_error_log("test_bark"), "rebuild/birch.log": import_error_log("test_leaf"),
+                 "rebuild/alder.log": import_error_log("test_bark"), "rebuild/birch.log": DEAD_BUILD,
                  "rebuild/cedar.log": "E: Unable to locate package python3-nose\n",
                  "rebuild/elm.log": unittest_log([("m.C.test_a", "passed", "")]),
                  "shop.py": SHOP, "test_prices.py": TEST_PRICES}

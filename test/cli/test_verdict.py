@@ -43,6 +43,10 @@ FACTS = {
                                        "failed"),
     "retry in dots": (RED + dots(2, 1, retry=True), "passed"),
     "retry of all in dots": (RED + dots(2, 2, retry=True), "passed"),
+    "retry in dots beside a skipped module":
+        (RED + run(2, retry=True, unnamed=2, unnamed_groups=[{"file": "t.py", "status": "passed", "count": 1},
+                                                             {"file": None, "status": "skipped", "count": 1}]),
+         "passed"),
     "dots of other tests": (RED + dots(2, 5, retry=True), "failed"),
     "dots of another file": (RED + dots(2, 1, "u.py", retry=True), "failed"),
     "retry of a crash":
