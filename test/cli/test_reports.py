@@ -42,7 +42,9 @@ class JsonLines(FolderCase):
             self.assertEqual(found, stored)
 
     def test_format_1_opens_for_ever(self):
-        for path in STORED, STORED.with_name("format-1-envs.jsonl"):
+        paths = sorted(STORED.parent.glob("*.jsonl"))
+        self.assertGreaterEqual(len(paths), 4)
+        for path in paths:
             with self.subTest(path.name):
                 done = jsonl(path)
                 self.assertEqual(done.returncode, 0)
