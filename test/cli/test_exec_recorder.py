@@ -32,6 +32,13 @@ class Results(ExecCase):
                 self.assertEqual(self.statuses(), {"test_a": "failed", "test_b": "error"})
                 self.assertIn("self.assertEqual(5, 9)", self.named("test_a")["details"])
 
+    def test_ids_start_from_the_folder_of_the_command_and_classnames_from_the_root(self):
+        self.write("shop/pytest.ini", "")
+        self.write_tests("shop/test_x.py", test_a="pass")
+        self.report_on(*PYTEST, "shop")
+        self.assertEqual([self.named("test_a")[key] for key in ("id", "classname")],
+                         ["shop/test_x.py::T::test_a", "test_x.T"])
+
     def test_any_text_is_carried(self):
         self.write_tests(test_a=r"self.fail('größe \0 \udcff %s')", test_b="pass")
         self.report_on(*UNITTEST)
@@ -69,6 +76,13 @@ class Results(ExecCase):
                 self.write("test_x.py", f"import pytest\ndef test_a(): pass\ndef test_b(): pytest.exit('ab', {status})\n")
                 self.assertEqual(self.report_on(*PYTEST, before=["--check"]), verdict)
                 self.assertEqual(self.statuses(), {"test_a": "passed", "test_b": outcome})
+
+    def test_pytest_exit_before_any_test(self):
+        for status, state in ((0, "verified"), (3, "incomplete")):
+            with self.subTest(status):
+                self.write("conftest.py", f"import pytest\ndef pytest_sessionstart(): pytest.exit('ab', {status})\n")
+                self.assertEqual(self.report_on(*PYTEST), status)
+                self.assertEqual([run["state"] for run in self.report()[0]], [state])
 
     def test_a_command_without_a_run_leaves_its_last_lines(self):
         self.report_on("sh", "-c", r"seq 100; printf '\033[31mno settings\033[0m\n'; exit 1")

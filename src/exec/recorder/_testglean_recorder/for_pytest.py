@@ -73,7 +73,7 @@ class Recorder:
         self.notes = Notes()
         self.worker_of = os.environ.get(WORKER_OF)
         self.start = 0.0
-        self.ids_are_relative = False  # to another folder than the root
+        self.paths: dict[str, str] = {}  # from the root, and as printed
         self.seconds: dict[str, float] = {}  # of each test that is running, so far
         self.retried: set[str] = set()  # of those, the ones between two attempts
         self.red: set[str] = set()
@@ -83,14 +83,16 @@ class Recorder:
         self.interrupt: Any = None
 
     def id_of(self, nodeid: str) -> str:
-        return str(self.config.cwd_relative_nodeid(nodeid)) if self.ids_are_relative else nodeid
+        path, separator, names = nodeid.partition("::")
+        if path not in self.paths:
+            self.paths[path] = path and self.config.cwd_relative_nodeid(path)
+        return self.paths[path] + separator + names
 
     @hook(tryfirst=True)
     def pytest_sessionstart(self, session: Any) -> None:
         with self.notes:
             option = self.config.option
             self.start = Real.clock()
-            self.ids_are_relative = self.config.invocation_params.dir != self.config.rootpath
             if hasattr(self.config, "workerinput"):
                 if self.worker_of:
                     self.notes.follow(self.worker_of)
@@ -235,6 +237,14 @@ class Recorder:
     @hook(tryfirst=True)
     def pytest_internalerror(self, excinfo: Any) -> None:
         self.interrupt = excinfo
+
+    def pytest_unconfigure(self) -> None:
+        """After pytest.exit in pytest_sessionstart, there is no pytest_sessionfinish."""
+        if self.notes.writer and self.interrupt:
+            with self.notes:
+                status = getattr(self.interrupt.value, "returncode", INTERRUPTED)
+                self.send_interrupt(status)
+                self.notes.end({}, 0, status != OK, True, Real.clock() - self.start)
 
     def send_interrupt(self, status: int) -> None:
         error = self.interrupt.value
