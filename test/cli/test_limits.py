@@ -11,9 +11,9 @@ RULE = "-" * 70 + "\n"
 START = "=== test session starts ===\n"
 
 
-def within_512_megabytes(command):
+def within_256_megabytes(command):
     def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20))
+        resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20))
     return subprocess.run(command, shell=True, env={"T": str(BINARY), "PATH": "/usr/bin:/bin"}, preexec_fn=cap,
                           capture_output=True, text=True, timeout=600)
 
@@ -42,10 +42,10 @@ class Limits(FolderCase):
     @unittest.skipIf(HAS_SANITIZER, "the sanitizer's own memory is past the cap")
     def test_endless_input_and_a_bomb_are_refused_in_little_memory(self):
         bomb = self.write("bomb.gz", gzip.compress(b"0" * (64 << 20)) * 80)
-        for command, cause in (("yes 'some output of a build' | $T --max-input 1G", "--max-input"),
+        for command, cause in ((f"yes '{'some output of a build ' * 4}' | $T --max-input 300M", "--max-input"),
                                (f"$T {bomb}", "--max-input"), ("yes 'test_a (m.T) ... ok' | $T", "out of memory")):
             with self.subTest(command):
-                done = within_512_megabytes(command)
+                done = within_256_megabytes(command)
                 self.assertEqual((done.returncode, done.stdout), (2, ""))
                 self.assertIn(cause, done.stderr)
 
