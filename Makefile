@@ -34,7 +34,7 @@ SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-om
 
 include src/package/system.mk
 
-C_FILES := $(sort $(shell find man src test -name '*.c' ! -path 'src/os/windows/*' ! -path 'src/os/wasi/*'))
+C_FILES := $(sort $(shell find man src test -name '*.c' ! -path 'src/os/*/*') $(wildcard src/os/posix/*.c))
 CLI_SOURCES := $(filter src/cli/% src/exec/%,$(C_FILES))
 LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES) src/os/% src/package/% src/web/%,$(filter src/%,$(C_FILES)))
 OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)

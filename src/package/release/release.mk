@@ -44,8 +44,8 @@ CROSS_FLAGS_linux = -flto -fstack-protector-strong -static -Wl,-z,stack-size=838
 CROSS_FLAGS_macos = -fstack-protector-strong -Wl,-dead_strip
 CROSS_FLAGS_windows = -fstack-protector-strong -Wl,--stack,8388608
 
-OS_SOURCES_linux = $(wildcard src/os/posix/*.c)
-OS_SOURCES_macos = $(OS_SOURCES_linux)
+OS_SOURCES_macos = $(wildcard src/os/posix/*.c)
+OS_SOURCES_linux = $(OS_SOURCES_macos) $(if $(findstring x86_64,$(PLATFORM)),src/os/musl/memchr.c)
 OS_SOURCES_windows = $(wildcard src/os/windows/*.c)
 OS_SOURCES_wasi = $(wildcard src/os/wasi/*.c) src/os/posix/files.c src/os/posix/locale.c
 CROSS_LIBRARY = $(LIBRARY_SOURCES) $(wildcard src/os/*.c) $(OS_SOURCES_$(FAMILY)) $(VENDOR_LIBRARIES)
