@@ -32,7 +32,7 @@ static bool handle_status(HANDLE handle, struct file_status *status)
     if (!GetFileInformationByHandle(handle, &found))
         return note_last_error();
     *status = (struct file_status){
-        found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? KIND_FOLDER : KIND_REGULAR,
+        (found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) ? KIND_FOLDER : KIND_REGULAR,
         (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow,
         {found.dwVolumeSerialNumber, (uint64_t)found.nFileIndexHigh << 32 | found.nFileIndexLow},
     };

@@ -40,7 +40,7 @@ void private_folder_remove(const char *path)
 {
     const DWORD attributes = GetFileAttributesA(path);
     /* A link is removed, and not what it leads to. */
-    struct folder *folder = attributes & FILE_ATTRIBUTE_REPARSE_POINT ? NULL : folder_open(path);
+    struct folder *folder = (attributes & FILE_ATTRIBUTE_REPARSE_POINT) ? NULL : folder_open(path);
     for (const char *name; folder && (name = folder_next(folder));) {
         const size_t size = strlen(path) + strlen(name) + sizeof "\\";
         char *inner = malloc(size);
