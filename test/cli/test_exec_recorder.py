@@ -73,7 +73,8 @@ class Results(ExecCase):
     def test_pytest_exit(self):
         for status, outcome, verdict in ((0, "skipped", 0), (3, "error", 1)):
             with self.subTest(status):
-                self.write("test_x.py", f"import pytest\ndef test_a(): pass\ndef test_b(): pytest.exit('ab', {status})\n")
+                self.write("test_x.py", "import pytest\ndef test_a(): pass\n"
+                                        f"def test_b(): pytest.exit('ab', {status})\n")
                 self.assertEqual(self.report_on(*PYTEST, before=["--check"]), verdict)
                 self.assertEqual(self.statuses(), {"test_a": "passed", "test_b": outcome})
 

@@ -69,7 +69,8 @@ class Secrets(ExecCase):
     def test_a_value_of_several_lines(self):
         key = "-----BEGIN KEY-----\n" + TOKEN[:64] + "\n" + TOKEN[64:] + "\n-----END KEY-----"
         self.environment["SIGNING_KEY"] = key
-        self.write_tests(test_a="assert os.environ['SIGNING_KEY'] == 'x'", test_b="self.fail(os.environ['SIGNING_KEY'])")
+        self.write_tests(test_a="assert os.environ['SIGNING_KEY'] == 'x'",
+                         test_b="self.fail(os.environ['SIGNING_KEY'])")
         self.report_on(*PYTEST, "-vv", before=OUTPUTS)
         self.assert_no_piece(TOKEN, 6)
 
