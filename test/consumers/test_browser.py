@@ -157,6 +157,18 @@ class Report(PageCase):
         self.click("#envs .chip:last-child")
         self.assertEqual(self.texts("#list"), ["py312: unittest ran no tests"])
 
+    def test_an_env_that_printed_no_run_is_listed_and_says_why(self):
+        self.open(stdin="py311: commands[0]> python -m unittest -v\n" + verbose_log(test_a="FAIL") +
+                  "py311: exit 1 (0.54 seconds) /src> python -m unittest -v pid=7\n"
+                  "  py311: FAIL code 1 (0.93=setup[0.38]+cmd[0.54] seconds)\n"
+                  "  py312: OK (0.60=setup[0.15]+cmd[0.45] seconds)\n"
+                  "  py313: SKIP (0.01 seconds)\n"
+                  "  evaluation failed :( (0.96 seconds)\n")
+        self.assertEqual(self.texts("#envs .chip"),
+                         ["py311 1 of 1 failing", "py312 passed · no tests shown", "py313 skipped · no tests shown"])
+        self.click("#envs .chip:last-child")
+        self.assertEqual(self.texts("#list"), ["py313 was skipped, so it ran no tests."])
+
     def test_a_crashed_run_opens_at_its_death(self):
         self.open(SAMPLES / "unittest-crash.log")
         self.assertEqual(self.texts(".cause[open] .name"), ["tests.test_loans.Shelves.test_stocktaking"])
