@@ -11,9 +11,11 @@ struct compiled_pattern {
 
 const struct pattern *patterns_match(struct patterns *patterns, const char *source, struct span text)
 {
-    size_t i = 0;
+    uint8_t *const latest = &patterns->latest[(uintptr_t)source / 8 % sizeof patterns->latest];
+    size_t i = *latest < patterns->count && patterns->items[*latest].source == source ? *latest : 0;
     while (i < patterns->count && patterns->items[i].source != source)
         i++;
+    *latest = (uint8_t)i;
     if (i == patterns->count) {
         struct compiled_pattern *items = memory_grow(patterns->items, i, &patterns->capacity, sizeof *items);
         if (!items)

@@ -8,6 +8,7 @@ struct patterns {
     struct compiled_pattern *items;
     size_t count;
     size_t capacity;
+    uint8_t latest[256]; /* by a hash of its address, where a source was last found */
 };
 
 /* The pattern if it matches, or NULL. `source` is a constant, and is known by its address. */

@@ -9,18 +9,16 @@
 bool cutter_open(struct cutter *cutter, struct reading *reading)
 {
     const tg_options *options = reading->options;
-    *cutter = (struct cutter){assembly_new(reading), .filter = grammars_filter_new()};
-    cutter->shapes = (struct shapes){cutter->filter, &cutter->assembly.patterns};
+    *cutter = (struct cutter){assembly_new(reading), .shapes = {grammars_filter(), &cutter->assembly.patterns}};
     cutter->env_pattern = options->env_pattern ? pattern_new(options->env_pattern, PATTERN_USER, NULL) : NULL;
     cutter->own_explanation = (struct explanation){cutter->assembly.arena, .source = cutter->assembly.source};
     cutter->explanation = options->explain ? &cutter->own_explanation : NULL;
-    return cutter->filter;
+    return cutter->shapes.filter;
 }
 
 void cutter_free(struct cutter *cutter)
 {
     assembly_free(&cutter->assembly);
-    free(cutter->filter);
     pattern_free(cutter->env_pattern);
     free(cutter->own_explanation.blocks);
     audit_free(&cutter->audit);

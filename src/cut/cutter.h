@@ -7,7 +7,6 @@
 
 struct cutter {
     struct assembly assembly;
-    struct filter *filter;
     struct shapes shapes;
     struct pattern *env_pattern;     /* the user's, or NULL */
     struct explanation *explanation; /* NULL unless it is asked for */

@@ -230,18 +230,21 @@ void gap_read(struct cut_stream *stream, size_t from, size_t to, const struct st
                       NOT_FOUND,
                       0};
     size_t trouble = NOT_FOUND; /* the last line of the latest */
+    size_t lines_allowed = 0;   /* after it, if the log is to end in it */
     for (size_t i = from; i < to;) {
         const struct held_line *line = lines_have(gap.range.lines, i) ? range_line(&gap.range, i) : NULL;
         const enum sign any = line && line->shape && line->role != ROLE_ECHO ? line->shape->sign : SIGN_NONE;
         const enum sign sign = !any || any == SIGN_TRACEBACK || any == SIGN_CRASH ? any : line_sign(line);
         i = sign ? read_sign(&gap, i, sign) : i + 1;
-        trouble = sign == SIGN_TRACEBACK || sign == SIGN_OTHER_FAILURE || (sign == SIGN_CRASH && line->has_failed)
-                      ? i - 1
-                      : trouble;
+        if (sign == SIGN_TRACEBACK || sign == SIGN_OTHER_FAILURE || (sign == SIGN_CRASH && line->has_failed)) {
+            trouble = i - 1;
+            /* A program that goes on after a traceback has caught the exception. */
+            lines_allowed = sign == SIGN_TRACEBACK ? range_skip_blank(&gap.range, i, to) - i + 1 : MOST_LAST_LINES;
+        }
     }
     if (to == stream->hold.lines.count && gap.dots != NOT_FOUND && to - gap.last_dots <= MOST_LAST_LINES)
         read_as_run(&gap, gap.dots, to, range_line(&gap.range, gap.dots)->table);
-    if (to == stream->hold.lines.count && trouble != NOT_FOUND && to - trouble <= MOST_LAST_LINES)
+    if (to == stream->hold.lines.count && trouble != NOT_FOUND && to - trouble - 1 <= lines_allowed)
         cutter_note_failure(cutter, range_text(&gap.range, trouble), range_line(&gap.range, trouble)->number);
     reread_lines(stream, from, to, end);
     audit_lines(cutter, &gap.range, NULL, envs_current(&stream->envs));

@@ -15,14 +15,17 @@ static enum sign sign_before(const struct hold *hold)
     return hold->stretch ? line_sign(lines_at(&hold->lines, hold->stretch - 1)) : SIGN_NONE;
 }
 
+size_t hold_most_bytes(const tg_options *options)
+{
+    return options->max_output > LEAST_KEPT ? options->max_output : LEAST_KEPT;
+}
+
 static size_t limit_of(const struct hold *hold)
 {
-    const size_t wanted = hold->options->max_output;
-    const bool is_captured = sign_before(hold) == SIGN_CAPTURED;
-    if (is_captured && hold->options->capture == CAPTURE_NONE)
-        return KEPT_OF_UNWANTED;
-    const size_t least = is_captured ? KEPT_OF_UNWANTED : LEAST_KEPT;
-    return wanted > least ? wanted : least;
+    const size_t wanted = hold->options->capture == CAPTURE_NONE ? 0 : hold->options->max_output;
+    if (sign_before(hold) != SIGN_CAPTURED)
+        return hold_most_bytes(hold->options);
+    return wanted > KEPT_OF_UNWANTED ? wanted : KEPT_OF_UNWANTED;
 }
 
 /* Keeps the head, the tail, and the latest lines with a weak shape. The marks for the cuts lie in the part that is left

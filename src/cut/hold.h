@@ -22,6 +22,9 @@ static inline bool line_is_clippable(const struct held_line *line)
     return !line->shape || line->shape->traits & SHAPE_WEAK;
 }
 
+/* The most that is kept of any stretch. */
+size_t hold_most_bytes(const tg_options *options);
+
 /* Clips the stretch for good, since `next` is about to be added and is not clippable. */
 void hold_end_stretch(struct hold *hold, const struct held_line *next, struct span text);
 

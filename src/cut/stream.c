@@ -123,6 +123,8 @@ static void hold_piece(struct cut_stream *stream, struct held_line *piece, struc
         stream->orchestrators |= UINT32_C(1) << piece->table;
     if (found->shape || span_trim_end(text).length) {
         stream->context.previous = found->shape;
+        stream->context.test_row = shape_is_sure_test(found->shape) && !piece->is_behind_text ? found->row : NULL;
+        stream->context.test_table = found->table;
         stream->previous = hold->lines.count - 1;
     }
     const struct closing_lines *closing = &stream->pairing.closing;
@@ -137,6 +139,28 @@ static bool is_busy(const struct cut_stream *stream)
     return stream->pairing.open_tables || stream->pairing.closing.end;
 }
 
+static void start_hunk(struct cut_stream *stream, const struct shape *shape, struct span text)
+{
+    const struct pattern *match = shape_match(&stream->cutter->assembly.patterns, shape, text);
+    for (size_t side = 0; match && side < 2; side++) {
+        struct span count = pattern_group(match, side ? "new" : "old");
+        stream->diff_lines[side] = 1;
+        span_take_count(&count, &stream->diff_lines[side]);
+    }
+}
+
+/* Counts the line off the hunk, if it is one of its own. */
+static bool is_in_hunk(struct cut_stream *stream, struct span text)
+{
+    size_t *const left = stream->diff_lines;
+    const bool is_old = !span_starts(text, "+");
+    const bool is_new = !span_starts(text, "-");
+    const bool is_own = left[0] >= is_old && left[1] >= is_new && (!text.length || span_starts_among(text, " +-"));
+    left[0] = is_own ? left[0] - is_old : 0;
+    left[1] = is_own ? left[1] - is_new : 0;
+    return is_own;
+}
+
 /* Holds the first piece of `text`, or two, and returns how many bytes that was. */
 static size_t hold_next(struct cut_stream *stream, struct held_line *piece, struct span text, size_t most,
                         const struct line *line)
@@ -145,6 +169,8 @@ static size_t hold_next(struct cut_stream *stream, struct held_line *piece, stru
     const struct found_shape found = shapes_find(shapes, span_head(text, most), &stream->context);
     const struct span before = span_head(text, found.shape ? found.extent.start : 0);
     size_t start = 0;
+    if (found.shape && found.shape->sign == SIGN_DIFF && !is_busy(stream))
+        start_hunk(stream, found.shape, text);
     if (!span_trim(before).length && (!before.length || !is_busy(stream))) {
         start = found.shape && found.shape->sign != SIGN_TRACEBACK ? before.length : 0;
     } else if (found.shape->traits & SHAPE_AFTER_OUTPUT && span_last(before) != ' ' && span_last(before) != '\t' &&
@@ -182,6 +208,8 @@ static enum activity read_line(void *state, const struct line *line)
         explanation_add_text(cutter->explanation, line->number, line->text);
     if (cutter->env_pattern && pattern_match(cutter->env_pattern, line->text)) {
         hold_piece(stream, &piece, line->text, &(struct found_shape){&users_env_shape, .table = USERS_ENV_TABLE});
+    } else if (is_in_hunk(stream, line->text) || (line->is_plain && !is_busy(stream))) {
+        hold_piece(stream, &piece, line->text, &(struct found_shape){.shape = NULL});
     } else {
         struct span rest = line->text;
         for (size_t pieces = 0; !pieces || rest.length; pieces++)
@@ -196,10 +224,10 @@ static void *open_stream(void *user, struct span env)
     struct cutter *cutter = user;
     struct cut_stream *stream = memory_new(1, sizeof *stream);
     if (stream)
-        *stream = (struct cut_stream){cutter, .hold.options = cutter->assembly.options,
-                                      .pairing = {cutter, &stream->hold.lines}, .is_reread = cutter->depth,
-                                      .envs.outer =
-                                          env.length ? arena_text(cutter->assembly.arena, env) : cutter->reread_env};
+        *stream = (struct cut_stream){
+            cutter, .hold.options = cutter->assembly.options,
+            .pairing = {.cutter = cutter, .lines = &stream->hold.lines}, .is_reread = cutter->depth,
+            .envs.outer = env.length ? arena_text(cutter->assembly.arena, env) : cutter->reread_env};
     return stream;
 }
 
@@ -231,7 +259,13 @@ static void explain_line(void *user, size_t number, struct span text, enum role 
 
 struct line_sink cutter_sink(struct cutter *cutter)
 {
-    return (struct line_sink){
-        open_stream, read_line,          close_stream,   cutter->explanation ? explain_line : NULL,
-        cutter,      shapes_find_anchor, &cutter->shapes};
+    const bool wants_all = cutter->explanation || cutter->env_pattern;
+    return (struct line_sink){.open = open_stream,
+                              .read = read_line,
+                              .close = close_stream,
+                              .explain = cutter->explanation ? explain_line : NULL,
+                              .user = cutter,
+                              .find_anchor = shapes_find_anchor,
+                              .anchor_user = &cutter->shapes,
+                              .most_plain_bytes = wants_all ? SIZE_MAX : hold_most_bytes(cutter->assembly.options)};
 }

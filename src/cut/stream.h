@@ -15,6 +15,7 @@ struct cut_stream {
     uint32_t orchestrators; /* a bit for the table of each that has spoken */
     enum activity activity; /* of the runner whose run opened last */
     bool is_reread;         /* see reread.h */
+    size_t diff_lines[2];   /* that a hunk has still to show, of the old text and of the new */
 
     size_t done; /* the lines before have been read */
     struct envs envs;

@@ -28,13 +28,25 @@ static void release_oldest(struct learner *learner)
     forget_oldest(learner);
 }
 
+/* Most of a log is a build's output, and goes no further than this. */
+static void make_room(struct learner *learner)
+{
+    const struct piece_context *const context = learner->router->context;
+    if (waiting_at(learner, learner->released)->plain_bytes > context->sink->most_plain_bytes &&
+        context->activity == ACTIVITY_IDLE)
+        forget_oldest(learner);
+    else
+        release_oldest(learner);
+}
+
 /* Releases the anchor being judged, the lines before it, and those after it that a run is waiting for. */
 static void release_anchor(struct learner *learner)
 {
     for (const size_t anchor = learner->judged; learner->released <= anchor;)
         release_oldest(learner);
+    struct destination ignored;
     while (learner->released < learner->received &&
-           router_read_if_busy(learner->router, &waiting_at(learner, learner->released)->held.piece, &NO_SPAN))
+           router_read_if_busy(learner->router, &waiting_at(learner, learner->released)->held.piece, &ignored))
         forget_oldest(learner);
 }
 
@@ -125,18 +137,25 @@ static void judge_all(struct learner *learner, bool must_decide)
 void learner_read(void *stage, const struct piece *piece)
 {
     struct learner *learner = stage;
-    struct span text;
+    struct destination destination;
     if (learner->released < learner->received)
-        text = router_locate(learner->router, piece).text;
-    else if (router_read_if_busy(learner->router, piece, &text))
+        destination = router_locate(learner->router, piece);
+    else if (router_read_if_busy(learner->router, piece, &destination))
         return;
+    const struct anchor anchor = sink_find_anchor(learner->router->context->sink, destination.text);
+    const bool goes_on = anchor.is_plain && destination.takes_prefix && destination.stream == learner->latest_stream;
+    const size_t plain_bytes =
+        goes_on ? waiting_at(learner, learner->received - 1)->plain_bytes + destination.text.length + 1 : 0;
     struct waiting_piece *const waiting = waiting_at(learner, learner->received++);
     piece_hold(&waiting->held, piece);
-    waiting->is_anchor = find_anchor(learner, text) != NOT_FOUND;
+    waiting->held.piece.plain_length = anchor.is_plain ? destination.text.length : 0;
+    waiting->is_anchor = anchor.start != NOT_FOUND;
+    waiting->plain_bytes = plain_bytes;
+    learner->latest_stream = destination.stream;
     learner->bytes += waiting->held.piece.text.length;
     judge_all(learner, learner->bytes > MOST_BYTES);
     while (learner->received - learner->released == LEARNER_WINDOW || learner->bytes > MOST_BYTES)
-        release_oldest(learner);
+        make_room(learner);
 }
 
 void learner_finish(struct learner *learner)

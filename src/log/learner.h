@@ -12,14 +12,16 @@ struct learner {
     struct router *router;
     struct waiting_piece {
         struct held_piece held;
+        size_t plain_bytes; /* of the plain lines in a row, all of one stream, that it ends */
         bool is_anchor;
     } window[LEARNER_WINDOW]; /* a ring; the three counts below run through the whole log */
     size_t released;
     size_t judged; /* those before hold no anchor that is still to be judged */
     size_t received;
     size_t bytes;
-    size_t refusals;   /* anchors in a row that showed no prefix */
-    bool is_amid_dots; /* a run without a prefix is going on, though no stream is busy */
+    const struct stream *latest_stream; /* only to compare with */
+    size_t refusals;                    /* anchors in a row that showed no prefix */
+    bool is_amid_dots;                  /* a run without a prefix is going on, though no stream is busy */
 };
 
 void learner_read(void *stage, const struct piece *piece);

@@ -22,6 +22,7 @@ struct line {
     bool unfinished; /* the log ends here, without a line break */
     bool may_be_cut; /* it may be part of a wrapped line that could not be rejoined for certain */
     bool has_prefix; /* an envelope or a learned prefix was taken off it */
+    bool is_plain;   /* see struct anchor; false if that is not known */
 };
 
 /* The text without whatever looks like an envelope, where a busy stream has left that in place. */
@@ -60,9 +61,10 @@ struct anchor {
     size_t start;   /* whatever stands before it; NOT_FOUND if there is none */
     bool is_whole;  /* it reaches the end of the line */
     bool is_of_run; /* it shows that a run is going on, as a crash or a traceback does not */
+    bool is_plain;  /* there is none, nor anything else that the sink looks for between runs */
 };
 
-#define NO_ANCHOR ((struct anchor){NOT_FOUND, false, false})
+#define NO_ANCHOR ((struct anchor){NOT_FOUND, false, false, false})
 
 struct line_sink {
     /* The state for a new stream; NULL when memory runs out. `env` is the name of its job or service, the innermost
@@ -77,6 +79,8 @@ struct line_sink {
     void *user;
     struct anchor (*find_anchor)(void *anchor_user, struct span text);
     void *anchor_user;
+    /* Of a longer stretch of plain lines between runs, the sink wants only so many bytes, and then its last lines. */
+    size_t most_plain_bytes;
 };
 
 static inline struct anchor sink_find_anchor(const struct line_sink *sink, struct span text)

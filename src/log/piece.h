@@ -11,8 +11,9 @@ struct piece {
     struct span text;
     size_t number;
     struct line_clock clock;
-    bool after_return;  /* it follows a lone CR, and so has no envelope of its own */
-    bool before_return; /* a CR ended it, in a log whose lines end in a bare LF */
+    size_t plain_length; /* so much of its end is known to be plain (see struct anchor); or 0 */
+    bool after_return;   /* it follows a lone CR, and so has no envelope of its own */
+    bool before_return;  /* a CR ended it, in a log whose lines end in a bare LF */
     bool unfinished;
     bool may_be_cut;
     bool has_escapes; /* false promises that escapes_read would change nothing */

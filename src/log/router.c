@@ -164,7 +164,7 @@ static void follow_run(const struct router *router, struct route *route)
 static void descend(struct router *router, struct route *route, const struct piece *piece)
 {
     route->line = (struct line){piece->text,       piece->number,     piece->clock, router->envelopes,
-                                piece->unfinished, piece->may_be_cut, false};
+                                piece->unfinished, piece->may_be_cut, false,        false};
     route->is_marker = route->may_repeat = route->own_prefix_taken = false;
     route->learned = 0;
     enter(route, &router->streams.root);
@@ -249,6 +249,7 @@ static void deliver(struct router *router, struct route *route, const struct pie
         piece_explain(router->streams.sink, piece, ROLE_ECHO, repeater);
         return;
     }
+    route->line.is_plain = piece->plain_length && piece->plain_length == route->line.text.length;
     marker_withdraw_end(stream, &route->line, router->streams.sink);
     stream_deliver(&router->streams, stream, &route->line);
     router->latest_clock = route->line.clock;
@@ -257,12 +258,17 @@ static void deliver(struct router *router, struct route *route, const struct pie
         stream_tree_sweep(&router->streams);
 }
 
+static struct destination destination_of(const struct route *route)
+{
+    return (struct destination){route->stream, route->line.text, route->learned,
+                                route->stream && !route->is_marker && takes_prefix(route->stream)};
+}
+
 struct destination router_locate(struct router *router, const struct piece *piece)
 {
     struct route route;
     descend(router, &route, piece);
-    return (struct destination){route.stream, route.line.text, route.learned,
-                                route.stream && !route.is_marker && takes_prefix(route.stream)};
+    return destination_of(&route);
 }
 
 void router_read(struct router *router, const struct piece *piece)
@@ -273,13 +279,14 @@ void router_read(struct router *router, const struct piece *piece)
         deliver(router, &route, piece);
 }
 
-bool router_read_if_busy(struct router *router, const struct piece *piece, struct span *text)
+bool router_read_if_busy(struct router *router, const struct piece *piece, struct destination *destination)
 {
     struct route route;
     descend(router, &route, piece);
-    *text = route.line.text;
-    if (!route.stream || route.stream->activity == ACTIVITY_IDLE)
+    if (!route.stream || route.stream->activity == ACTIVITY_IDLE) {
+        *destination = destination_of(&route);
         return false;
+    }
     deliver(router, &route, piece);
     return true;
 }

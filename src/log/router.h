@@ -30,8 +30,8 @@ struct destination router_locate(struct router *router, const struct piece *piec
 /* Pieces have no escapes here. */
 void router_read(struct router *router, const struct piece *piece);
 
-/* Reads the piece only if it arrives at a busy stream. Sets *text to what is left without the envelopes. */
-bool router_read_if_busy(struct router *router, const struct piece *piece, struct span *text);
+/* Reads the piece only if it arrives at a busy stream. Otherwise it sets *destination. */
+bool router_read_if_busy(struct router *router, const struct piece *piece, struct destination *destination);
 
 /* Ends every stream. */
 void router_free(struct router *router);

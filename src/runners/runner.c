@@ -3,6 +3,9 @@
 #include "base/memory.h"
 #include "shapes/filter.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
+
 extern const struct grammar behave_grammar, doctest_grammar, green_grammar, nox_grammar, pybuild_grammar,
     pytest_grammar, python_grammar, regrtest_grammar, stestr_grammar, swebench_grammar, sympy_grammar, testr_grammar,
     tox_grammar, trial_grammar, unittest_grammar, ward_grammar, zope_grammar;
@@ -16,12 +19,20 @@ const struct grammar *const grammars[] = {
 const size_t grammar_count = COUNT_OF(grammars);
 _Static_assert(COUNT_OF(grammars) <= MOST_TABLES, "the filter has a bit for each table");
 
-struct filter *grammars_filter_new(void)
+const struct filter *grammars_filter(void)
 {
+    static _Atomic(struct filter *) shared;
+    struct filter *known = atomic_load(&shared);
+    if (known)
+        return known;
     const struct shape_table *tables[COUNT_OF(grammars)];
     for (size_t i = 0; i < grammar_count; i++)
         tables[i] = &grammars[i]->shapes;
-    return filter_new(tables, grammar_count);
+    struct filter *made = filter_new(tables, grammar_count);
+    if (atomic_compare_exchange_strong(&shared, &known, made))
+        return made;
+    free(made);
+    return known;
 }
 
 struct run_start start_at_own_signs(struct assembly *assembly, const struct signs *before, const struct range *range)

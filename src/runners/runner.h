@@ -46,8 +46,8 @@ struct grammar {
 extern const struct grammar *const grammars[];
 extern const size_t grammar_count;
 
-/* The quick filter of all their shapes; see shapes/filter.h. */
-struct filter *grammars_filter_new(void);
+/* The quick filter of all their shapes, made once for the process. NULL when memory runs out. */
+const struct filter *grammars_filter(void);
 
 /* A find_start for a runner whose runs are all its own signs since the last run or command, or since the latest of its
  * tests that was left unfinished. */

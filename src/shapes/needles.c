@@ -6,7 +6,7 @@ static size_t strength(const struct needles *needles)
     size_t least = needles->count ? SIZE_MAX : 0;
     for (size_t i = 0; i < needles->count; i++) {
         const struct needle *needle = &needles->items[i];
-        const size_t own = needle->place != NEEDLE_WITHIN            ? 3 * needle->length
+        const size_t own = needle->place != NEEDLE_WITHIN            ? 2 + 3 * needle->length
                            : needle->length < SHORTEST_NEEDLE_WITHIN ? 0
                                                                      : needle->length;
         least = own < least ? own : least;

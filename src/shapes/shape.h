@@ -31,6 +31,7 @@ enum sign {
     SIGN_TEST_FRAME,    /* its call of a test */
     SIGN_OTHER_COMMAND, /* a shell's echo of the next command */
     SIGN_OTHER_FAILURE, /* some other program has failed */
+    SIGN_DIFF,          /* the lines of a diff follow, and may quote anything */
 
     /* An orchestrator's. The group `env` names the environment; without one, the present one is meant. */
     SIGN_COMMAND, /* the group `ignored` takes part if its failure will not count */

@@ -16,16 +16,17 @@ struct xml xml_open(struct writer *writer)
     return (struct xml){writer, 0, XML_AFTER_ELEMENT};
 }
 
-/* With a fixed length and no branch, this compiles to a few vector instructions. */
-static inline bool is_plain_block(const char *block)
+typedef unsigned char block __attribute__((vector_size(BLOCK)));
+
+static inline bool is_plain_block(const char *text)
 {
-    unsigned char odd = 0;
-    for (size_t i = 0; i < BLOCK; i++) {
-        const unsigned char byte = (unsigned char)block[i];
-        odd |= (unsigned char)((byte < ' ') | (byte > '~') | (byte == '"') | (byte == '&') | (byte == '<') |
-                               (byte == '>') | (byte == '#'));
-    }
-    return !odd;
+    block bytes;
+    memcpy(&bytes, text, BLOCK);
+    const block odd = (block)((bytes < ' ') | (bytes > '~') | (bytes == '"') | (bytes == '&') | (bytes == '<') |
+                              (bytes == '>') | (bytes == '#'));
+    uint64_t halves[2];
+    memcpy(halves, &odd, BLOCK);
+    return !(halves[0] | halves[1]);
 }
 
 /* Whether nothing in it has to be escaped, as in most names. */

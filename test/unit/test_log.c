@@ -65,15 +65,16 @@ static struct anchor find_anchor(void *user, struct span text)
 {
     (void)user;
     if (text.length && span_count_leading(text, ".") == text.length)
-        return (struct anchor){0, true, true};
-    return span_chop(&text, "begin") || span_chop(&text, "result") ? (struct anchor){text.length, true, true}
+        return (struct anchor){0, true, true, false};
+    return span_chop(&text, "begin") || span_chop(&text, "result") ? (struct anchor){text.length, true, true, false}
                                                                    : NO_ANCHOR;
 }
 
 static struct transcript transcribe(const char *text, size_t step, const tg_options *options)
 {
     struct transcript transcript = {0};
-    const struct line_sink sink = {open_listener, listen_to, close_listener, explain, &transcript, find_anchor, NULL};
+    const struct line_sink sink = {open_listener, listen_to,   close_listener, explain,
+                                   &transcript,   find_anchor, NULL,           SIZE_MAX};
     struct log *log = log_new("log", options_or_defaults(options), &sink);
     for (struct span rest = span_of(text); rest.length; rest = span_from(rest, step))
         log_feed(log, span_head(rest, step));

@@ -6,8 +6,6 @@
 #include "shapes/shapes.h"
 #include "unit.h"
 
-#include <stdlib.h>
-
 static void expect_needles(const char *pattern, const char *expected)
 {
     const struct needles needles = needles_of(pattern);
@@ -52,17 +50,16 @@ START_TEST(each_row_has_a_needle_or_is_sought_only_within_a_run)
 }
 END_TEST
 
-static struct filter *filter;
 static struct patterns patterns;
 static size_t matches;
 
 static bool is_offered(struct span line, const struct shape *wanted)
 {
-    struct row_set rows = filter_rows(filter, line, (UINT32_C(1) << grammar_count) - 1);
+    struct row_set rows = filter_rows(grammars_filter(), line, (UINT32_C(1) << grammar_count) - 1);
     size_t table = 0;
-    const struct shape *row = filter_take(filter, &rows, &table);
+    const struct shape *row = filter_take(grammars_filter(), &rows, &table);
     while (row && row != wanted)
-        row = filter_take(filter, &rows, &table);
+        row = filter_take(grammars_filter(), &rows, &table);
     return row;
 }
 
@@ -85,17 +82,15 @@ static void try_each_row(const char *path, struct span log)
 
 START_TEST(the_filter_hides_no_line_from_a_row_that_matches_it)
 {
-    filter = grammars_filter_new();
     cases_each(try_each_row);
     ck_assert_uint_gt(matches, 1000);
     patterns_free(&patterns);
-    free(filter);
 }
 END_TEST
 
 START_TEST(finds_where_a_runners_line_starts)
 {
-    struct shapes shapes = {filter = grammars_filter_new(), &patterns};
+    struct shapes shapes = {grammars_filter(), &patterns};
     static const char *const anchors[] = {"== test session starts ==",
                                           "== test process starts ==",
                                           "= 1 failed, 2 subtests passed in 75.1s (0:01:15) =",
@@ -135,7 +130,6 @@ START_TEST(finds_where_a_runners_line_starts)
     for (size_t i = 0; i < COUNT_OF(others); i++)
         ck_assert_msg(shapes_find_anchor(&shapes, span_of(others[i])).start == NOT_FOUND, "%s", others[i]);
     patterns_free(&patterns);
-    free(filter);
 }
 END_TEST
 

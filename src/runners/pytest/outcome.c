@@ -161,8 +161,7 @@ static struct span after_description(struct span text)
     return NO_SPAN;
 }
 
-/* Whether nothing follows the word but a reason or a subtest's description. */
-static bool take_tail(struct outcome *outcome)
+bool outcome_take_tail(struct outcome *outcome)
 {
     struct span rest = span_trim_end(outcome->after);
     const bool has_reason =
@@ -182,7 +181,7 @@ static bool take_tail(struct outcome *outcome)
 bool outcome_is_alone(struct span text)
 {
     struct outcome outcome;
-    return outcome_take_word(text, &outcome) && take_tail(&outcome);
+    return outcome_take_word(text, &outcome) && outcome_take_tail(&outcome);
 }
 
 bool outcome_take_described_word(struct span text, struct outcome *outcome)
@@ -209,7 +208,7 @@ struct outcome outcome_read(struct span text)
     struct outcome best = {.duration = -1};
     struct outcome found;
     if (outcome_take_described_word(text, &found)) {
-        found.place = take_tail(&found) ? WORD_ALONE : WORD_AT_START;
+        found.place = outcome_take_tail(&found) ? WORD_ALONE : WORD_AT_START;
         return found;
     }
     for (size_t at = 0; at < text.length && best.place < WORD_AT_START; at++) {
@@ -219,7 +218,7 @@ struct outcome outcome_read(struct span text)
             continue;
         if (outcome_is_alone(found.after))
             continue;
-        if (take_tail(&found))
+        if (outcome_take_tail(&found))
             found.place = at ? WORD_AT_END : WORD_ALONE;
         else if (place_at_start(&found) == WORD_AT_START)
             found.place = at ? WORD_WITHIN : WORD_AT_START;

@@ -40,6 +40,9 @@ struct outcome {
 /* Reads a word at the very start; `after` is the rest, without the duration. */
 bool outcome_take_word(struct span text, struct outcome *outcome);
 
+/* Whether nothing follows that word but a reason or a subtest's description, which are then read. */
+bool outcome_take_tail(struct outcome *outcome);
+
 /* Reads what follows an id, without the marker. */
 struct outcome outcome_read(struct span text);
 

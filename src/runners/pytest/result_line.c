@@ -17,17 +17,17 @@ static bool closes_parameters(struct span reason)
 }
 
 /* The first place where a whole id is followed by a lone status word, or NOT_FOUND. */
-static size_t find_clean_split(struct span text, size_t from)
+static size_t find_clean_split(struct span text, size_t from, struct outcome *outcome)
 {
     for (size_t at = from, tries = 0; tries < MOST_SPLITS_TRIED && (at = span_find(text, at, " ")) != NOT_FOUND; at++) {
-        struct outcome ignored;
-        if (!outcome_take_word(span_from(text, at + 1), &ignored))
+        if (!outcome_take_word(span_from(text, at + 1), outcome))
             continue;
         tries++;
-        if (ignored.kind != REPORT_OF_SUBTEST && outcome_is_alone(span_from(text, at + 1)) &&
-            !closes_parameters(ignored.after) && node_is_whole(node_without_origin(span_head(text, at))))
+        if (outcome->kind != REPORT_OF_SUBTEST && !closes_parameters(outcome->after) && outcome_take_tail(outcome) &&
+            node_is_whole(node_without_origin(span_head(text, at))))
             return at;
     }
+    *outcome = (struct outcome){.duration = -1};
     return NOT_FOUND;
 }
 
@@ -41,8 +41,8 @@ bool result_line_read(struct span line, struct result_line *result)
         return false;
     struct span text = line;
     result->marker = marker_chop(&text);
-    size_t end = find_clean_split(text, path.length);
-    result->outcome = end == NOT_FOUND ? (struct outcome){.duration = -1} : outcome_read(span_from(text, end + 1));
+    size_t end = find_clean_split(text, path.length, &result->outcome);
+    result->outcome.place = end == NOT_FOUND ? WORD_NONE : WORD_ALONE;
     if (!has_names && end != path.length)
         return false;
     if (end == NOT_FOUND) {

@@ -15,6 +15,7 @@
 #define COUNTS(first)                                                                                                  \
     HAS_FAILURE "(?:no tests ran|(?<counts>(?:(?:no|\\d++(?:/\\d++)?) tests? collected(?: \\(\\d++ "                   \
                 "deselected\\))?|\\d{1,15} " first ")(?:, \\d{1,15} [A-Za-z][\\w -]*?){0,20}?))"
+#define ANY_WORD "[A-Za-z][\\w -]*?"
 #define OWN_WORD                                                                                                       \
     "(?:failed|passed|skipped|deselected|xfailed|xpassed|(?:pytest-)?warnings?|errors?|rerun|subtests \\w++)"
 #define SECONDS " in -?(?<seconds>\\d{1,12}(?:\\.\\d++)?)(?:s| seconds)(?: \\([^)]*+\\))?"
@@ -133,7 +134,7 @@ const struct shape pytest_shapes[PYTEST_SHAPE_COUNT] = {
     /* Under -v each dot of the path comes out as "::". */
     [NBVAL_TEST] = {"nbval.test", SIGN_TEST, IN_RUN, .pattern = "^(?<path>\\S.*?)::ipynb::Cell \\d.*+"},
     [PYTEST_DOTS] = {"pytest.dots", SIGN_DOTS, SHAPE_OPENS_RUN, "\\]$", .find = find_dots},
-    [PYTEST_FILE_DOTS] = {"pytest.dots", SIGN_DOTS, SHAPE_IN_RUN | SHAPE_WEAK, "\\.py |\\.py$", .find = find_file_dots},
+    [PYTEST_FILE_DOTS] = {"pytest.dots", SIGN_DOTS, SHAPE_IN_RUN | SHAPE_WEAK, "", .find = find_file_dots},
     [SUGAR_FIRST_PROGRESS] = {"sugar.progress", SIGN_DOTS, SHAPE_OPENS_RUN | SHAPE_BEFORE_OUTPUT, "% \xE2\x96|%    |%$",
                               .find = sugar_find_progress},
     [SUGAR_PROGRESS] = {"sugar.progress", SIGN_DOTS, .traits = SHAPE_BEFORE_OUTPUT},
@@ -144,10 +145,13 @@ const struct shape pytest_shapes[PYTEST_SHAPE_COUNT] = {
 
     /* The closing lines. "found 2 errors in 0.53s" is another program's sentence, and "Failed: " starts our own. */
     [PYTEST_CLOSING] = {"pytest.closing", SIGN_CLOSING, SHAPE_NEEDS_HEADER | SHAPE_AFTER_OUTPUT,
-                        .pattern = "(?<!=)=++ " COUNTS("[A-Za-z][\\w -]*?") SECONDS " =++(?:$|(?=[^ =]))"},
+                        .pattern = "(?<!=)=++ " COUNTS(ANY_WORD) SECONDS " =*=$"},
+    [PYTEST_CLOSING_BEFORE_OUTPUT] = {"pytest.closing", SIGN_CLOSING, SHAPE_NEEDS_HEADER,
+                                      .pattern = "^=++ " COUNTS(ANY_WORD) SECONDS " =++(?=[^ =])"},
     [PYTEST_QUIET_CLOSING] = {"pytest.closing", SIGN_CLOSING,
-                              .pattern = "(?:^|(?<= )(?<![\\w,] |Failed: )(?!(?<=: )\\d++ errors? in))" COUNTS(OWN_WORD)
-                                  SECONDS "$"},
+                              .pattern =
+                                  "(?=[\\dn])(?:^|(?<= )(?<![\\w,] |Failed: )(?!(?<=: )\\d++ errors? in))" COUNTS(
+                                      OWN_WORD) SECONDS "$"},
     /* Those of pytest-sugar and pytest-pretty have one count a line, and nothing marks their end. */
     [PYTEST_RESULTS] = {"pytest.results", SIGN_CLOSING_START, SHAPE_NEEDS_HEADER | SHAPE_STANDS_ALONE,
                         .pattern = "Results \\((?<seconds>[\\d.]++)s(?: \\([\\d:]++\\))?\\):$"},
@@ -199,7 +203,8 @@ const struct shape pytest_shapes[PYTEST_SHAPE_COUNT] = {
 
     /* A result that output has parted from its id. */
     [PYTEST_PASS] = {"pytest.result", SIGN_RESULT, SHAPE_IN_RUN | SHAPE_WEAK | SHAPE_PASSED,
-                     "PASS|FAIL|ERROR|SKIP|RERUN|RETRY", .find = find_result},
+                     "PASSED|SUBPASS|XPASS|FAILED|SUBFAIL|XFAIL|ERROR|SKIPPED|SUBSKIP|RERUN|RETRY",
+                     .find = find_result},
     [PYTEST_FAILURE] = {"pytest.result", SIGN_RESULT, .traits = SHAPE_WEAK | SHAPE_FAILED},
     [PYTEST_RESULT] = {"pytest.result", SIGN_RESULT, .traits = SHAPE_WEAK},
 

@@ -184,7 +184,8 @@ struct run_start pytest_find_start(struct assembly *assembly, const struct signs
     }
     const bool says_nothing = walk.is_closed && !counts.word_count &&
                               range_shape(range, range->closing) == PYTEST(RESULTS) && walk.start == range->closing;
-    const bool lacks_header = walk.is_closed && range_shape(range, range->closing) == PYTEST(CLOSING);
+    const bool lacks_header = walk.is_closed && line_has_trait(range_line(range, range->closing), SHAPE_NEEDS_HEADER) &&
+                              range_sign(range, range->closing) == SIGN_CLOSING;
     return (struct run_start){says_nothing ? NOT_FOUND : walk.start,
                               !lacks_header && (walk.has_progress || walk.has_sections)};
 }

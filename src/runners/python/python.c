@@ -24,6 +24,7 @@ static const struct shape shapes[] = {
      .pattern = IN_SCRIPT "(?<why>" CRASHES "|Killed) .*?(?:py\\.?test|unittest|nose|python\\S* .*test).*+"},
     {"shell.end-of-command", SIGN_CRASH, .pattern = IN_SCRIPT "(?<why>" CRASHES "|" KILLS ").*+"},
     {"shell.command", SIGN_OTHER_COMMAND, SHAPE_WEAK, .pattern = "^(?:\\+ |\\+\\+ |\\$ )\\S"},
+    {"diff.hunk", SIGN_DIFF, .pattern = "^@@ -\\d++(?:,(?<old>\\d++))? \\+\\d++(?:,(?<new>\\d++))? @@"},
     {"make.error", SIGN_OTHER_FAILURE, SHAPE_WEAK, .pattern = "^make(?:\\[\\d++\\])?: \\*\\*\\* "},
     {"pip.error", SIGN_OTHER_FAILURE, SHAPE_WEAK,
      .pattern = "^(?:error: metadata-generation-failed|ERROR: Failed to build |ERROR: Could not build wheels )"},

@@ -9,7 +9,7 @@
 
 static const struct shape shapes[] = {
     {"tox.command", SIGN_COMMAND,
-     .pattern = ENV_SAYS "(?:commands(?:_pre|_post)?\\[\\d++\\]|install_\\w++|uv-sync|venv)> .*+"},
+     .pattern = ENV_SAYS "(?:commands(?:_pre|_post)?\\[\\d++\\]> |install_\\w++> |uv-sync> |venv> ).*+"},
     {"tox.exit", SIGN_COMMAND_FAILED,
      .pattern = ENV_SAYS "(?<why>exit -?[1-9]\\d*+ \\([\\d.]++ seconds\\) .*?> .*?)(?: pid=\\d++.*+)?$"},
     {"tox.ignored", SIGN_COMMAND_IGNORED, .pattern = ENV_SAYS "command failed but is marked ignore outcome.*+"},
@@ -25,7 +25,8 @@ static const struct shape shapes[] = {
     {"tox3.exit", SIGN_COMMAND_FAILED, .pattern = "ERROR: (?<why>InvocationError.*+)"},
     {"tox3.env-passed", SIGN_ENV_PASSED, .pattern = " *+" ENV ": commands succeeded$"},
     {"tox3.env-skipped", SIGN_ENV_SKIPPED,
-     .pattern = "(?:SKIPPED:)? *+" ENV ": (?:skipped tests$|InterpreterNotFound: .*+)"},
+     .pattern = "(?:SKIPPED:)? *+(?!SKIPPED: |ERROR: )" ENV
+                ": (?:skipped tests$|InterpreterNotFound: .*+|platform mismatch.*+)"},
     {"tox3.env-ignored", SIGN_ENV_IGNORED, .pattern = " *+" ENV ": ignored failed command$"},
     {"tox3.env-failed", SIGN_ENV_FAILED,
      .pattern = "ERROR:  ++" ENV ": (?<why>commands failed|parallel child exit code.*+|"

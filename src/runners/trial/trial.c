@@ -8,17 +8,18 @@
 #include "runners/runner.h"
 
 #define RESULT "\\[(?:OK|FAIL|FAILURE|ERROR|SKIPPED|TODO|SUCCESS!\\?!)\\]"
-#define NAME "\\w[\\w.]*+(?:[(\\[].*?)? \\.\\.\\."
+#define NAME "\\w[\\w.]*+(?:[(\\[].*?)?(?: \\.\\.\\. | \\.\\.\\.$)"
 #define COUNTS "\\((?<counts>(?:[A-Za-z]++=\\d++(?:, )?)++)\\)"
 
 /* Only trial would print such a line: "nginx ... [OK]" is a service, and "m.test_a ... ok" is nose. */
 #define OF_TRIAL "(?: {1,4}+(?=\\w++ \\.\\.\\.  )|(?<![\\w.])(?=test\\w*+ \\.\\.\\.  |\\w[\\w.]*?\\.test))"
 
 const struct shape trial_shapes[] = {
-    [TRIAL_TEST] = {"trial.test", SIGN_TEST, SHAPE_OPENS_RUN, .pattern = OF_TRIAL NAME " ++(?:" RESULT ")++$"},
+    [TRIAL_TEST] = {"trial.test", SIGN_TEST, SHAPE_OPENS_RUN,
+                    .pattern = OF_TRIAL NAME " *+(?:" RESULT ")*?" RESULT "$"},
     [TRIAL_TEST_START] = {"trial.test-start", SIGN_TEST_START, SHAPE_OPENS_RUN | SHAPE_BEFORE_OUTPUT,
                           .pattern = "^(?: {4}(?=test\\w*+ \\.\\.\\.(?: ?$| .*" RESULT
-                                     "$))|(?=\\w[\\w.]*?\\.test.*" RESULT "$))" NAME "(?: |$)"},
+                                     "$))|(?=\\w[\\w.]*?\\.test.*" RESULT "$))" NAME},
     [TRIAL_RESULT] = {"trial.result", SIGN_RESULT, SHAPE_IN_RUN | SHAPE_WEAK, .pattern = "^.*" RESULT "$"},
     [TRIAL_TIME] = {"trial.time", SIGN_NONE, SHAPE_IN_RUN | SHAPE_WEAK, .pattern = "^\\((?<seconds>[\\d.]++) secs\\)$"},
     [TRIAL_RULE] = {"trial.rule", SIGN_PART, SHAPE_WEAK, .pattern = "(?<!=)={79}$"},
@@ -26,7 +27,7 @@ const struct shape trial_shapes[] = {
     [TRIAL_SECTION] = {"trial.section", SIGN_SECTION, SHAPE_OPENS_RUN, "^" RESULT "$",
                        .follows = &trial_shapes[TRIAL_RULE]},
     {"trial.further-test", SIGN_TEST_START, SHAPE_IN_RUN | SHAPE_OPENS_RUN | SHAPE_BEFORE_OUTPUT,
-     .pattern = "^ *+" NAME "(?: |$)"},
+     .pattern = "^ *+" NAME},
     {"trial.total", SIGN_CLOSING_START, 0, "^Ran (?<tests>\\d++) tests in (?<seconds>[\\d.]++)s$",
      .follows = &trial_shapes[TRIAL_LAST_RULE]},
     {"trial.outcome", SIGN_CLOSING_END, .pattern = "^(?:PASSED|(?<failed>FAILED))(?: " COUNTS ")?$"},

@@ -173,8 +173,12 @@ static void consider_lines(struct choice *choice)
     for (size_t i = range->start; i < unittest->report; i++) {
         const struct held_line *line = range_line(range, i);
         const struct shape *const shape = line->role == ROLE_ECHO || range_quotes(range, i) ? NULL : line->shape;
-        if (shape == UNITTEST(PASSED) && !line->is_behind_text && !choice->latest_has_subtests && choice->tests) {
-            start_test(choice, i, true);
+        if (choice->tests && !line->is_behind_text &&
+            (shape == UNITTEST(PASSED)
+                 ? !choice->latest_has_subtests
+                 : shape == UNITTEST(TEST) &&
+                       test_line_is_of_other_test(range_text(range, i), range_text(range, choice->latest)))) {
+            start_test(choice, i, shape == UNITTEST(PASSED));
             choice->tests++;
             choice->is_running = false;
         } else if (unittest_shape_is_among(shape, UNITTEST_DOCSTRING, ABSLTEST_RUN) ||
@@ -182,7 +186,7 @@ static void consider_lines(struct choice *choice)
             i = consider_name(choice, i);
         } else if (shape == &unittest_shapes[PYTORCH_RETRY]) {
             choice->latest_has_passed = true;
-        } else if (shape && shape->sign == SIGN_RESULT) {
+        } else if (shape && shape->sign == SIGN_RESULT && (choice->is_running || shape != UNITTEST(OK))) {
             const struct result result = result_read(range_text(range, i));
             choice->is_running &= result.place < RESULT_AT_START;
             choice->latest_has_passed &= result.place < RESULT_ALONE || result.status == TG_PASSED;

@@ -4,6 +4,7 @@
 
 #define TOTAL "Ran (?<tests>\\d{1,15}) tests? in -?(?<seconds>\\d{1,12}(?:\\.\\d++)?)s$"
 #define COUNTS " \\((?<counts>(?:[A-Za-z_ ]++=\\d{1,15}+(?:, )?){1,12}+)\\)"
+#define SEPARATOR " \\.\\.\\. | \\.\\.\\.$"
 #define FRAME(path, function) "^ *+File \"(?:[^\"]*[/\\\\])?" path "\\.py\", line \\d++,? in " function
 
 enum { NAMES_TEST = SHAPE_OPENS_RUN | SHAPE_AFTER_OUTPUT };
@@ -80,12 +81,12 @@ const struct shape unittest_shapes[UNITTEST_SHAPE_COUNT] = {
                                   .pattern = "^UNEXPECTED SUCCESS(?: \\[(?<seconds>[\\d.]++)s\\])?: (?<name>.++)"},
 
     /* A test with a docstring takes two lines. What is unsure may be a test all the same, if the total needs it. */
-    [UNITTEST_DOCSTRING] = {"unittest.docstring", SIGN_RESULT, SHAPE_OPENS_RUN, " \\.\\.\\.", find_docstring,
+    [UNITTEST_DOCSTRING] = {"unittest.docstring", SIGN_RESULT, SHAPE_OPENS_RUN, SEPARATOR, find_docstring,
                             UNITTEST(NAME)},
     [UNITTEST_DOCSTRING_START] = {"unittest.docstring", SIGN_TEST_START,
                                   .traits = SHAPE_OPENS_RUN | SHAPE_BEFORE_OUTPUT},
     [UNITTEST_PASSED] = {"unittest.test", SIGN_TEST, NAMES_TEST,
-                         " \\.\\.\\.|\\)$|\\]$|\\.test|\\.txt$|\\.rst$|\\.md$|\\.doctest$", .find = find_test},
+                         SEPARATOR "|\\)$|\\]$|\\.test|\\.txt$|\\.rst$|\\.md$|\\.doctest$", .find = find_test},
     [UNITTEST_FAILED] = {"unittest.test", SIGN_TEST, .traits = NAMES_TEST | SHAPE_FAILED},
     [UNITTEST_TEST] = {"unittest.test", SIGN_TEST, .traits = NAMES_TEST},
     [UNITTEST_TEST_START] = {"unittest.test-start", SIGN_TEST_START, .traits = NAMES_TEST | SHAPE_BEFORE_OUTPUT},
@@ -112,7 +113,7 @@ const struct shape unittest_shapes[UNITTEST_SHAPE_COUNT] = {
     [NOSE_CAPTURED] = {"nose.captured", SIGN_CAPTURED, SHAPE_IN_RUN, .pattern = "^-----++ >> begin captured .*+"},
     [UNITTEST_DURATIONS] = {"unittest.durations", SIGN_PART, SHAPE_OPENS_RUN, .pattern = "^Slowest test durations$"},
     [UNITTEST_DURATION] = {"unittest.duration", SIGN_NONE, SHAPE_IN_RUN,
-                           .pattern = "^(?<seconds>\\d++\\.\\d{3})s {2,5}+(?<name>\\w.*+)"},
+                           .pattern = "^(?<seconds>[0123456789]++\\.\\d{3})s {2,5}+(?<name>\\w.*+)"},
 
     /* Dots say too little to open a run. */
     [UNITTEST_DOTS] = {"unittest.dots", SIGN_DOTS, SHAPE_WEAK, "^[.FEsxuS]|\\.$|F$|E$", .find = find_dots},

@@ -122,7 +122,11 @@ static bool walk_name(struct walk *walk, size_t at)
 {
     struct test_line line = {.is_sure = true};
     struct test_line later;
-    const bool is_read = shape_at(walk, at) != UNITTEST(PASSED) && read_name(walk, at, &line);
+    const bool is_plain =
+        shape_at(walk, at) == UNITTEST(PASSED) ||
+        (shape_at(walk, at) == UNITTEST(TEST) && walk->later != NOT_FOUND &&
+         test_line_is_of_other_test(signs_text(walk->signs, at), signs_text(walk->signs, walk->later)));
+    const bool is_read = !is_plain && read_name(walk, at, &line);
     const bool goes_on = is_read && walk->later != NOT_FOUND && line.name.is_repeated &&
                          read_name(walk, walk->later, &later) && test_names_equal(&line.name.test, &later.name.test);
     const bool needs_result = shape_at(walk, at)->sign == SIGN_TEST_START && !goes_on;

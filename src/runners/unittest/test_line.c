@@ -94,6 +94,15 @@ bool test_line_read(struct span text, struct test_line *line)
     return true;
 }
 
+bool test_line_is_of_other_test(struct span text, struct span other)
+{
+    const struct span word = span_head(text, span_find_byte(text, ' '));
+    const size_t close = span_find_byte(text, ')');
+    return span_starts(text, "test") && span_starts(other, "test") &&
+           !span_equal(span_head(other, word.length), word) && close != NOT_FOUND &&
+           span_starts(span_from(text, close), ") ... ");
+}
+
 struct span dots_leading(struct span text)
 {
     text = span_trim_end(text);

@@ -18,6 +18,10 @@ struct test_line {
 /* False if the line could name no test. */
 bool test_line_read(struct span text, struct test_line *line);
 
+/* A quick look at two lines that name tests. True only if the first is about no fixture or subtest, and the second is
+ * about another test. */
+bool test_line_is_of_other_test(struct span text, struct span other);
+
 /* The offset after the " ... " that ends a docstring, which may hold more of them; or NOT_FOUND. */
 size_t docstring_rest(struct span text);
 
