@@ -87,8 +87,9 @@ static void follow_notes(struct exec *exec)
     exec->next_notes = monotonic_time() + NOTES_MILLISECONDS / 1000.0;
     exec->has_changed |= recording_read(&exec->recording);
     if (recording_has_question(&exec->recording)) {
-        for (int reads = 0; reads < MOST_DRAINING_READS && read_output(exec, 0) > 0; reads++)
-            continue;
+        int reads = 0;
+        while (reads < MOST_DRAINING_READS && read_output(exec, 0) > 0)
+            reads++;
         recording_answer(&exec->recording, child_seconds_left(&exec->child));
     }
 }

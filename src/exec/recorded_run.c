@@ -194,7 +194,7 @@ static void add_count(struct recorded_run *recorded, const struct note *note, st
         (struct declared_count){arena_text(arena, note->fields[FIELD_KEY]), note_number(note, FIELD_VALUE)};
 }
 
-static void end(struct recorded_run *recorded, const struct note *note, struct assembly *assembly)
+static void end_run(struct recorded_run *recorded, const struct note *note, struct assembly *assembly)
 {
     struct tg_run *run = &recorded->run;
     const size_t declared = note_number(note, FIELD_RED_RESULTS);
@@ -240,7 +240,7 @@ bool recorded_run_add(struct recorded_run *recorded, const struct note *note, st
         add_count(recorded, note, assembly->arena);
         break;
     case NOTE_END:
-        end(recorded, note, assembly);
+        end_run(recorded, note, assembly);
         break;
     }
     return true;
