@@ -5,8 +5,8 @@
 /* `own` may be relative, and its slashes may lean the other way. */
 static bool is_own_file(struct span path, struct span own)
 {
-    while (span_skip(&own, "../"))
-        continue;
+    while (span_starts(own, "../"))
+        own = span_from(own, strlen("../"));
     if (!own.length || path.length < own.length)
         return false;
     const size_t offset = path.length - own.length;
