@@ -46,6 +46,8 @@ static void explain_failure(struct gap *gap, struct tg_run *run, uint8_t table, 
     test_explain(gap->assembly, failure, grammars[table]->explain ? grammars[table]->explain : traceback_explain, text);
     struct test_extra *extra = test_edit(gap->assembly->arena, failure);
     extra->details = assembly_keep(gap->assembly, text);
+    /* Without a place it is no traceback, whatever its first line looks like. */
+    extra->exception = extra->file_line ? extra->exception : NULL;
     if (extra->exception)
         run->note =
             assembly_sentence(gap->assembly, "%s: %.*s%s%.*s", run->note, REASON_ARGUMENTS(span_of(extra->exception)),
@@ -235,6 +237,8 @@ void gap_read(struct cut_stream *stream, size_t from, size_t to, const struct st
         const struct held_line *line = lines_have(gap.range.lines, i) ? range_line(&gap.range, i) : NULL;
         const enum sign any = line && line->shape && line->role != ROLE_ECHO ? line->shape->sign : SIGN_NONE;
         const enum sign sign = !any || any == SIGN_TRACEBACK || any == SIGN_CRASH ? any : line_sign(line);
+        if (line && line->shape && gap.range.explanation)
+            range_mark(&gap.range, i, line->role, NULL);
         i = sign ? read_sign(&gap, i, sign) : i + 1;
         if (sign == SIGN_TRACEBACK || sign == SIGN_OTHER_FAILURE || (sign == SIGN_CRASH && line->has_failed)) {
             trouble = i - 1;

@@ -73,7 +73,10 @@ static bool continue_rows(struct terminal *terminal, const struct piece *piece, 
 void terminal_read(void *stage, const struct piece *piece)
 {
     struct terminal *terminal = stage;
-    if (terminal->width > WIDEST || (!terminal->count && piece->text.length < terminal->width)) {
+    /* More rows of one length than any line fills are a table, or one message again and again. */
+    terminal->rows_alike = piece->text.length == terminal->latest_length ? terminal->rows_alike + 1 : 0;
+    terminal->latest_length = piece->text.length;
+    if (!terminal->count && (terminal->width > WIDEST || piece->text.length < terminal->width)) {
         piece_pass(&terminal->next, piece);
         return;
     }
@@ -85,7 +88,7 @@ void terminal_read(void *stage, const struct piece *piece)
         return;
     }
     release_rows(terminal);
-    bool may_go_on = columns == terminal->width && columns >= NARROWEST && columns <= WIDEST && !piece->after_return;
+    bool may_go_on = columns == terminal->width && columns >= NARROWEST && columns <= WIDEST && !piece->after_return && terminal->rows_alike <= 2 * (size_t)MOST_ROWS;
     if (may_go_on && !terminal->is_proved &&
         sink_find_whole_anchor(terminal->context->sink, piece->text) != NOT_FOUND) {
         /* One that ends in a word may go on: an id, after its result. */

@@ -16,6 +16,8 @@ struct terminal {
     struct piece_sink next;
     const struct piece_context *context;
     size_t width;
+    size_t latest_length;
+    size_t rows_alike; /* so many before the latest had its length too */
     bool is_width_shown; /* by an anchor that fills it, such as a rule */
     bool is_proved;
     struct held_piece rows[MOST_ROWS]; /* full ones, which the next may continue */

@@ -10,6 +10,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 BINARY = Path(os.environ.get("TESTGLEAN", HERE.parent.parent / "build/testglean")).resolve()
 LOGS = sorted(HERE.glob("*/*.log"))
+LEADS = {"run": ["runner", "state"], "test": ["status", "id"], "empty_log": ["type"]}
 # These repeat other keys, or belong to the writers.
 LEFT_OUT = {"type", "format", "source", "run", "records", "cause", "verdict", "red", "doubt", "directory", "properties"}
 
@@ -42,8 +43,7 @@ def result_of(log):
     warned = re.findall(r"^testglean: -:(\d+): warning", done.stderr.decode(), re.M)
     lines += ["warnings at: " + " ".join(warned)] * bool(warned)
     for record in map(json.loads, done.stdout.splitlines()):
-        lead = f"{record.pop('runner')} {record.pop('state')}" if record["type"] == "run" else \
-            f"  {record.pop('status')} {record.pop('id')}"
+        lead = "  " * (record["type"] == "test") + " ".join(record.pop(key) for key in LEADS[record["type"]])
         lines.append(f"{lead}  {json.dumps(known(record), ensure_ascii=False)}")
     return "\n".join(lines + [""])
 

@@ -1,8 +1,9 @@
 """Each log in test/cases gives the result beside it."""
+import re
 import sys
 import unittest
 
-from support import ROOT
+from support import ROOT, SAMPLES, testglean
 
 sys.path.insert(0, str(ROOT / "test/cases"))
 import cases  # noqa: E402
@@ -19,3 +20,10 @@ class Cases(unittest.TestCase):
 
     def test_no_expected_result_has_lost_its_log(self):
         self.assertEqual(sorted(path.with_suffix(".log") for path in cases.HERE.glob("*/*.expected")), cases.LOGS)
+
+    def test_each_shape_is_found_in_a_case_or_a_sample(self):
+        source = "".join(path.read_text() for path in (ROOT / "src/runners").rglob("*.c"))
+        shapes = set(re.findall(r'\{"([\w.-]+)",\s+(?:\.sign = )?SIGN_', source))
+        self.assertGreater(len(shapes), 100)
+        shown = testglean("-q", "--explain", *cases.LOGS, *SAMPLES.glob("*.log")).stdout
+        self.assertEqual(sorted(shapes - set(re.findall(r"^ *\d+ .{15} (\S+) +\|", shown, re.M))), [])

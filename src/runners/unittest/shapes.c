@@ -2,7 +2,7 @@
 
 #include "runners/unittest/test_line.h"
 
-#define TOTAL "Ran (?<tests>\\d{1,15}) tests? in -?(?<seconds>\\d{1,12}(?:\\.\\d++)?)s$"
+#define TOTAL "Ran (?<tests>\\d{1,15})(?: test in | tests in )-?(?<seconds>\\d{1,12}(?:\\.\\d++)?)s$"
 #define COUNTS " \\((?<counts>(?:[A-Za-z_ ]++=\\d{1,15}+(?:, )?){1,12}+)\\)"
 #define SEPARATOR " \\.\\.\\. | \\.\\.\\.$"
 #define FRAME(path, function) "^ *+File \"(?:[^\"]*[/\\\\])?" path "\\.py\", line \\d++,? in " function
