@@ -110,6 +110,19 @@ static void take_outcome(struct env *env, struct assembly *assembly, enum sign s
     env->has_ended = env->has_begun || !*env->name;
 }
 
+/* A quiet orchestrator may name the env of a failed command only in its summary, which has them in the same order. */
+static void adopt_failed_command(struct envs *envs, size_t env)
+{
+    for (; envs->adopted < envs->command_count; envs->adopted++) {
+        struct command *command = &envs->commands[envs->adopted];
+        if (!*envs->all[command->env].name && envs->all[command->env].table == envs->all[env].table && command->complaint.line) {
+            command->env = env;
+            envs->all[env].command_count++;
+            return;
+        }
+    }
+}
+
 void envs_read(struct envs *envs, struct cutter *cutter, const struct range *range, size_t index)
 {
     struct assembly *assembly = &cutter->assembly;
@@ -134,6 +147,8 @@ void envs_read(struct envs *envs, struct cutter *cutter, const struct range *ran
         return;
     command = command && command->env == env ? command : NULL;
     const bool is_retry = command && command->excuse == SIGN_COMMAND_AGAIN;
+    if (sign == SIGN_ENV_FAILED && !envs->all[env].command_count)
+        adopt_failed_command(envs, env);
     /* A quiet orchestrator does not show where a command starts. */
     if (!command && sign != SIGN_COMMAND && (sign <= SIGN_TIMED_OUT || !envs->all[env].command_count))
         command = add_command(envs, env, depth < envs->open_count ? envs->runs.count : envs->runs_at_line[line->table],

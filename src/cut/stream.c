@@ -169,7 +169,7 @@ static size_t hold_next(struct cut_stream *stream, struct held_line *piece, stru
     const struct found_shape found = shapes_find(shapes, span_head(text, most), &stream->context);
     const struct span before = span_head(text, found.shape ? found.extent.start : 0);
     size_t start = 0;
-    if (found.shape && found.shape->sign == SIGN_DIFF && !is_busy(stream))
+    if (found.shape && found.shape->sign == SIGN_DIFF && !before.length && !is_busy(stream))
         start_hunk(stream, found.shape, text);
     if (!span_trim(before).length && (!before.length || !is_busy(stream))) {
         start = found.shape && found.shape->sign != SIGN_TRACEBACK ? before.length : 0;

@@ -1,5 +1,6 @@
 /* nox, with or without --add-timestamp. */
 #include "base/memory.h"
+#include "runners/not_found.h"
 #include "runners/runner.h"
 
 #define NOX "nox > (?:\\[\\d{4}-[\\d :,-]++\\] )?"
@@ -11,6 +12,8 @@ static const struct shape shapes[] = {
     {"nox.skipped", SIGN_ENV_SKIPPED, .pattern = NOX "Session (?<env>.+?) skipped.*+"},
     {"nox.failed", SIGN_ENV_FAILED,
      .pattern = NOX "Session (?<env>.+?) (?:failed|aborted|interrupted|(?=raised exception))(?:\\.|:? ?(?<why>.*+))$"},
+    {"nox.not-installed", SIGN_NO_START, SHAPE_STANDS_ALONE, .pattern = NO_MODULE("nox")},
+    {"nox.not-found", SIGN_NO_START, SHAPE_STANDS_ALONE, .pattern = NO_COMMAND("nox")},
 };
 
 const struct grammar nox_grammar = {"nox", .shapes = {shapes, COUNT_OF(shapes)}};

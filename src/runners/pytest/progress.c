@@ -143,9 +143,11 @@ static void add_word(struct session *session, size_t test, struct word *word, si
     struct tg_test *record = builder->tests[test];
     const size_t last = read_wrapped_reason(session, word, end);
     const bool is_alone = word->outcome.place == WORD_ALONE;
+    const bool is_marked = word->marker.is_present && word->marker.percent != NOT_FOUND;
+    const bool is_own_word = !is_alone && word->line != NOT_FOUND && (is_marked || !word->outcome.place);
     for (size_t i = name + 1; i < end; i++)
         if (range_line(session->range, i)->role == ROLE_RUNNER)
-            range_mark(session->range, i, i >= word->line && i <= last && is_alone ? ROLE_RESULT : ROLE_OUTPUT,
+            range_mark(session->range, i, i >= word->line && i <= last && (is_alone || (is_own_word && word->outcome.place < WORD_AT_END)) ? ROLE_RESULT : ROLE_OUTPUT,
                        record->id);
     range_mark(session->range, name,
                word->line != name                      ? ROLE_TEST_START
@@ -166,10 +168,19 @@ static void add_word(struct session *session, size_t test, struct word *word, si
         word->outcome.duration = word->marker.duration;
     if (word->outcome.kind != REPORT_OF_SUBTEST && !session->executions[test].has_result)
         builder_time(builder, record, name, word->line);
-    if (word->marker.is_present && word->marker.percent != NOT_FOUND && !is_alone)
+    if (is_own_word)
         pytest_add_own_word(session, test, range_text(session->range, word->line), word->line);
     else
         pytest_add_report(session, test, &word->outcome, word->line);
+}
+
+/* Without markers, only a plugin's word stands where it does: alone between the id and the end of its line. */
+static struct word unmarked_word(const struct session *session, size_t name, size_t end)
+{
+    const struct range *range = session->range;
+    const bool is_one = range_has_closing(range) && session->percent == NOT_FOUND && name + 1 < end && is_free(range, name + 1) &&
+                        range_line(range, name + 1)->continues && range_skip_blank(range, name + 2, end) == end;
+    return (struct word){.outcome.duration = -1, .line = is_one ? name + 1 : NOT_FOUND};
 }
 
 /* Whether the line names the test again, with a word that no teardown gives. */
@@ -211,6 +222,8 @@ static void read_verbose(struct session *session)
             break;
         if (may_be_output)
             word = find_word(session, test, &word, end);
+        if (word.line == NOT_FOUND)
+            word = unmarked_word(session, index, end);
         if (word.outcome.place < WORD_ALONE && word.outcome.kind == REPORT_OF_TEST && !word.marker.is_present &&
             goes_on_at(session, line.id, end))
             word = (struct word){.line = NOT_FOUND};
@@ -273,7 +286,8 @@ static void read_dots(struct session *session)
         const bool has_marker = dots.marker.is_present && dots.marker.percent != NOT_FOUND;
         const bool names_file = span_ends(dots.file, ".py") && !span_contains(dots.file, " ") &&
                                 (has_begun || session->selected != NOT_FOUND);
-        has_crashed = (has_crashed && !has_marker) || line_sign(range_line(range, i)) == SIGN_CRASH;
+        const bool goes_on = has_marker || (dots.is_clean && i + 1 < session->report && range_line(range, i + 1)->continues);
+        has_crashed = (has_crashed && !goes_on) || line_sign(range_line(range, i)) == SIGN_CRASH;
         if (has_marker || (!has_crashed && (names_file || (dots.is_clean && !dots.file.length &&
                                                            (has_begun || dots.marker.is_present))))) {
             add_dots(session, &dots, i);

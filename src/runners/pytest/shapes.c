@@ -1,5 +1,6 @@
 #include "runners/pytest/shapes.h"
 
+#include "runners/not_found.h"
 #include "runners/pytest/dots.h"
 #include "runners/pytest/listed.h"
 #include "runners/pytest/node.h"
@@ -113,7 +114,7 @@ const struct shape pytest_shapes[PYTEST_SHAPE_COUNT] = {
     /* --lf, and PyTorch's conftest. */
     [PYTEST_LAST_FAILED] =
         {"pytest.last-failed", SIGN_NONE, SHAPE_IN_RUN,
-         .pattern = "^(?:run-last-failure: rerun previous|stepcurrent: skipping \\d++ already run items).*+"},
+         .pattern = "^(?:run-last-failure: rerun previous \\d++ failures?+(?! first)|stepcurrent: skipping \\d++ already run items).*+"},
     [XDIST_WORKERS] = {"xdist.workers", SIGN_NONE, SHAPE_IN_RUN,
                        .pattern = "^(?:\\d++ workers? \\[(?=\\d++ item)|gw0 \\[)(?<items>\\d++).*\\]$"},
     [XDIST_START] = {"xdist.start", SIGN_DOTS, SHAPE_OPENS_RUN,
@@ -188,9 +189,9 @@ const struct shape pytest_shapes[PYTEST_SHAPE_COUNT] = {
                                   .pattern = "^(?<why>Tests pass, but maximum allowed warnings exceeded.*+)"},
     [COV_FAILURE] = {"cov.failure", SIGN_NONE, SHAPE_AFTER_OUTPUT,
                      .pattern = "ERROR: (?<why>Coverage failure: total of .*+)"},
-    [COV_VERDICT] = {"cov.verdict", SIGN_NONE,
-                     .pattern = "^FAIL (?<why>Required test coverage of (?<required>[\\d.]++)% not reached(?:\\. Total "
-                                "coverage: (?<total>[\\d.]++)%)?.*+)"},
+    [COV_VERDICT] = {"cov.verdict", SIGN_NONE, .pattern = "^FAIL (?<why>Required test coverage of (?<required>[\\d.]++)% not reached"
+ "(?:\\. Total coverage: (?<total>[\\d.]++)%)?.*+)"},
+    [COV_NEW_VERSION] = {"cov.version", SIGN_NONE, SHAPE_IN_RUN, .pattern = "^plugins:.* cov-(?:[6-9]|\\d\\d)\\..*+"},
     [FLAKY_ATTEMPT] = {"flaky.attempt", SIGN_NONE, SHAPE_IN_RUN,
                        .pattern =
                            "^(?<name>\\w.*?) (?:(?<retried>failed \\(\\d++ runs remaining out of \\d++\\))|failed; it "
@@ -214,22 +215,17 @@ const struct shape pytest_shapes[PYTEST_SHAPE_COUNT] = {
     {"pytest.usage-error", SIGN_NO_START, NO_START, "^\\S+(?: -m pytest)?: error: (?<why>.*+)",
      .follows = PYTEST(USAGE)},
     {"pytest.cannot-start", SIGN_NO_START, NO_START,
-     .pattern = "ERROR: (?<why>(?:file or directory not found: |(?:module|file) or package not found: |(?:file )?not "
-                "found: \\S*?(?:\\.py|::)|"
-                "found no collectors for |Missing required plugins: |Unknown config option: |Wrong expression passed "
-                "to '-[km]'|"
+     .pattern = "ERROR: (?<why>(?:file or directory not found: |(?:module|file) or package not found: |"
+                "(?:file )?not found: \\S*?(?:\\.py|::)|found no collectors for |Missing required plugins: |"
+                "Unknown config option: |Wrong expression passed to '-[km]'|"
                 "while parsing the following warning configuration|(?:directory|package) argument cannot contain ::|"
-                "path cannot contain \\[\\] parametrization|\\S++ 'minversion' requires pytest|Directory '.*' not "
-                "found\\. Check your '--rootdir').*+)"},
+                "path cannot contain \\[\\] parametrization|\\S++ 'minversion' requires pytest|"
+                "Directory '.*' not found\\. Check your '--rootdir').*+)"},
     {"pytest.file-not-found", SIGN_NO_START, .pattern = "^ERROR: (?<why>file not found: .*+)"},
     {"pytest.conftest", SIGN_NO_START, NO_START | SHAPE_BEFORE_OUTPUT,
      .pattern = "(?<why>ImportError while loading conftest .*?)\\.?$"},
-    {"pytest.not-installed", SIGN_NO_START, NO_START,
-     .pattern = "(?<!\\S)\\S*?(?:python|pypy)[\\w.]*+: No module named '?py\\.?test'?$"},
-    {"pytest.not-found", SIGN_NO_START, NO_START,
-     .pattern = "(?<!\\S)(?:(?:\\S++ line \\d++: |\\S++ \\d++: |\\S*?sh: |make: )\\S*?py\\.?test(?:-3)?: (?:(?:command "
-                ")?not found|No such file or directory)$|"
-                "'pytest' is not recognized as .*+)"},
+    {"pytest.not-installed", SIGN_NO_START, NO_START, .pattern = NO_MODULE("py\\.?test")},
+    {"pytest.not-found", SIGN_NO_START, NO_START, .pattern = NO_COMMAND("py\\.?test(?:-3)?")},
     {"pytest.command", SIGN_RUN_NAME,
      .pattern = "^(?:\\+++|\\$) (?<retry>[^|&;]*?py\\.?test [^|&;]*?--(?:lf|last-failed)\\b)[^|&;]*+$"},
 

@@ -62,7 +62,6 @@ static bool walk_part(struct walk *walk, struct span text, size_t index)
     return true;
 }
 
-/* A crash among the dots is passed only if those on both sides add up. */
 static bool walk_dots(struct walk *walk, const struct held_line *line, struct span text, size_t index)
 {
     const struct dots_line dots = dots_line_read(text);
@@ -79,6 +78,20 @@ static bool walk_dots(struct walk *walk, const struct held_line *line, struct sp
     if (!walk->after_crash || walk->letters == walk->total)
         walk->start = index;
     return true;
+}
+
+/* The session went on after the dump of a slow test, or of one that ran in a forked process, if its dots follow at
+ * once. Any other crash among the dots is passed only if those on both sides add up. */
+static void walk_dump(struct walk *walk, const struct range *range, size_t index)
+{
+    bool may_go_on = line_has_trait(range_line(range, index), SHAPE_MAY_GO_ON);
+    const size_t end = dump_end(range, index, walk->start);
+    for (size_t i = index; i < end; i++)
+        may_go_on |= span_contains(range_text(range, i), "pytest_forked");
+    if (may_go_on && walk->has_progress && !walk->after_crash && end == walk->start)
+        walk->start = index;
+    else
+        walk->after_crash |= walk->has_progress || walk->is_closed;
 }
 
 /* False if the sign is another run's. */
@@ -158,7 +171,8 @@ struct run_start pytest_find_start(struct assembly *assembly, const struct signs
             walk.after_other = true;
             continue;
         }
-        walk.after_crash |= sign == SIGN_CRASH && (walk.has_progress || walk.is_closed);
+        if (sign == SIGN_CRASH)
+            walk_dump(&walk, range, before->indexes[at]);
         /* Whatever was taken so far without any dots is the report of the session around it. */
         if (walk.is_quiet && walk.is_closed && line->table == range->table && is_loud(before, at) && !walk.has_titles) {
             const bool is_own =

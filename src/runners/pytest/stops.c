@@ -67,30 +67,31 @@ void pytest_read_stop(struct session *session, size_t index)
         session->plugin_stop = index;
 }
 
-/* pytest-cov compares the total as it would round it, but prints FAIL by the exact one. Only its old versions fail the
- * session without saying "Coverage failure" too. */
-static bool misses_coverage(struct session *session, size_t index)
+/* Since version 6, pytest-cov compares the total as it would round it, but prints FAIL by the exact one. It then says
+ * "Coverage failure" too, if it fails the session. */
+static bool may_round_up(struct session *session, size_t index)
 {
     struct span required = builder_group(session->builder, index, "required");
     struct span total = builder_group(session->builder, index, "total");
     double least = 0;
     double reached = 0;
-    return !span_take_decimal(&required, &least) || !span_take_decimal(&total, &reached) || reached > 100 ||
-           least >= 100 || (double)(int)(reached + 0.5) < least;
+    return span_take_decimal(&required, &least) && span_take_decimal(&total, &reached) && reached + 0.5 >= least;
 }
 
 void pytest_read_thresholds(struct session *session)
 {
     struct builder *builder = session->builder;
     const struct range *range = session->range;
+    bool is_new_cov = false;
     if (session->plugin_stop)
         run_fail(builder->assembly, builder->run, range_line(range, session->plugin_stop)->number,
                  title_at(session, session->plugin_stop));
     for (size_t i = range->start; i < range->closing; i++) {
         const struct shape *const shape =
             lines_have(range->lines, i) && range_line(range, i)->role <= ROLE_OUTPUT ? range_shape(range, i) : NULL;
+        is_new_cov |= shape == &pytest_shapes[COV_NEW_VERSION] || (shape == PYTEST(PART) && span_contains(range_text(range, i), " tests coverage "));
         if (shape == PYTEST(TOO_MANY_WARNINGS) || shape == &pytest_shapes[COV_FAILURE] ||
-            (shape == &pytest_shapes[COV_VERDICT] && misses_coverage(session, i))) {
+            (shape == &pytest_shapes[COV_VERDICT] && !(is_new_cov && may_round_up(session, i)))) {
             run_fail(builder->assembly, builder->run, range_line(range, i)->number, builder_group(builder, i, "why"));
             range_mark(range, i, ROLE_RUN_FAILURE, NULL);
         } else if (shape && range_sign(range, i) == SIGN_NO_START && !builder->test_count && !builder->run->unnamed) {

@@ -1,5 +1,6 @@
 /* tox 3 and 4. */
 #include "base/memory.h"
+#include "runners/not_found.h"
 #include "runners/runner.h"
 
 #define ENV "(?<![\\w.+-])(?<env>\\w[\\w.+-]*+)"
@@ -31,6 +32,8 @@ static const struct shape shapes[] = {
     {"tox3.env-failed", SIGN_ENV_FAILED,
      .pattern = "ERROR:  ++" ENV ": (?<why>commands failed|parallel child exit code.*+|"
                 "InterpreterNotFound: .*+|InvocationError.*+|could not install deps.*+|keyboardinterrupt)"},
+    {"tox.not-installed", SIGN_NO_START, SHAPE_STANDS_ALONE, .pattern = NO_MODULE("tox")},
+    {"tox.not-found", SIGN_NO_START, SHAPE_STANDS_ALONE, .pattern = NO_COMMAND("tox")},
 };
 
 const struct grammar tox_grammar = {"tox", .shapes = {shapes, COUNT_OF(shapes)}};

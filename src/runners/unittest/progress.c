@@ -270,6 +270,9 @@ static struct tg_test *read_test(struct unittest *unittest, size_t index, size_t
     }
     if (!is_set_aside && !has_section)
         decide_status(unittest, test, &results, ends_class);
+    /* The audit then warns of it. */
+    if (status_is_bad(entry.line.result.status) && test->status == TG_PASSED && results.retry == NOT_FOUND)
+        range_mark(unittest->range, entry.last, ROLE_OUTPUT, test->id);
     count_results(unittest, test, &results, entry.line.name.is_fixture);
     if (results.duration >= 0)
         test_set_duration(test, results.duration);

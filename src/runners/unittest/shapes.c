@@ -1,10 +1,12 @@
 #include "runners/unittest/shapes.h"
 
+#include "runners/not_found.h"
 #include "runners/unittest/test_line.h"
 
 #define TOTAL "Ran (?<tests>\\d{1,15})(?: test in | tests in )-?(?<seconds>\\d{1,12}(?:\\.\\d++)?)s$"
 #define COUNTS " \\((?<counts>(?:[A-Za-z_ ]++=\\d{1,15}+(?:, )?){1,12}+)\\)"
 #define SEPARATOR " \\.\\.\\. | \\.\\.\\.$"
+#define SCRIPT "(?:test_[\\w-]*|[\\w-]*(?:_test|tests))"
 #define FRAME(path, function) "^ *+File \"(?:[^\"]*[/\\\\])?" path "\\.py\", line \\d++,? in " function
 
 enum { NAMES_TEST = SHAPE_OPENS_RUN | SHAPE_AFTER_OUTPUT };
@@ -131,18 +133,21 @@ const struct shape unittest_shapes[UNITTEST_SHAPE_COUNT] = {
                        .pattern = "^(?:Found \\d++ test\\(s\\)\\.|Destroying test database for alias .*+)$"},
 
     /* Within a run, a test may print a total; the runner's has a rule above it, but for testtools'. */
-    {"unittest.total", SIGN_CLOSING_START, SHAPE_STANDS_ALONE, "^" TOTAL, .follows = UNITTEST(LAST_RULE)},
+    {"unittest.total", SIGN_CLOSING_START, SHAPE_STANDS_ALONE | SHAPE_AFTER_OUTPUT, TOTAL, .follows = UNITTEST(LAST_RULE)},
     {"unittest.total", SIGN_CLOSING_START, .pattern = TOTAL},
-    {"unittest.outcome", SIGN_CLOSING_END, .pattern = "^(?:OK|(?<failed>FAILED)|NO TESTS RAN)(?:" COUNTS ")?$"},
+    {"unittest.outcome", SIGN_CLOSING_END, SHAPE_AFTER_OUTPUT, .pattern = "(?<![A-Z_])(?:OK|(?<failed>FAILED)|NO TESTS RAN)(?:" COUNTS ")?$"},
     {"unittest.outcome", SIGN_CLOSING_END, SHAPE_STANDS_ALONE | SHAPE_FAILED, .pattern = "(?<!\\S)FAILED" COUNTS "$"},
 
     {"django.checks", SIGN_NO_START, SHAPE_STANDS_ALONE | SHAPE_BEFORE_OUTPUT,
      "^(?<why>SystemCheckError: System check identified some issues):$", .follows = &unittest_shapes[DJANGO_SET_UP]},
     {"django.database", SIGN_NO_START, SHAPE_STANDS_ALONE,
      .pattern = "Got an error (?:re)?creating the test database: .*+"},
-    {"unittest.not-installed", SIGN_NO_START, SHAPE_STANDS_ALONE,
-     .pattern = "(?<!\\S)\\S*python[\\w.]*+: No module named '?(?:nose2?|xmlrunner|unittest2)'?$|(?<!\\S)(?:\\S++ line "
-                "\\d++: |\\S++ \\d++: |bash: )(?:nosetests|nose2): (?:command )?not found$"},
+    {"unittest.not-installed", SIGN_NO_START, SHAPE_STANDS_ALONE, .pattern = NO_MODULE("(?:nose2?|xmlrunner|unittest2)")},
+    {"unittest.not-found", SIGN_NO_START, SHAPE_STANDS_ALONE, .pattern = NO_COMMAND("(?:nosetests|nose2)")},
+    {"unittest.usage-error", SIGN_NO_START, SHAPE_STANDS_ALONE,
+     .pattern = "(?<!\\S)\\S++ (?:-m unittest(?: discover)?|test): error: (?<why>unrecognized arguments: .*+)"},
+    {"unittest.no-script", SIGN_NO_START, SHAPE_STANDS_ALONE,
+     .pattern = "(?<!\\S)\\S*?python[\\w.]*+: (?<why>can't open file '(?:[^']*[/\\\\])?" SCRIPT "\\.py'.*+)"},
     {"pytorch.module", SIGN_RUN_NAME,
      .pattern = "^(?:PRINTING LOG FILE of |Test results will be stored in "
                 ".*?python-unittest[\\\\/])(?<name>[\\w./\\\\]++).*+"},
@@ -158,5 +163,5 @@ const struct shape unittest_shapes[UNITTEST_SHAPE_COUNT] = {
      .pattern = FRAME("(?:unittest[/\\\\]main|management[/\\\\]commands[/\\\\]test)", "")},
     /* A test module that is run as a script. */
     {"unittest.script", SIGN_MAIN_FRAME, SHAPE_WEAK | SHAPE_AT_START_UP | SHAPE_FIRST_FRAME,
-     .pattern = FRAME("(?:test_[^\"/\\\\]*|[^\"/\\\\]*(?:_test|tests))", "<module>$")},
+     .pattern = FRAME(SCRIPT, "<module>$")},
 };

@@ -34,7 +34,7 @@ enum unittest_shape {
     ABSLTEST_START,
     GOOGLETEST,
     DJANGO_SET_UP,
-    UNITTEST_SHAPE_COUNT = DJANGO_SET_UP + 15,
+    UNITTEST_SHAPE_COUNT = DJANGO_SET_UP + 18,
 };
 
 extern const struct shape unittest_shapes[UNITTEST_SHAPE_COUNT];
