@@ -33,12 +33,21 @@ static bool is_fitted(struct span row, struct span next)
            piece_seems_over(row, next) || (first_word(row).length && span_equal(first_word(row), first_word(next)));
 }
 
-/* A long word that reaches the edge, with a lone word below it. */
+/* A long word that reaches the edge, with a lone word below it, or one that a dash follows. */
 static bool looks_cut(const struct terminal *terminal, struct span row, struct span next)
 {
     const size_t space = span_find_last_byte(row, ' ');
     return terminal->is_width_shown && (space == NOT_FOUND || space < row.length / 2) &&
-           first_word(next).length == next.length;
+           (first_word(next).length == next.length || span_starts(span_from(next, first_word(next).length), " - "));
+}
+
+/* The end of a word can look like a runner's dots. */
+static size_t find_own_anchor(const struct line_sink *sink, struct span row)
+{
+    size_t letters = 0;
+    while (is_letter(span_at(row, letters)))
+        letters++;
+    return letters == span_trim_end(row).length ? NOT_FOUND : sink_find_whole_anchor(sink, row);
 }
 
 /* Whether `piece` was joined to the rows that are held, or is held with them. */
@@ -46,7 +55,7 @@ static bool continue_rows(struct terminal *terminal, const struct piece *piece, 
 {
     const struct line_sink *const sink = terminal->context->sink;
     struct piece *const first = &terminal->rows[0].piece;
-    const size_t own_anchor = sink_find_whole_anchor(sink, piece->text);
+    const size_t own_anchor = find_own_anchor(sink, piece->text);
     if (!piece->text.length || piece->after_return || (own_anchor != NOT_FOUND && !terminal->is_proved))
         return false;
     const bool was_anchor = sink_find_whole_anchor(sink, buffer_span(&terminal->joined)) != NOT_FOUND;

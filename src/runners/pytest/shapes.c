@@ -106,6 +106,8 @@ const struct shape pytest_shapes[PYTEST_SHAPE_COUNT] = {
     [SUGAR_HEADER] = {"sugar.header", SIGN_HEADER, SHAPE_OPENS_RUN | SHAPE_AFTER_OUTPUT,
                       .pattern = "Test session starts \\(platform: .*, pytest-sugar .*+"},
     [PYTEST_PLATFORM] = {"pytest.platform", SIGN_NONE, 0, "^platform \\S++ -- Python .*+", .follows = PYTEST(HEADER)},
+    /* A message that quotes a session has its header at the end of another line. */
+    [PYTEST_QUOTED_HEADER] = {"pytest.quoted-header", SIGN_HEADER, IN_RUN, .pattern = "^platform \\S++ -- Python .*, pytest-.*+"},
     [PYTEST_ROOT] = {"pytest.rootdir", SIGN_NONE, SHAPE_IN_RUN, .pattern = "^rootdir: (?<root>.*?)(?:, \\w++:.*+)?$"},
     [PYTEST_COLLECTED] =
         {"pytest.collected", SIGN_NONE, SHAPE_IN_RUN,
@@ -180,6 +182,8 @@ const struct shape pytest_shapes[PYTEST_SHAPE_COUNT] = {
                      .pattern = "^" DASH "(?:" DASH ")*+ (?<title>.+) (?:" DASH ")++$"},
     [PYTEST_CAPTURED] = {"pytest.captured", SIGN_CAPTURED, SHAPE_IN_RUN, .pattern = "^-++ Captured .* -++$"},
     [PYTEST_LISTED] = {"pytest.summary", SIGN_SECTION, SHAPE_IN_RUN, "", .find = find_listed},
+    /* As an anchor, it shows where a terminal has wrapped an id. */
+    [PYTEST_LISTED_ELSEWHERE] = {"pytest.summary", SIGN_NONE, .pattern = "^(?:FAILED|ERROR|PASSED|XFAIL|XPASS) \\S+\\.py::.*+"},
     [PYTEST_INTERRUPT] = {"pytest.interrupt", SIGN_PART, SHAPE_OPENS_RUN,
                           .pattern = "(?<!!)!++ (?:KeyboardInterrupt|\\S*?Interrupted: ).*+"},
     [PYTEST_STOP] = {"pytest.stop", SIGN_PART, .pattern = "^!++ .* !++$"},

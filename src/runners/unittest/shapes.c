@@ -5,7 +5,7 @@
 
 #define TOTAL "Ran (?<tests>\\d{1,15})(?: test in | tests in )-?(?<seconds>\\d{1,12}(?:\\.\\d++)?)s$"
 #define COUNTS " \\((?<counts>(?:[A-Za-z_ ]++=\\d{1,15}+(?:, )?){1,12}+)\\)"
-#define SEPARATOR " \\.\\.\\. | \\.\\.\\.$"
+#define SEPARATOR "^\\.\\.\\. | \\.\\.\\. | \\.\\.\\.$"
 #define SCRIPT "(?:test_[\\w-]*|[\\w-]*(?:_test|tests))"
 #define FRAME(path, function) "^ *+File \"(?:[^\"]*[/\\\\])?" path "\\.py\", line \\d++,? in " function
 
