@@ -115,7 +115,8 @@ static void adopt_failed_command(struct envs *envs, size_t env)
 {
     for (; envs->adopted < envs->command_count; envs->adopted++) {
         struct command *command = &envs->commands[envs->adopted];
-        if (!*envs->all[command->env].name && envs->all[command->env].table == envs->all[env].table && command->complaint.line) {
+        if (!*envs->all[command->env].name && envs->all[command->env].table == envs->all[env].table &&
+            command->complaint.line) {
             command->env = env;
             envs->all[env].command_count++;
             return;

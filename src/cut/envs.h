@@ -20,7 +20,7 @@ struct envs {
     struct command *commands;
     size_t command_count;
     size_t command_capacity;
-    size_t adopted; /* those before have found their env, if they ever will */
+    size_t adopted;                /* those before have found their env, if they ever will */
     size_t open[MOST_NESTED_ENVS]; /* commands, outermost first, each of another orchestrator */
     size_t open_count;
     struct run_list runs;

@@ -167,7 +167,8 @@ static struct signs signs_from(const struct pairing *pairing, size_t first, uint
 {
     const bool has_header =
         pairing->header_count && sign_line(pairing, pairing->headers[pairing->header_count - 1])->table == table;
-    return (struct signs){pairing->lines, first ? pairing->signs + first : pairing->signs, pairing->count - first, has_header};
+    return (struct signs){pairing->lines, first ? pairing->signs + first : pairing->signs, pairing->count - first,
+                          has_header};
 }
 
 static void close_run(struct pairing *pairing)

@@ -104,7 +104,8 @@ static struct span without_known_stream(const struct router *router, struct span
 {
     struct envelope_match match;
     for (size_t at = 1; at < LONGEST_PREFIX && (at = span_find(before, at, " ")) != NOT_FOUND; at++)
-        if (envelope_find(router->envelopes, ROWS_INNER, span_from(before, at + 1), &match) && match.stream.length && match.clock.early && !match.rest.length)
+        if (envelope_find(router->envelopes, ROWS_INNER, span_from(before, at + 1), &match) && match.stream.length &&
+            match.clock.early && !match.rest.length)
             return span_head(before, at + 1);
     return before;
 }
@@ -115,7 +116,8 @@ static bool judge(struct learner *learner, bool must_decide)
     struct router *const router = learner->router;
     const struct destination destination = router_locate(router, &waiting_at(learner, learner->judged)->held.piece);
     const size_t start = find_anchor(learner, destination.text);
-    const struct span before = start == NOT_FOUND ? NO_SPAN : without_known_stream(router, span_head(destination.text, start));
+    const struct span before =
+        start == NOT_FOUND ? NO_SPAN : without_known_stream(router, span_head(destination.text, start));
     struct prefix prefix;
     if (destination.takes_prefix && start != NOT_FOUND && span_trim_start(before).length) {
         if (!must_decide && learner->received - learner->judged <= LINES_AROUND)

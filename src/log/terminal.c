@@ -97,7 +97,8 @@ void terminal_read(void *stage, const struct piece *piece)
         return;
     }
     release_rows(terminal);
-    bool may_go_on = columns == terminal->width && columns >= NARROWEST && columns <= WIDEST && !piece->after_return && terminal->rows_alike <= 2 * (size_t)MOST_ROWS;
+    bool may_go_on = columns == terminal->width && columns >= NARROWEST && columns <= WIDEST && !piece->after_return &&
+                     terminal->rows_alike <= 2 * (size_t)MOST_ROWS;
     if (may_go_on && !terminal->is_proved &&
         sink_find_whole_anchor(terminal->context->sink, piece->text) != NOT_FOUND) {
         /* One that ends in a word may go on: an id, after its result. */

@@ -17,7 +17,7 @@ struct terminal {
     const struct piece_context *context;
     size_t width;
     size_t latest_length;
-    size_t rows_alike; /* so many before the latest had its length too */
+    size_t rows_alike;   /* so many before the latest had its length too */
     bool is_width_shown; /* by an anchor that fills it, such as a rule */
     bool is_proved;
     struct held_piece rows[MOST_ROWS]; /* full ones, which the next may continue */

@@ -58,7 +58,7 @@ enum shape_trait {
     SHAPE_STANDS_ALONE = 1 << 8, /* it counts without the closing lines that it usually goes with */
     SHAPE_AT_START_UP = 1 << 9,  /* a frame that the runner leaves before its first test */
     SHAPE_FIRST_FRAME = 1 << 10, /* a frame that counts only as the outermost */
-    SHAPE_MAY_GO_ON = 1 << 11, /* a dump after which the process need not end */
+    SHAPE_MAY_GO_ON = 1 << 11,   /* a dump after which the process need not end */
 };
 
 /* Where a shape stands within a line. */

@@ -147,7 +147,10 @@ static void add_word(struct session *session, size_t test, struct word *word, si
     const bool is_own_word = !is_alone && word->line != NOT_FOUND && (is_marked || !word->outcome.place);
     for (size_t i = name + 1; i < end; i++)
         if (range_line(session->range, i)->role == ROLE_RUNNER)
-            range_mark(session->range, i, i >= word->line && i <= last && (is_alone || (is_own_word && word->outcome.place < WORD_AT_END)) ? ROLE_RESULT : ROLE_OUTPUT,
+            range_mark(session->range, i,
+                       i >= word->line && i <= last && (is_alone || (is_own_word && word->outcome.place < WORD_AT_END))
+                           ? ROLE_RESULT
+                           : ROLE_OUTPUT,
                        record->id);
     range_mark(session->range, name,
                word->line != name                      ? ROLE_TEST_START
@@ -178,8 +181,9 @@ static void add_word(struct session *session, size_t test, struct word *word, si
 static struct word unmarked_word(const struct session *session, size_t name, size_t end)
 {
     const struct range *range = session->range;
-    const bool is_one = range_has_closing(range) && session->percent == NOT_FOUND && name + 1 < end && is_free(range, name + 1) &&
-                        range_line(range, name + 1)->continues && range_skip_blank(range, name + 2, end) == end;
+    const bool is_one = range_has_closing(range) && session->percent == NOT_FOUND && name + 1 < end &&
+                        is_free(range, name + 1) && range_line(range, name + 1)->continues &&
+                        range_skip_blank(range, name + 2, end) == end;
     return (struct word){.outcome.duration = -1, .line = is_one ? name + 1 : NOT_FOUND};
 }
 
@@ -286,7 +290,8 @@ static void read_dots(struct session *session)
         const bool has_marker = dots.marker.is_present && dots.marker.percent != NOT_FOUND;
         const bool names_file = span_ends(dots.file, ".py") && !span_contains(dots.file, " ") &&
                                 (has_begun || session->selected != NOT_FOUND);
-        const bool goes_on = has_marker || (dots.is_clean && i + 1 < session->report && range_line(range, i + 1)->continues);
+        const bool goes_on =
+            has_marker || (dots.is_clean && i + 1 < session->report && range_line(range, i + 1)->continues);
         has_crashed = (has_crashed && !goes_on) || line_sign(range_line(range, i)) == SIGN_CRASH;
         if (has_marker || (!has_crashed && (names_file || (dots.is_clean && !dots.file.length &&
                                                            (has_begun || dots.marker.is_present))))) {

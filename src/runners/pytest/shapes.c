@@ -107,16 +107,17 @@ const struct shape pytest_shapes[PYTEST_SHAPE_COUNT] = {
                       .pattern = "Test session starts \\(platform: .*, pytest-sugar .*+"},
     [PYTEST_PLATFORM] = {"pytest.platform", SIGN_NONE, 0, "^platform \\S++ -- Python .*+", .follows = PYTEST(HEADER)},
     /* A message that quotes a session has its header at the end of another line. */
-    [PYTEST_QUOTED_HEADER] = {"pytest.quoted-header", SIGN_HEADER, IN_RUN, .pattern = "^platform \\S++ -- Python .*, pytest-.*+"},
+    [PYTEST_QUOTED_HEADER] = {"pytest.quoted-header", SIGN_HEADER, IN_RUN,
+                              .pattern = "^platform \\S++ -- Python .*, pytest-.*+"},
     [PYTEST_ROOT] = {"pytest.rootdir", SIGN_NONE, SHAPE_IN_RUN, .pattern = "^rootdir: (?<root>.*?)(?:, \\w++:.*+)?$"},
     [PYTEST_COLLECTED] =
         {"pytest.collected", SIGN_NONE, SHAPE_IN_RUN,
          .pattern = "^(?:collecting \\.\\.\\. )?collected (?<items>\\d++) items?(?: / (?<errors>\\d++) errors?)?"
                     "(?: / (?<deselected>\\d++) deselected)?(?: / (?<skipped>\\d++) skipped)?.*+"},
     /* --lf, and PyTorch's conftest. */
-    [PYTEST_LAST_FAILED] =
-        {"pytest.last-failed", SIGN_NONE, SHAPE_IN_RUN,
-         .pattern = "^(?:run-last-failure: rerun previous \\d++ failures?+(?! first)|stepcurrent: skipping \\d++ already run items).*+"},
+    [PYTEST_LAST_FAILED] = {"pytest.last-failed", SIGN_NONE, SHAPE_IN_RUN,
+                            .pattern = "^(?:run-last-failure: rerun previous \\d++ failures?+(?! first)|stepcurrent: "
+                                       "skipping \\d++ already run items).*+"},
     [XDIST_WORKERS] = {"xdist.workers", SIGN_NONE, SHAPE_IN_RUN,
                        .pattern = "^(?:\\d++ workers? \\[(?=\\d++ item)|gw0 \\[)(?<items>\\d++).*\\]$"},
     [XDIST_START] = {"xdist.start", SIGN_DOTS, SHAPE_OPENS_RUN,
@@ -183,7 +184,8 @@ const struct shape pytest_shapes[PYTEST_SHAPE_COUNT] = {
     [PYTEST_CAPTURED] = {"pytest.captured", SIGN_CAPTURED, SHAPE_IN_RUN, .pattern = "^-++ Captured .* -++$"},
     [PYTEST_LISTED] = {"pytest.summary", SIGN_SECTION, SHAPE_IN_RUN, "", .find = find_listed},
     /* As an anchor, it shows where a terminal has wrapped an id. */
-    [PYTEST_LISTED_ELSEWHERE] = {"pytest.summary", SIGN_NONE, .pattern = "^(?:FAILED|ERROR|PASSED|XFAIL|XPASS) \\S+\\.py::.*+"},
+    [PYTEST_LISTED_ELSEWHERE] = {"pytest.summary", SIGN_NONE,
+                                 .pattern = "^(?:FAILED|ERROR|PASSED|XFAIL|XPASS) \\S+\\.py::.*+"},
     [PYTEST_INTERRUPT] = {"pytest.interrupt", SIGN_PART, SHAPE_OPENS_RUN,
                           .pattern = "(?<!!)!++ (?:KeyboardInterrupt|\\S*?Interrupted: ).*+"},
     [PYTEST_STOP] = {"pytest.stop", SIGN_PART, .pattern = "^!++ .* !++$"},
@@ -193,8 +195,9 @@ const struct shape pytest_shapes[PYTEST_SHAPE_COUNT] = {
                                   .pattern = "^(?<why>Tests pass, but maximum allowed warnings exceeded.*+)"},
     [COV_FAILURE] = {"cov.failure", SIGN_NONE, SHAPE_AFTER_OUTPUT,
                      .pattern = "ERROR: (?<why>Coverage failure: total of .*+)"},
-    [COV_VERDICT] = {"cov.verdict", SIGN_NONE, .pattern = "^FAIL (?<why>Required test coverage of (?<required>[\\d.]++)% not reached"
- "(?:\\. Total coverage: (?<total>[\\d.]++)%)?.*+)"},
+    [COV_VERDICT] = {"cov.verdict", SIGN_NONE,
+                     .pattern = "^FAIL (?<why>Required test coverage of (?<required>[\\d.]++)% not reached"
+                                "(?:\\. Total coverage: (?<total>[\\d.]++)%)?.*+)"},
     [COV_NEW_VERSION] = {"cov.version", SIGN_NONE, SHAPE_IN_RUN, .pattern = "^plugins:.* cov-(?:[6-9]|\\d\\d)\\..*+"},
     [FLAKY_ATTEMPT] = {"flaky.attempt", SIGN_NONE, SHAPE_IN_RUN,
                        .pattern =

@@ -101,7 +101,8 @@ static bool walk_sign(struct walk *walk, const struct signs *before, size_t at, 
     const enum sign sign = line_sign(line);
     const struct span text = signs_text(before, at);
     const bool is_full = walk->has_progress && walk->letters >= walk->total;
-    const bool is_joined = sign == SIGN_DOTS && walk->has_progress && lines_at(before->lines, before->indexes[at] + 1)->continues;
+    const bool is_joined =
+        sign == SIGN_DOTS && walk->has_progress && lines_at(before->lines, before->indexes[at] + 1)->continues;
     if (walk->after_other && !sign_opens_output(sign) && walk->later != SIGN_DOTS && !is_joined)
         return line_has_trait(line, SHAPE_WEAK);
     /* A blank line within the text of an exception. */

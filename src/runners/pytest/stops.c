@@ -89,7 +89,8 @@ void pytest_read_thresholds(struct session *session)
     for (size_t i = range->start; i < range->closing; i++) {
         const struct shape *const shape =
             lines_have(range->lines, i) && range_line(range, i)->role <= ROLE_OUTPUT ? range_shape(range, i) : NULL;
-        is_new_cov |= shape == &pytest_shapes[COV_NEW_VERSION] || (shape == PYTEST(PART) && span_contains(range_text(range, i), " tests coverage "));
+        is_new_cov |= shape == &pytest_shapes[COV_NEW_VERSION] ||
+                      (shape == PYTEST(PART) && span_contains(range_text(range, i), " tests coverage "));
         if (shape == PYTEST(TOO_MANY_WARNINGS) || shape == &pytest_shapes[COV_FAILURE] ||
             (shape == &pytest_shapes[COV_VERDICT] && !(is_new_cov && may_round_up(session, i)))) {
             run_fail(builder->assembly, builder->run, range_line(range, i)->number, builder_group(builder, i, "why"));

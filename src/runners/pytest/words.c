@@ -61,7 +61,9 @@ static size_t meaning_of(struct session *session, struct span word)
     size_t fits = 0;
     for (size_t other = 0; other < STATUS_COUNT; other++) {
         /* Without a marker after it, it may be output: unless it has taken the place of pytest's own word. */
-        const bool is_denied = (session->percent == NOT_FOUND && !session->is_parallel && session->found[other]) || (status_is_bad((enum tg_status)other) && (session->bad_ids.count || session->bad_titles.count));
+        const bool is_denied =
+            (session->percent == NOT_FOUND && !session->is_parallel && session->found[other]) ||
+            (status_is_bad((enum tg_status)other) && (session->bad_ids.count || session->bad_titles.count));
         if (session->counts.statuses[other] == session->found[other] + count && !is_denied && !fits++)
             status = other;
     }

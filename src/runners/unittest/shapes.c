@@ -133,16 +133,19 @@ const struct shape unittest_shapes[UNITTEST_SHAPE_COUNT] = {
                        .pattern = "^(?:Found \\d++ test\\(s\\)\\.|Destroying test database for alias .*+)$"},
 
     /* Within a run, a test may print a total; the runner's has a rule above it, but for testtools'. */
-    {"unittest.total", SIGN_CLOSING_START, SHAPE_STANDS_ALONE | SHAPE_AFTER_OUTPUT, TOTAL, .follows = UNITTEST(LAST_RULE)},
+    {"unittest.total", SIGN_CLOSING_START, SHAPE_STANDS_ALONE | SHAPE_AFTER_OUTPUT, TOTAL,
+     .follows = UNITTEST(LAST_RULE)},
     {"unittest.total", SIGN_CLOSING_START, .pattern = TOTAL},
-    {"unittest.outcome", SIGN_CLOSING_END, SHAPE_AFTER_OUTPUT, .pattern = "(?<![A-Z_])(?:OK|(?<failed>FAILED)|NO TESTS RAN)(?:" COUNTS ")?$"},
+    {"unittest.outcome", SIGN_CLOSING_END, SHAPE_AFTER_OUTPUT,
+     .pattern = "(?<![A-Z_])(?:OK|(?<failed>FAILED)|NO TESTS RAN)(?:" COUNTS ")?$"},
     {"unittest.outcome", SIGN_CLOSING_END, SHAPE_STANDS_ALONE | SHAPE_FAILED, .pattern = "(?<!\\S)FAILED" COUNTS "$"},
 
     {"django.checks", SIGN_NO_START, SHAPE_STANDS_ALONE | SHAPE_BEFORE_OUTPUT,
      "^(?<why>SystemCheckError: System check identified some issues):$", .follows = &unittest_shapes[DJANGO_SET_UP]},
     {"django.database", SIGN_NO_START, SHAPE_STANDS_ALONE,
      .pattern = "Got an error (?:re)?creating the test database: .*+"},
-    {"unittest.not-installed", SIGN_NO_START, SHAPE_STANDS_ALONE, .pattern = NO_MODULE("(?:nose2?|xmlrunner|unittest2)")},
+    {"unittest.not-installed", SIGN_NO_START, SHAPE_STANDS_ALONE,
+     .pattern = NO_MODULE("(?:nose2?|xmlrunner|unittest2)")},
     {"unittest.not-found", SIGN_NO_START, SHAPE_STANDS_ALONE, .pattern = NO_COMMAND("(?:nosetests|nose2)")},
     {"unittest.usage-error", SIGN_NO_START, SHAPE_STANDS_ALONE,
      .pattern = "(?<!\\S)\\S++ (?:-m unittest(?: discover)?|test): error: (?<why>unrecognized arguments: .*+)"},

@@ -25,7 +25,8 @@ static bool leads_to_test(struct span text)
 size_t docstring_rest(struct span text)
 {
     /* A terminal can break a line at the space before them. */
-    const bool is_wrapped = span_starts(text, "... ") && result_read(span_from(text, strlen("... "))).place == RESULT_ALONE;
+    const bool is_wrapped =
+        span_starts(text, "... ") && result_read(span_from(text, strlen("... "))).place == RESULT_ALONE;
     const size_t first = is_wrapped ? strlen("... ") : after_separator(text, 0);
     size_t at = first;
     for (int tries = 0; tries < MOST_SEPARATORS_TRIED && at != NOT_FOUND; tries++, at = after_separator(text, at - 1)) {
