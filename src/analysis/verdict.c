@@ -38,6 +38,13 @@ static bool stopped_at_collection(const struct tg_run *run)
     return run->runner->collects && !run->unnamed;
 }
 
+/* A module that skips itself is counted, but is no test: pytest then exits 5. */
+static bool skipped_only_files(const struct tg_run *run)
+{
+    return run->runner->collects && run->declared && run->unnamed_group_count == 1 && !run->unnamed_groups->file &&
+           run->unnamed_groups->status == TG_SKIPPED;
+}
+
 static bool hides_failures(const struct tg_run *run, struct red_tests red)
 {
     const size_t named = red.named + run->retried;
@@ -99,7 +106,8 @@ struct verdict verdict_of_run(const tg_options *options, const struct tg_run *ru
     } else if (verdict.doubt) {
         verdict.value = TG_VERDICT_UNKNOWN;
         verdict.reason = verdict.doubt;
-    } else if (run->test_count || run->unselected_count || run->unnamed || run->retried || run_lacks_tests(run)) {
+    } else if (run->test_count || run->unselected_count || (run->unnamed && !skipped_only_files(run)) || run->retried ||
+               run_lacks_tests(run)) {
         verdict.value = TG_VERDICT_PASSED;
     }
     return verdict;

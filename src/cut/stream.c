@@ -239,6 +239,8 @@ static void close_stream(void *state, const struct stream_end *end)
         hold_end_stretch(&stream->hold, &(struct held_line){.shape = NULL}, NO_SPAN);
         read_held(stream, stream->hold.lines.count, end->kind == END_QUIET && !stream->is_reread ? &cutter->end : end);
         envs_conclude(&stream->envs, cutter);
+        if (end->kind == END_UNCOLLECTED && stream->latest.run && !stream->latest.run->doubt)
+            stream->latest.run->doubt = "the CI system stopped collecting the log, so later runs may be missing";
         if (end->kind != END_QUIET)
             cutter_note_failure(cutter, end->reason, end->line);
     }

@@ -1,5 +1,29 @@
-/* Holding the reports that were found against the closing line, and counting the tests that nothing names. */
+/* The closing counts: reading them, holding the results against them, and counting the tests that nothing names. */
 #include "runners/pytest/plugins/plugins.h"
+
+struct counts pytest_counts(struct assembly *assembly, const struct range *range)
+{
+    /* Whether a subtest's failure or skip counts under a word of its own depends on the version. */
+    static const struct count_meaning meanings[] = {{"passed", TG_PASSED},
+                                                    {"failed", TG_FAILED},
+                                                    {"error", TG_ERRORED},
+                                                    {"errors", TG_ERRORED},
+                                                    {"skipped", TG_SKIPPED},
+                                                    {"xfailed", TG_XFAILED},
+                                                    {"xpassed", TG_XPASSED},
+                                                    {"subtests failed", TG_FAILED},
+                                                    {"subtests skipped", TG_SKIPPED},
+                                                    {"subtests xfailed", TG_XFAILED},
+                                                    {"subtests xpassed", TG_XPASSED},
+                                                    {NULL, TG_PASSED}};
+    struct counts counts = counts_read(assembly, range, meanings);
+    for (struct count_word *word = counts.words; word < counts.words + counts.word_count; word++)
+        word->word = span_is(word->word, "errors")    ? span_of("error")
+                     : span_is(word->word, "warning") ? span_of("warnings")
+                                                      : word->word;
+    counts.has_failed = counts_bad(&counts);
+    return counts;
+}
 
 bool pytest_is_unknown_count(struct span word)
 {
@@ -130,6 +154,12 @@ static void add_unnamed_by_file(struct session *session, size_t unnamed)
                            !session->death.dots_are_mixed && remove_named(session);
     for (size_t i = 0; has_files && i < session->file_count * STATUS_COUNT; i++)
         total += session->files[i / STATUS_COUNT].statuses[i % STATUS_COUNT];
+    const bool skipped_only_files =
+        session->style == STYLE_UNKNOWN && !builder->test_count && unnamed == session->counts.statuses[TG_SKIPPED];
+    if (skipped_only_files) {
+        builder_add_unnamed(builder, NULL, TG_SKIPPED, unnamed);
+        return;
+    }
     if (!has_files || total != unnamed) {
         builder->run->unnamed = unnamed;
         return;

@@ -4,6 +4,9 @@
 
 #include "base/buffer.h"
 
+/* Parameters can hold any text, so an id may end at several places in a line. */
+enum { MOST_SPLITS_TRIED = 64 };
+
 /* The text before the first "::", if that could be a path. It may hold spaces. */
 bool node_path(struct span text, struct span *path);
 

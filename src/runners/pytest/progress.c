@@ -123,7 +123,9 @@ static size_t read_wrapped_reason(struct session *session, struct word *word, si
         return word->line;
     struct buffer reason = {0};
     buffer_set(&reason, outcome->reason);
-    for (bool is_last = false; !is_last && i < to && reason.length < LONGEST_WRAPPED_REASON; i++) {
+    for (bool is_last = false;
+         !is_last && i < to && !range_line(session->range, i)->has_failed && reason.length < LONGEST_WRAPPED_REASON;
+         i++) {
         struct span text = range_text(session->range, i);
         struct span words = text;
         word->marker = marker_chop(&words);
@@ -191,12 +193,26 @@ static struct word unmarked_word(const struct session *session, size_t name, siz
 static bool goes_on_at(struct session *session, struct span id, size_t index)
 {
     struct result_line line;
-    if (index == session->report || !result_line_read(range_text(session->range, index), &line) ||
+    if (index == session->first_part || !result_line_read(range_text(session->range, index), &line) ||
         !span_equal(line.id, id))
         return false;
-    const struct outcome outcome =
-        line.outcome.place || index + 1 == session->report ? line.outcome : word_at(session->range, index + 1).outcome;
+    const struct outcome outcome = line.outcome.place || index + 1 == session->first_part
+                                       ? line.outcome
+                                       : word_at(session->range, index + 1).outcome;
     return outcome.place >= WORD_AT_START && (outcome.kind == REPORT_OF_SUBTEST || outcome.status <= TG_FAILED);
+}
+
+/* Of a line that repeats the last id. A plugin's word there is for the teardown, unless it holds another of pytest's.
+ */
+static struct outcome likely_outcome(struct session *session, const struct word *first, size_t end)
+{
+    struct word word = find_word(session, NOT_FOUND, first, end);
+    if (word.line == NOT_FOUND || word.outcome.place)
+        return word.outcome;
+    if (!outcome_find_word(range_text(session->range, word.line), &word.outcome))
+        word.outcome.status = TG_ERRORED;
+    word.outcome.place = WORD_WITHIN;
+    return word.outcome;
 }
 
 static void read_verbose(struct session *session)
@@ -204,10 +220,10 @@ static void read_verbose(struct session *session)
     struct range *range = session->range;
     struct span earlier_id = NO_SPAN;
     size_t index = range->start;
-    while (index < session->report && !names_test(range, index))
+    while (index < session->first_part && !names_test(range, index))
         index++;
-    for (size_t end; index < session->report; index = end) {
-        for (end = index + 1; end < session->report && !names_test(range, end);)
+    for (size_t end; index < session->first_part; index = end) {
+        for (end = index + 1; end < session->first_part && !names_test(range, end);)
             end++;
         struct result_line line;
         const struct span text = nbval_mend(session, index);
@@ -220,7 +236,7 @@ static void read_verbose(struct session *session)
         const bool may_be_output = line.outcome.place != WORD_ALONE ||
                                    (!line.marker.is_present && session->percent == NOT_FOUND && index + 1 < end);
         const struct outcome likely =
-            may_be_output && test != NOT_FOUND ? find_word(session, NOT_FOUND, &word, end).outcome : word.outcome;
+            may_be_output && test != NOT_FOUND ? likely_outcome(session, &word, end) : word.outcome;
         test = pytest_test_for(session, test, line.id, &likely, index);
         if (test == NOT_FOUND)
             break;
@@ -241,7 +257,7 @@ static void read_verbose(struct session *session)
         session->death.from = (is_sure ? word.line : index) + 1;
         earlier_id = line.id;
         if (!session->builder->section_count ||
-            session->builder->sections[session->builder->section_count - 1].heading > session->report)
+            session->builder->sections[session->builder->section_count - 1].heading > session->first_part)
             range_release(range, index);
     }
 }
@@ -275,7 +291,7 @@ static void read_dots(struct session *session)
 {
     const struct range *range = session->range;
     bool has_crashed = false;
-    for (size_t i = range->start; i < session->report; i++) {
+    for (size_t i = range->start; i < session->first_part; i++) {
         const struct shape *const shape = range_shape(range, i);
         const struct span text = range_text(range, i);
         session->death.dots_are_mixed |= range_quotes(range, i);
@@ -291,7 +307,7 @@ static void read_dots(struct session *session)
         const bool names_file = span_ends(dots.file, ".py") && !span_contains(dots.file, " ") &&
                                 (has_begun || session->selected != NOT_FOUND);
         const bool goes_on =
-            has_marker || (dots.is_clean && i + 1 < session->report && range_line(range, i + 1)->continues);
+            has_marker || (dots.is_clean && i + 1 < session->first_part && range_line(range, i + 1)->continues);
         has_crashed = (has_crashed && !goes_on) || line_sign(range_line(range, i)) == SIGN_CRASH;
         if (has_marker || (!has_crashed && (names_file || (dots.is_clean && !dots.file.length &&
                                                            (has_begun || dots.marker.is_present))))) {
@@ -308,13 +324,13 @@ void pytest_read_progress(struct session *session)
 {
     const struct range *range = session->range;
     size_t first = range->start;
-    while (first < session->report && !names_test(range, first) &&
+    while (first < session->first_part && !names_test(range, first) &&
            (range_sign(range, first) != SIGN_DOTS || range_shape(range, first) == &pytest_shapes[XDIST_START] ||
             (range_shape(range, first) == PYTEST(FILE_DOTS) && session->selected == NOT_FOUND)))
         first++;
     if (session->is_sugar) {
         sugar_read_progress(session);
-    } else if (first == session->report || !names_test(range, first)) {
+    } else if (first == session->first_part || !names_test(range, first)) {
         read_dots(session);
     } else {
         session->style = STYLE_VERBOSE;

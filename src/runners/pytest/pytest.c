@@ -1,4 +1,4 @@
-/* A session is read from its end: the closing line, then the report with its sections and its summary, and only then
+/* A session is read from its end: the closing line, then the parts with their sections and the summary, and only then
  * the progress, in which any word may be a test's output. */
 #include "runners/pytest/pytest.h"
 
@@ -68,18 +68,18 @@ static void blame_running_tests(struct session *session)
 {
     struct builder *builder = session->builder;
     struct death *death = &session->death;
-    const bool has_report = session->report < session->range->end;
+    const bool has_parts = session->first_part < session->range->end;
     struct frame frame;
     if (session->style != STYLE_VERBOSE) {
-        if (!has_report)
+        if (!has_parts)
             blame_test_in_dump(session);
     } else if (session->is_parallel) {
         for (size_t i = 0; i < session->named && !session->is_sugar; i++)
             if (builder->tests[i] && !session->executions[i].has_result && !status_is_bad(builder->tests[i]->status))
                 death_blame(builder, death, i, false);
-    } else if (session->running != NOT_FOUND && (!has_report || !session->executions[session->running].has_result)) {
+    } else if (session->running != NOT_FOUND && (!has_parts || !session->executions[session->running].has_result)) {
         death_blame(builder, death, session->running, false);
-    } else if (session->last != NOT_FOUND && !has_report && death_find_test(builder, death, &frame)) {
+    } else if (session->last != NOT_FOUND && !has_parts && death_find_test(builder, death, &frame)) {
         death_blame(builder, death, session->last,
                     builder->tests[session->last]->status == TG_FAILED &&
                         !session->executions[session->last].has_subtests);
@@ -92,7 +92,7 @@ static bool conclude_death(struct session *session)
     struct builder *builder = session->builder;
     struct death *death = &session->death;
     const bool has_closing = range_has_closing(session->range);
-    const bool has_report = session->report < session->range->end;
+    const bool has_parts = session->first_part < session->range->end;
     bool has_any = session->has_header || has_closing || death->interrupt.length || session->style == STYLE_DOTS;
     for (size_t i = 0; i < builder->test_count; i++)
         has_any |= builder->tests[i] && session->executions[i].has_report;
@@ -101,12 +101,12 @@ static bool conclude_death(struct session *session)
     if (has_closing || session->style == STYLE_VERBOSE)
         memset(death->dots, 0, sizeof death->dots);
     builder->run->declared_failure |= death->dots[TG_FAILED] || death->dots[TG_ERRORED];
-    death->to = session->report;
+    death->to = session->first_part;
     death->from =
-        death->from < death->to && (!has_report || death->interrupt.length || has_closing) ? death->from : death->to;
-    death->is_certain = session->has_header || (session->style == STYLE_DOTS && !has_report && session->percent < 100);
+        death->from < death->to && (!has_parts || death->interrupt.length || has_closing) ? death->from : death->to;
+    death->is_certain = session->has_header || (session->style == STYLE_DOTS && !has_parts && session->percent < 100);
     death->has_reached_end =
-        !session->has_header && (session->percent == 100 || (has_report && session->style == STYLE_DOTS));
+        !session->has_header && (session->percent == 100 || (has_parts && session->style == STYLE_DOTS));
     blame_running_tests(session);
     death_conclude(builder, death);
     if (builder->run->state == TG_UNVERIFIED && death->has_reached_end)
@@ -145,7 +145,7 @@ static bool read_run(struct builder *builder)
                               .last = NOT_FOUND,
                               .death.from = range->start};
     read_preamble(&session);
-    pytest_read_report(&session);
+    pytest_read_parts(&session);
     pytest_read_summary(&session);
     pytest_read_progress(&session);
     session.named = builder->test_count;

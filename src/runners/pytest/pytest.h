@@ -12,16 +12,16 @@
 #include "runners/pytest/shapes.h"
 #include "runners/runner.h"
 
-/* The parts of the report, in the order in which they are printed. */
+/* What follows the progress, under "==== title ====", in the order in which it is printed. */
 enum part { PART_NONE, PART_RERUNS, PART_ERRORS, PART_FAILURES, PART_PASSES, PART_DURATIONS, PART_SUMMARY, PART_OTHER };
 
-/* For section.kind. The first four are also what a report can promise. */
+/* For section.kind: one of the first four, which are also what a report can promise, and any of the last three. */
 enum section_kind {
     SECTION_FAILURE,
     SECTION_ERROR,
     SECTION_RETRY,
     SECTION_PASS,
-    SECTION_KINDS = 3,
+    SECTION_KIND_BITS = 3,
     AT_SETUP = 1 << 2,
     AT_TEARDOWN = 1 << 3,
     OF_FILE = 1 << 4
@@ -69,7 +69,7 @@ struct session {
     struct builder *builder;
     struct range *range;
     struct counts counts;
-    size_t report; /* its first line; where the closing lines start if there is none */
+    size_t first_part; /* the line that ends the progress; where the closing lines start if there is no part */
 
     /* Before the tests. */
     bool has_header;
@@ -80,7 +80,7 @@ struct session {
     size_t selected;                /* tests to be run, or NOT_FOUND */
     size_t collected[STATUS_COUNT]; /* files that were skipped or failed to import */
 
-    /* The report. */
+    /* The parts. */
     bool is_stopped;    /* before its last test */
     size_t plugin_stop; /* the line on which a plugin said why, or 0 */
     bool has_main_parts;
@@ -119,11 +119,10 @@ struct session {
 
 /* start.c */
 struct run_start pytest_find_start(struct assembly *assembly, const struct signs *before, const struct range *range);
-struct counts pytest_counts(struct assembly *assembly, const struct range *range);
 
-/* report.c: finds the parts and their sections. */
+/* parts.c: finds the parts and their sections. */
 enum part pytest_part_of(struct span text);
-void pytest_read_report(struct session *session);
+void pytest_read_parts(struct session *session);
 /* `title` is without its rule. NULL when memory runs out. */
 struct section *pytest_add_section(struct session *session, size_t heading, struct span title, enum part part);
 /* The title without "ERROR at setup of" and the like; and without a subtest's description too, unless `is_whole`. */
@@ -139,7 +138,7 @@ void pytest_read_summary(struct session *session);
 void pytest_add_listed(struct session *session, const struct listed *listed);
 void pytest_apply_summary(struct session *session);
 
-/* lists.c: the reasons for skips, and --durations. */
+/* skips.c and durations.c */
 void pytest_complete_skips(struct session *session);
 void pytest_read_durations(struct session *session);
 
@@ -151,7 +150,7 @@ size_t pytest_test_for(struct session *session, size_t earlier, struct span id, 
 void pytest_note_file(struct session *session, struct span file);
 void pytest_note_marker(struct session *session, const struct marker *marker);
 
-/* reports.c: tests, and the reports of each. The first returns the test's index, or NOT_FOUND. */
+/* tests.c: tests, and the reports of each. The first returns the test's index, or NOT_FOUND. */
 size_t pytest_add_test(struct session *session, struct span id, size_t index);
 void pytest_add_report(struct session *session, size_t test, const struct outcome *outcome, size_t index);
 struct tg_test *pytest_add_attempt(struct session *session, size_t test, size_t index);
@@ -165,14 +164,15 @@ void pytest_settle_own_words(struct session *session);
 /* titles.c: gives each section its test. Where nothing else names a failure, its title does. */
 void pytest_match_sections(struct session *session);
 
-/* counts.c: holds all against the closing line. */
+/* counts.c: reads the closing line, and holds all against it. */
+struct counts pytest_counts(struct assembly *assembly, const struct range *range);
 void pytest_compare(struct session *session);
 bool pytest_is_unknown_count(struct span word);
 void pytest_count_dots_as_unnamed(struct session *session);
 
 static inline enum section_kind section_kind_of(const struct section *section)
 {
-    return (enum section_kind)(section->kind & SECTION_KINDS);
+    return (enum section_kind)(section->kind & SECTION_KIND_BITS);
 }
 
 #endif

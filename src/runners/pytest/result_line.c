@@ -2,8 +2,6 @@
 
 #include "runners/pytest/node.h"
 
-enum { MOST_SPLITS_TRIED = 64 };
-
 /* Whether what looks like a reason ends within the id, as in "test_a[] SKIPPED (x)] PASSED". */
 static bool closes_parameters(struct span reason)
 {

@@ -2,9 +2,9 @@
 
 #include "runners/not_found.h"
 #include "runners/pytest/dots.h"
-#include "runners/pytest/listed.h"
 #include "runners/pytest/node.h"
 #include "runners/pytest/plugins/plugins.h"
+#include "runners/pytest/summary_line.h"
 
 #define RULED(title) "(?<!=)=++ " title " =++"
 #define DASH "\xE2\x80\x95"
@@ -17,7 +17,7 @@
     HAS_FAILURE "(?:no tests ran|(?<counts>(?:(?:no|\\d++(?:/\\d++)?) tests? collected(?: \\(\\d++ "                   \
                 "deselected\\))?|\\d{1,15} " first ")(?:, \\d{1,15} [A-Za-z][\\w -]*?){0,20}?))"
 #define ANY_WORD "[A-Za-z][\\w -]*?"
-#define OWN_WORD                                                                                                       \
+#define PYTESTS_WORD                                                                                                   \
     "(?:failed|passed|skipped|deselected|xfailed|xpassed|(?:pytest-)?warnings?|errors?|rerun|subtests \\w++)"
 #define SECONDS " in -?(?<seconds>\\d{1,12}(?:\\.\\d++)?)(?:s| seconds)(?: \\([^)]*+\\))?"
 
@@ -84,8 +84,8 @@ static const struct shape *find_file_dots(struct span text, struct extent *exten
 static const struct shape *find_listed(struct span text, struct extent *extent)
 {
     (void)extent;
-    struct listed_line line;
-    return listed_line_read(text, &line) ? PYTEST(LISTED) : NULL;
+    struct summary_line line;
+    return summary_line_read(text, &line) ? PYTEST(LISTED) : NULL;
 }
 
 static const struct shape *find_result(struct span text, struct extent *extent)
@@ -155,7 +155,7 @@ const struct shape pytest_shapes[PYTEST_SHAPE_COUNT] = {
     [PYTEST_QUIET_CLOSING] = {"pytest.closing", SIGN_CLOSING,
                               .pattern =
                                   "(?=[\\dn])(?:^|(?<= )(?<![\\w,] |Failed: )(?!(?<=: )\\d++ errors? in))" COUNTS(
-                                      OWN_WORD) SECONDS "$"},
+                                      PYTESTS_WORD) SECONDS "$"},
     /* Those of pytest-sugar and pytest-pretty have one count a line, and nothing marks their end. */
     [PYTEST_RESULTS] = {"pytest.results", SIGN_CLOSING_START, SHAPE_NEEDS_HEADER | SHAPE_STANDS_ALONE,
                         .pattern = "Results \\((?<seconds>[\\d.]++)s(?: \\([\\d:]++\\))?\\):$"},

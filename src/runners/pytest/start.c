@@ -1,40 +1,16 @@
-/* Where a session without a header starts, as under -q. Walking back from its closing line come the parts of its
- * report, each once and in order, and then as many dots as that line counts. */
+/* Where a session without a header starts, as under -q. Walking back from its closing line come its parts,
+ * each once and in order, and then as many dots as that line counts. */
 #include "runners/pytest/dots.h"
 #include "runners/pytest/pytest.h"
 
 /* So far from the last sign of the session, no more of it is looked for. */
 enum { MOST_SIGNS_OF_OTHERS = 1000 };
 
-struct counts pytest_counts(struct assembly *assembly, const struct range *range)
-{
-    /* Whether a subtest's failure or skip counts under a word of its own depends on the version. */
-    static const struct count_meaning meanings[] = {{"passed", TG_PASSED},
-                                                    {"failed", TG_FAILED},
-                                                    {"error", TG_ERRORED},
-                                                    {"errors", TG_ERRORED},
-                                                    {"skipped", TG_SKIPPED},
-                                                    {"xfailed", TG_XFAILED},
-                                                    {"xpassed", TG_XPASSED},
-                                                    {"subtests failed", TG_FAILED},
-                                                    {"subtests skipped", TG_SKIPPED},
-                                                    {"subtests xfailed", TG_XFAILED},
-                                                    {"subtests xpassed", TG_XPASSED},
-                                                    {NULL, TG_PASSED}};
-    struct counts counts = counts_read(assembly, range, meanings);
-    for (struct count_word *word = counts.words; word < counts.words + counts.word_count; word++)
-        word->word = span_is(word->word, "errors")    ? span_of("error")
-                     : span_is(word->word, "warning") ? span_of("warnings")
-                                                      : word->word;
-    counts.has_failed = counts_bad(&counts);
-    return counts;
-}
-
 struct walk {
     const struct counts *counts;
     bool is_closed;
-    bool is_quiet; /* so it prints neither ids nor files, which a session around it may */
-    size_t total;  /* of reports, or NOT_FOUND */
+    bool is_within_other; /* a session with a header is open, whose ids and files this quiet one cannot have printed */
+    size_t total;         /* of reports, or NOT_FOUND */
     size_t start;
     enum part first_part; /* PART_OTHER until there is one whose order is fixed */
     size_t letters;
@@ -53,7 +29,9 @@ static bool walk_part(struct walk *walk, struct span text, size_t index)
     const bool is_fixed = part == PART_ERRORS || part == PART_FAILURES || part == PART_PASSES || part == PART_SUMMARY;
     const bool is_denied = walk->is_closed && ((part == PART_ERRORS && !walk->counts->statuses[TG_ERRORED]) ||
                                                (part == PART_FAILURES && !walk->counts->statuses[TG_FAILED]));
-    if (walk->has_progress || is_denied || (is_fixed && part >= walk->first_part + (part == PART_PASSES)))
+    /* Several titles count as PART_PASSES. */
+    const bool is_in_order = !is_fixed || part < walk->first_part || (part == PART_PASSES && part == walk->first_part);
+    if (walk->has_progress || is_denied || !is_in_order)
         return false;
     walk->first_part = is_fixed ? part : walk->first_part;
     walk->has_sections |= is_fixed && part != PART_SUMMARY;
@@ -176,7 +154,8 @@ struct run_start pytest_find_start(struct assembly *assembly, const struct signs
         if (sign == SIGN_CRASH)
             walk_dump(&walk, range, before->indexes[at]);
         /* Whatever was taken so far without any dots is the report of the session around it. */
-        if (walk.is_quiet && walk.is_closed && line->table == range->table && is_loud(before, at) && !walk.has_titles) {
+        if (walk.is_within_other && walk.is_closed && line->table == range->table && is_loud(before, at) &&
+            !walk.has_titles) {
             const bool is_own =
                 walk.has_progress && (walk.letters >= walk.total || line_sign(line) == SIGN_TEST || !walk.has_sections);
             const size_t child =

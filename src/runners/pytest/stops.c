@@ -1,7 +1,7 @@
 /* "!!!! KeyboardInterrupt !!!!" and its like, INTERNALERROR, and the thresholds for coverage and warnings. */
 #include "runners/pytest/pytest.h"
 
-static struct span title_at(const struct session *session, size_t index)
+static struct span stop_title(const struct session *session, size_t index)
 {
     return rule_title(range_text(session->range, index), '!');
 }
@@ -25,7 +25,7 @@ bool pytest_is_stop(const struct session *session, size_t index)
     const struct shape *const shape = range_shape(range, index);
     if (shape != PYTEST(INTERRUPT) && shape != PYTEST(STOP))
         return shape == PYTEST(INTERNAL_ERROR) && index < range->end;
-    const struct span title = title_at(session, index);
+    const struct span title = stop_title(session, index);
     if (index > range->start && index < range->end && range_quotes(range, index - 1) &&
         sign_is_closing(line_sign(range_line(range, index - 1))) &&
         range_skip_blank(range, index + 1, range->closing) < range->closing && !is_orderly(title) &&
@@ -54,7 +54,7 @@ void pytest_read_stop(struct session *session, size_t index)
     const struct shape *const shape = range_shape(session->range, index);
     if (shape != PYTEST(INTERRUPT) && shape != PYTEST(STOP) && shape != PYTEST(INTERNAL_ERROR))
         return;
-    const struct span title = title_at(session, index);
+    const struct span title = stop_title(session, index);
     session->is_stopped = session->builder->run->stopped_early = true;
     range_mark(session->range, index, is_orderly(title) ? ROLE_RUNNER : ROLE_RUN_FAILURE, NULL);
     if (is_orderly(title) || session->death.interrupt.length)
@@ -85,7 +85,7 @@ void pytest_read_thresholds(struct session *session)
     bool is_new_cov = false;
     if (session->plugin_stop)
         run_fail(builder->assembly, builder->run, range_line(range, session->plugin_stop)->number,
-                 title_at(session, session->plugin_stop));
+                 stop_title(session, session->plugin_stop));
     for (size_t i = range->start; i < range->closing; i++) {
         const struct shape *const shape =
             lines_have(range->lines, i) && range_line(range, i)->role <= ROLE_OUTPUT ? range_shape(range, i) : NULL;

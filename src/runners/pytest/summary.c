@@ -1,11 +1,11 @@
 /* The short summary. It says which tests are red, gives their messages, and names them where the progress does not. */
 #include "base/memory.h"
 #include "runners/pytest/failure.h"
-#include "runners/pytest/listed.h"
 #include "runners/pytest/node.h"
 #include "runners/pytest/plugins/plugins.h"
+#include "runners/pytest/summary_line.h"
 
-enum { MOST_SPLITS_TRIED = 16, LONGEST_DETAILS = 2048 };
+enum { LONGEST_DETAILS = 2048 };
 
 void pytest_add_listed(struct session *session, const struct listed *listed)
 {
@@ -35,7 +35,7 @@ static void split_id(struct session *session, struct listed *listed)
             (session->builder->test_count && builder_find(session->builder, span_head(text, at)) != NOT_FOUND))
             length = at;
     }
-    listed->id = span_head(text, length == NOT_FOUND ? listed_id_length(text) : length);
+    listed->id = span_head(text, length == NOT_FOUND ? summary_line_id_length(text) : length);
     listed->message = span_from(text, listed->id.length);
 }
 
@@ -55,10 +55,10 @@ static size_t read_listed(struct session *session, size_t index)
 {
     enum { MOST_LINES = 8 };
     const struct range *range = session->range;
-    struct listed_line line;
+    struct summary_line line;
     const struct span text = range_text(range, index);
     /* A cut line may end within the id. */
-    if (!listed_line_read(text, &line) ||
+    if (!summary_line_read(text, &line) ||
         (range_line(range, index)->is_unfinished && !span_contains(text, " - ") && session->has_header) ||
         (span_starts(text, "FAIL ") && session->listed_count &&
          session->listed[session->listed_count - 1].message.length &&
@@ -129,13 +129,15 @@ void pytest_read_summary(struct session *session)
         sugar_correct_summary(session);
     else
         drop_quoted(session);
-    for (const struct listed *listed = session->listed; listed && listed < session->listed + session->listed_count;
+    for (struct listed *listed = session->listed; listed && listed < session->listed + session->listed_count;
          listed++) {
         size_t *worst = status_is_bad(listed->outcome.status) && listed->outcome.kind == REPORT_OF_TEST
                             ? table_at(&session->bad_ids, listed->id)
                             : NULL;
         if (worst && *worst != TG_FAILED)
             *worst = listed->outcome.status;
+        else if (worst && !listed->outcome.place) /* a plugin's word, this time for the teardown */
+            listed->outcome.status = TG_ERRORED;
     }
 }
 

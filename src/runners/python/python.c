@@ -21,7 +21,9 @@ static const struct shape shapes[] = {
      .pattern = AFTER_DOTS "(?<why>" CRASHES ")(?: \\(core dumped\\))?$"},
     {"shell.kill", SIGN_CRASH, SHAPE_AFTER_OUTPUT, .pattern = AFTER_DOTS "(?<why>" KILLS ")$"},
     {"shell.crash-of-tests", SIGN_CRASH, SHAPE_FAILED,
-     .pattern = IN_SCRIPT "(?<why>" CRASHES "|Killed) .*?(?:py\\.?test|unittest|nose|python\\S* .*test).*+"},
+     .pattern = IN_SCRIPT
+     "(?<why>" CRASHES
+     "|Killed) .*?(?:py\\.?test|unittest|nose|python\\S* .*(?:test_\\w*\\.py|tests?(?:\\.py)?(?!\\S))).*+"},
     {"shell.end-of-command", SIGN_CRASH, .pattern = IN_SCRIPT "(?<why>" CRASHES "|" KILLS ").*+"},
     {"shell.command", SIGN_OTHER_COMMAND, SHAPE_WEAK, .pattern = "^(?:\\+ |\\+\\+ |\\$ )\\S"},
     {"diff.hunk", SIGN_DIFF, .pattern = "@@ -\\d++(?:,(?<old>\\d++))? \\+\\d++(?:,(?<new>\\d++))? @@"},

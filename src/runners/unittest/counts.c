@@ -115,6 +115,8 @@ static void compare_verbose(struct unittest *unittest, struct verification *veri
     /* PyTorch's pass after a failed attempt is an unexpected success only where that attempt counts as a failure. */
     if (declared[TG_XPASSED] != found[TG_XPASSED])
         found[TG_XPASSED] += unittest->passes_set_aside;
+    if (unittest->tests > total && !omits_skips)
+        unittest->builder->run->doubt = "more tests are named than counted, so an earlier run may have died";
     verify_count(verification, "tests", total, omits_skips ? total : unittest->tests);
     verify_count(verification, "skipped", declared[TG_SKIPPED], found[TG_SKIPPED]);
     verify_count(verification, "expected failures", declared[TG_XFAILED], found[TG_XFAILED]);

@@ -129,8 +129,8 @@ const struct shape unittest_shapes[UNITTEST_SHAPE_COUNT] = {
     [GOOGLETEST] = {"googletest", SIGN_PART,
                     .pattern =
                         "^\\[(?:==========\\] | ++OK \\] .*\\(\\d++ ms\\)$| ++FAILED  \\] .*\\(\\d++ ms\\)$).*+"},
-    [DJANGO_SET_UP] = {"django.set-up", SIGN_NONE, SHAPE_WEAK,
-                       .pattern = "^(?:Found \\d++ test\\(s\\)\\.|Destroying test database for alias .*+)$"},
+    [DJANGO_SET_UP] = {"django.set-up", SIGN_NONE,
+                       .pattern = "(?:Found \\d++ test\\(s\\)\\.|Destroying test database for alias .*+)$"},
 
     /* Within a run, a test may print a total; the runner's has a rule above it, but for testtools'. */
     {"unittest.total", SIGN_CLOSING_START, SHAPE_STANDS_ALONE | SHAPE_AFTER_OUTPUT, TOTAL,

@@ -15,11 +15,11 @@ static bool is_progress(const struct session *session, size_t index)
     if (shape == PYTEST(COLLECTED) || shape == PYTEST(DOTS) || range_sign(range, index) == SIGN_TEST ||
         (shape == PYTEST(TEST_START) && span_last(text) == ' '))
         return true;
-    const size_t next =
-        dots.is_clean && dots.letters.length ? range_skip_blank(range, index + 1, session->report) : session->report;
+    const size_t next = dots.is_clean && dots.letters.length ? range_skip_blank(range, index + 1, session->first_part)
+                                                             : session->first_part;
     return dots.is_clean &&
            (dots.file.length ? shape == PYTEST(FILE_DOTS)
-                             : next < session->report && range_shape(range, next) == PYTEST(TITLE) &&
+                             : next < session->first_part && range_shape(range, next) == PYTEST(TITLE) &&
                                    !(span_is(dots.letters, "E") && span_starts(range_text(range, index - 1), "E")));
 }
 
@@ -37,7 +37,7 @@ void inline_read_sections(struct session *session)
     const struct range *range = session->range;
     const bool may_have = !session->has_main_parts && (!range_has_closing(range) || counts_bad(&session->counts));
     struct section *section = NULL;
-    for (size_t i = range->start + 1; (may_have || session->is_sugar) && i < session->report; i++) {
+    for (size_t i = range->start + 1; (may_have || session->is_sugar) && i < session->first_part; i++) {
         const struct shape *const shape = range_shape(range, i);
         const struct span title = shape == (session->is_sugar ? &pytest_shapes[SUGAR_TITLE] : PYTEST(TITLE))
                                       ? builder_group(session->builder, i, "title")

@@ -95,7 +95,7 @@ static void read_test(struct session *session, const struct progress_line *found
 void sugar_read_progress(struct session *session)
 {
     const struct range *range = session->range;
-    for (size_t i = range->start; i < session->report; i++) {
+    for (size_t i = range->start; i < session->first_part; i++) {
         struct progress_line found;
         enum tg_status status = TG_PASSED;
         if (range_sign(range, i) != SIGN_DOTS || !split_progress(range_text(range, i), &found))

@@ -112,7 +112,7 @@ static void read_start(struct session *session, size_t index)
 void xdist_read_progress(struct session *session)
 {
     const struct range *range = session->range;
-    for (size_t i = range->start; i < session->report; i++) {
+    for (size_t i = range->start; i < session->first_part; i++) {
         const struct held_line *line = range_line(range, i);
         const struct shape *const shape = range_quotes(range, i) || line->looks_wrapped ? NULL : line->shape;
         if (line->role != ROLE_RUNNER)

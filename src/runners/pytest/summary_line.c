@@ -1,9 +1,9 @@
-#include "runners/pytest/listed.h"
+#include "runners/pytest/summary_line.h"
 
 #include "model/report.h"
 #include "runners/pytest/node.h"
 
-enum { MOST_SPLITS_TRIED = 16, MOST_OWN_WORDS = 3, LONGEST_LISTED = 1 << 17 };
+enum { MOST_OWN_WORDS = 3, LONGEST_LISTED = 1 << 17 };
 
 /* An id, or the path of a file or folder that could not be collected. */
 static bool starts_with_id(struct span text, bool may_be_file)
@@ -16,8 +16,17 @@ static bool starts_with_id(struct span text, bool may_be_file)
             (!after.length || span_starts(after, " - ") || span_ends(text, ".py")));
 }
 
+/* As in a message that mentions an id. */
+static bool is_sentence(struct span words)
+{
+    for (size_t i = 0; i < words.length; i++)
+        if (words.start[i] == ':' || words.start[i] == '[' || (words.start[i] >= 'a' && words.start[i] <= 'z'))
+            return true;
+    return is_digit(words.start[0]);
+}
+
 /* A plugin can have a word of its own, or add to pytest's. */
-static bool read_own_words(struct span text, struct listed_line *line)
+static bool read_own_words(struct span text, struct summary_line *line)
 {
     struct span rest = text;
     for (size_t words = 0; words < MOST_OWN_WORDS && rest.length && rest.start[0] != ' '; words++) {
@@ -28,13 +37,12 @@ static bool read_own_words(struct span text, struct listed_line *line)
         line->outcome = (struct outcome){.duration = -1};
         line->outcome.place = outcome_find_word(own, &line->outcome) ? WORD_WITHIN : WORD_NONE;
         line->rest = rest;
-        return !span_contains(own, ":") && !span_contains(own, "[") && span_find_byte(own, 'e') == NOT_FOUND &&
-               !is_digit(own.start[0]);
+        return !is_sentence(own);
     }
     return false;
 }
 
-bool listed_line_read(struct span text, struct listed_line *line)
+bool summary_line_read(struct span text, struct summary_line *line)
 {
     struct outcome *outcome = &line->outcome;
     text = span_head_utf8(span_trim_end(text), LONGEST_LISTED);
@@ -87,7 +95,7 @@ static size_t find_whole_id(struct span text, bool must_balance)
     return NOT_FOUND;
 }
 
-size_t listed_id_length(struct span rest)
+size_t summary_line_id_length(struct span rest)
 {
     size_t at = find_whole_id(rest, true);
     at = at == NOT_FOUND ? find_whole_id(rest, false) : at;

@@ -1,4 +1,4 @@
-/* The report after the tests: its parts, and the sections under "____ title ____" within some of them. */
+/* The parts after the progress, and the sections under "____ title ____" within some of them. */
 #include "runners/pytest/dots.h"
 #include "runners/pytest/node.h"
 #include "runners/pytest/plugins/plugins.h"
@@ -170,7 +170,7 @@ static void read_untitled(struct outline *outline, size_t index)
 static void start_part(struct outline *outline, size_t index, enum part part)
 {
     struct session *session = outline->session;
-    session->report = outline->part ? session->report : index;
+    session->first_part = outline->part ? session->first_part : index;
     session->width = session->width || range_shape(session->range, index) != PYTEST(MAIN_PART)
                          ? session->width
                          : span_trim_end(range_text(session->range, index)).length;
@@ -204,7 +204,7 @@ static void read_line(struct outline *outline, size_t index)
         section_extend(session->builder, outline->section, index, shape == PYTEST(CAPTURED));
 }
 
-void pytest_read_report(struct session *session)
+void pytest_read_parts(struct session *session)
 {
     const struct range *range = session->range;
     struct outline outline = {.session = session};
@@ -219,7 +219,7 @@ void pytest_read_report(struct session *session)
         if (!outline.last_summary && shape == PYTEST(MAIN_PART) && pytest_part_of(range_text(range, i)) == PART_SUMMARY)
             outline.last_summary = i;
     }
-    session->report = range->closing;
+    session->first_part = range->closing;
     for (size_t i = first; i < range->closing; i++) {
         const enum part part = own_part(&outline, i);
         if (part)
