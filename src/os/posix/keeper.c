@@ -59,8 +59,8 @@ void keeper_dismiss(struct keeper *keeper)
     if (!keeper->id)
         return;
     kill(keeper->id, SIGKILL);
-    while (waitpid(keeper->id, NULL, 0) < 0 && errno == EINTR)
-        continue;
+    while (waitpid(keeper->id, NULL, 0) < 0 && errno == EINTR) {
+    }
     close(keeper->pipe);
     keeper->id = 0;
 }
