@@ -39,7 +39,7 @@ ifdef PLATFORM
 FAMILY = $(firstword $(subst -, ,$(PLATFORM)))
 # One command compiles and links, since zig is slow to start and keeps a cache of its own.
 CROSS_CC = $(ZIG) cc -target $(TARGET_$(PLATFORM)) $(LANGUAGE) $(VENDOR_FLAGS) $(WARNINGS) -Wno-enum-float-conversion \
-	-O2 -g0 -s -ffunction-sections -fdata-sections $(CROSS_FLAGS_$(FAMILY))
+	$(filter -Werror,$(CFLAGS)) -O2 -g0 -s -ffunction-sections -fdata-sections $(CROSS_FLAGS_$(FAMILY))
 CROSS_FLAGS_linux = -flto -fstack-protector-strong -static -Wl,-z,stack-size=8388608
 CROSS_FLAGS_macos = -fstack-protector-strong -Wl,-dead_strip
 CROSS_FLAGS_windows = -fstack-protector-strong -Wl,--stack,8388608
