@@ -99,6 +99,8 @@ static void note_problem(struct document *document, size_t line, struct span pro
     document->problem_line = line;
 }
 
+static const char too_long[] = "a text or attribute is longer than the 10 MB that libxml2 reads";
+
 /* libxml2 refuses a text, attribute or comment of over 10 MB. Its code for that differs by version and by kind of
  * markup, and may be the one for memory running out, so the sign is how far it has read since the latest tag. */
 static bool is_too_long(const struct document *document)
@@ -114,7 +116,7 @@ static void on_error(void *user, xml_error *error) /* NOLINT(readability-non-con
     if (error->level != XML_ERR_FATAL && error->code != XML_ERR_NO_MEMORY)
         return;
     if (is_too_long(document))
-        note_problem(document, line, span_of("a text or attribute is longer than the 10 MB that libxml2 reads"));
+        note_problem(document, line, span_of(too_long));
     else if (error->code != XML_ERR_NO_MEMORY)
         note_problem(document, line, span_of(error->message));
     else if (!document->problem[0])
@@ -194,6 +196,17 @@ static void on_end(void *user, const xmlChar *name, const xmlChar *prefix, const
     }
 }
 
+/* Some versions of libxml2 let CDATA run past their limit. */
+static void on_cdata(void *user, const xmlChar *text, int length)
+{
+    xmlParserCtxtPtr parser = user;
+    struct document *document = parser->_private;
+    if (length > XML_MAX_TEXT_LENGTH)
+        note_problem(document, document->skipped_lines + (size_t)xmlSAX2GetLineNumber(parser), span_of(too_long));
+    else
+        xmlSAX2CDataBlock(parser, text, length);
+}
+
 /* A byte order mark overrules the declaration. So does being legible as it stands, against the UTF-16 that .NET
  * declares whatever it saves. */
 static bool declaration_holds(const struct document *document)
@@ -214,6 +227,7 @@ static void run_parser(struct document *document)
     parser->_private = document;
     parser->sax->startElementNs = on_start;
     parser->sax->endElementNs = on_end;
+    parser->sax->cdataBlock = on_cdata;
     if (xmlParseDocument(parser) != 0)
         note_problem(document, document->skipped_lines + (size_t)xmlSAX2GetLineNumber(parser),
                      span_of("it cannot be parsed"));
