@@ -25,7 +25,9 @@ enum {
     LIBRARY
 };
 
-static const char short_options[] = ":f:j:o:p:s0qh";
+/* The "-" asks for operands in their place, as OPERAND. C libraries differ in when they would move them to the end. */
+enum { OPERAND = 1 };
+static const char short_options[] = "-:f:j:o:p:s0qh";
 static const struct option long_options[] = {
     {"format", required_argument, NULL, 'f'},
     {"output", required_argument, NULL, 'o'},
@@ -212,11 +214,11 @@ static bool take_option(struct arguments *arguments, struct draft *draft, int co
 
 static void reject_option(int code, const char *word)
 {
-    const bool is_long = strncmp(word, "--", 2) == 0 && (!optopt || name_of(optopt));
-    if (code == ':')
-        console_usage_error("option '%s' needs a value", word);
-    else if (is_long && optopt)
+    const bool is_long = strncmp(word, "--", 2) == 0;
+    if (is_long && strchr(word, '=') && optopt && name_of(optopt))
         console_usage_error("option '--%s' takes no value", name_of(optopt));
+    else if (code == ':')
+        console_usage_error("option '%s' needs a value", word);
     else if (is_long)
         console_usage_error("unknown or ambiguous option '%s'", word);
     else
@@ -390,18 +392,6 @@ static bool settle_inputs(struct arguments *arguments, char **operands, size_t c
     return false;
 }
 
-/* After "--", a first operand called diff is a file. */
-static bool has_operand_after_dashes(int argc, char *const *argv)
-{
-    for (int i = 1; i + 1 < argc; i++) {
-        if (strcmp(argv[i], "diff") == 0 || strcmp(argv[i], "history") == 0)
-            return false;
-        if (strcmp(argv[i], "--") == 0)
-            return true;
-    }
-    return false;
-}
-
 bool arguments_parse(struct arguments *arguments, int argc, char **argv)
 {
     *arguments =
@@ -410,19 +400,22 @@ bool arguments_parse(struct arguments *arguments, int argc, char **argv)
         console_error(NULL, "out of memory");
         return false;
     }
-    const bool are_all_files = has_operand_after_dashes(argc, argv);
+    char **const operands = argv + 1; /* over the words that have been read */
+    size_t count = 0;
     struct draft draft = {0};
     opterr = 0;
-    for (int code; (code = getopt_long(argc, argv, short_options, long_options, NULL)) != -1;) {
+    for (int code, word = 1; (code = getopt_long(argc, argv, short_options, long_options, NULL)) != -1; word = optind) {
         if (code == 'h' || code == VERSION) {
             arguments->command = code == 'h' ? COMMAND_HELP : COMMAND_VERSION;
             return true;
         }
         if (code == '?' || code == ':') {
-            reject_option(code, argv[optind - 1]);
+            reject_option(code, argv[word]);
             return false;
         }
-        if (code == EXEC) {
+        if (code == OPERAND) {
+            operands[count++] = optarg;
+        } else if (code == EXEC) {
             if (!set_exec(arguments, optarg, argv + optind, (size_t)(argc - optind)))
                 return false;
             argc = optind;
@@ -430,9 +423,12 @@ bool arguments_parse(struct arguments *arguments, int argc, char **argv)
             return false;
         }
     }
-    const size_t count = (size_t)(argc - optind);
-    return settle_exec(arguments, &draft, argv + optind, count) &&
-           settle_inputs(arguments, argv + optind, count, are_all_files) && settle_comparison(arguments) &&
+    /* After "--", a first operand called diff is a file. */
+    const bool are_all_files = !count;
+    while (optind < argc)
+        operands[count++] = argv[optind++];
+    return settle_exec(arguments, &draft, operands, count) &&
+           settle_inputs(arguments, operands, count, are_all_files) && settle_comparison(arguments) &&
            settle_outputs(arguments, &draft);
 }
 

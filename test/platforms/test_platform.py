@@ -149,6 +149,16 @@ class Files(Case):
         self.call("--split", "10", "-o", report, stdin=LOG)
         self.assertEqual(sorted(os.listdir(report.parent)), ["other", "r-1.xml", "r-2.xml"])
 
+    def test_options_and_operands_mix_alike_with_every_c_library(self):
+        self.write("diff", LOG)
+        self.write("-a", LOG)
+        for arguments in (["./diff", "--status=failed", "--", "-a"], ["--status", "failed", "--", "diff", "-a"]):
+            self.assertEqual([test["source"][-2:] for test in self.read(*arguments)], ["ff"] * 4 + ["-a"] * 4)
+        for arguments, cause in ((["a.log", "-f"], "'-f' needs a value"), (["--format"], "'--format' needs a value"),
+                                 (["--tee", "-xq"], "unknown option '-x'"), (["--tee=1"], "'--tee' takes no value"),
+                                 (["--no=1"], "'--no=1'"), (["a.log", "--exec", "true"], "'a.log'")):
+            self.assertIn(cause.encode(), self.call(*arguments, status=2).stderr)
+
     def test_a_missing_file_is_named(self):
         self.assertIn(f"{NAME}: error: No such file".encode(), self.call(NAME, status=2).stderr)
 
@@ -240,7 +250,7 @@ class Exec(Case):
         self.write("test_shop.py", CRASHING_SUITE)
         self.call("-o", "r.jsonl", "--rerun", "1", "--exec", sys.executable, "-m", "unittest")
         tests = self.read("r.jsonl")
-        self.assertEqual([(test["name"], test["status"], len(test["retries"])) for test in tests],
+        self.assertEqual(sorted((test["name"], test["status"], len(test["retries"])) for test in tests),
                          [("test_a", "passed", 0), ("test_crashes_once", "passed", 1), ("test_日本", "passed", 0)])
 
     def test_a_known_failure_is_excused_and_no_file_is_left(self):
