@@ -53,7 +53,7 @@ struct run_start start_at_own_signs(struct assembly *assembly, const struct sign
                              : sign == SIGN_SECTION || sign == SIGN_CAPTURED ? !is_interrupted || later != SIGN_TEST
                                                                              : !is_interrupted;
         /* A report ends a run, so progress after it is another's. */
-        if (!goes_on || (sign == SIGN_PART && sign_is_progress(later)))
+        if (!goes_on || (sign == SIGN_PART && sign_is_progress(later)) || (sign == SIGN_SECTION && later == SIGN_TEST))
             break;
         start.line = line_has_trait(line, SHAPE_WEAK) ? start.line : before->indexes[at];
         later = sign;

@@ -19,7 +19,7 @@ const struct shape trial_shapes[] = {
                     .pattern = OF_TRIAL NAME " *+(?:" RESULT ")*?" RESULT "$"},
     [TRIAL_TEST_START] = {"trial.test-start", SIGN_TEST_START, SHAPE_OPENS_RUN | SHAPE_BEFORE_OUTPUT,
                           .pattern = "^(?: {4}(?=test\\w*+ \\.\\.\\.(?: ?$| .*" RESULT
-                                     "$))|(?=\\w[\\w.]*?\\.test.*" RESULT "$))" NAME},
+                                     "$| \\w++\\.[\\w.]++$))|(?=\\w[\\w.]*?\\.test.*" RESULT "$))" NAME},
     [TRIAL_RESULT] = {"trial.result", SIGN_RESULT, SHAPE_IN_RUN | SHAPE_WEAK, .pattern = "^.*" RESULT "$"},
     [TRIAL_TIME] = {"trial.time", SIGN_NONE, SHAPE_IN_RUN | SHAPE_WEAK, .pattern = "^\\((?<seconds>[\\d.]++) secs\\)$"},
     [TRIAL_RULE] = {"trial.rule", SIGN_PART, SHAPE_WEAK, .pattern = "(?<!=)={79}$"},
