@@ -64,6 +64,12 @@ class Results(ExecCase):
         self.assertEqual((run["state"], test["id"], test["message"]), ("verified", "test_x.T.setUpClass", "fixture"))
         self.assertRegex(test["details"], r"(?s)OSError: fixture.*ValueError")
 
+    def test_a_file_that_cannot_be_collected_twice_is_one_result(self):
+        self.write("test_x.py", "import missing\n")
+        self.report_on(*PYTEST, "--doctest-modules")
+        (run,), (test,) = self.report()
+        self.assertEqual((run["state"], test["id"], test["status"]), ("verified", "test_x.py", "error"))
+
     def test_the_output_of_a_subtest_is_kept_with_that_of_its_test(self):
         self.write("test_x.py", "def test_a(subtests):\n    print('outer')\n"
                                 "    with subtests.test():\n        print('inner')\n        assert 0\n")

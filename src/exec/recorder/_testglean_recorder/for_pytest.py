@@ -177,7 +177,10 @@ class Recorder:
             test = self.id_of(report.nodeid)
             if report.skipped and test in self.notes.settled:
                 return
-            self.send_start(report.nodeid)
+            if report.failed and report.nodeid in self.red:  # --doctest-modules collects a file twice
+                self.notes.send("resume", test)
+            else:
+                self.send_start(report.nodeid)
             self.send_result(report, status_of(report))
             self.send_output(report)
             self.notes.send("stop", test, "")
