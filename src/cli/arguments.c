@@ -25,9 +25,7 @@ enum {
     LIBRARY
 };
 
-/* The "-" asks for operands in their place, as OPERAND. C libraries differ in when they would move them to the end. */
-enum { OPERAND = 1 };
-static const char short_options[] = "-:f:j:o:p:s0qh";
+static const char short_options[] = ":f:j:o:p:s0qh";
 static const struct option long_options[] = {
     {"format", required_argument, NULL, 'f'},
     {"output", required_argument, NULL, 'o'},
@@ -404,18 +402,23 @@ bool arguments_parse(struct arguments *arguments, int argc, char **argv)
     size_t count = 0;
     struct draft draft = {0};
     opterr = 0;
-    for (int code, word = 1; (code = getopt_long(argc, argv, short_options, long_options, NULL)) != -1; word = optind) {
+    /* getopt_long is shown only the options, since C libraries differ in what they do with operands. */
+    while (optind < argc && strcmp(argv[optind], "--") != 0) {
+        const char *const word = argv[optind];
+        if (word[0] != '-' || !word[1]) {
+            operands[count++] = argv[optind++];
+            continue;
+        }
+        const int code = getopt_long(argc, argv, short_options, long_options, NULL);
         if (code == 'h' || code == VERSION) {
             arguments->command = code == 'h' ? COMMAND_HELP : COMMAND_VERSION;
             return true;
         }
         if (code == '?' || code == ':') {
-            reject_option(code, argv[word]);
+            reject_option(code, word);
             return false;
         }
-        if (code == OPERAND) {
-            operands[count++] = optarg;
-        } else if (code == EXEC) {
+        if (code == EXEC) {
             if (!set_exec(arguments, optarg, argv + optind, (size_t)(argc - optind)))
                 return false;
             argc = optind;
@@ -425,8 +428,8 @@ bool arguments_parse(struct arguments *arguments, int argc, char **argv)
     }
     /* After "--", a first operand called diff is a file. */
     const bool are_all_files = !count;
-    while (optind < argc)
-        operands[count++] = argv[optind++];
+    for (int i = optind + 1; i < argc; i++)
+        operands[count++] = argv[i];
     return settle_exec(arguments, &draft, operands, count) &&
            settle_inputs(arguments, operands, count, are_all_files) && settle_comparison(arguments) &&
            settle_outputs(arguments, &draft);

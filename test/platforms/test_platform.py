@@ -154,6 +154,7 @@ class Files(Case):
         self.write("-a", LOG)
         for arguments in (["./diff", "--status=failed", "--", "-a"], ["--status", "failed", "--", "diff", "-a"]):
             self.assertEqual([test["source"][-2:] for test in self.read(*arguments)], ["ff"] * 4 + ["-a"] * 4)
+        self.assertEqual(len(self.read("-", "-qj2", "diff", "--status=failed", stdin=LOG)), 8)
         for arguments, cause in ((["a.log", "-f"], "'-f' needs a value"), (["--format"], "'--format' needs a value"),
                                  (["--tee", "-xq"], "unknown option '-x'"), (["--tee=1"], "'--tee' takes no value"),
                                  (["--no=1"], "'--no=1'"), (["a.log", "--exec", "true"], "'a.log'")):
