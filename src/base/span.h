@@ -127,8 +127,11 @@ static inline struct span span_trim_start(struct span text)
 
 static inline struct span span_trim_end(struct span text)
 {
-    while (span_last(text) == ' ' || span_last(text) == '\t' || span_last(text) == '\n')
-        text.length--;
+    for (; text.length; text.length--) {
+        const char last = text.start[text.length - 1];
+        if (last != ' ' && last != '\t' && last != '\n')
+            break;
+    }
     return text;
 }
 

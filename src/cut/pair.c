@@ -184,10 +184,9 @@ static void close_run(struct pairing *pairing)
     struct run_start start = {NOT_FOUND, true};
     if (line_has_trait(first, SHAPE_NEEDS_HEADER))
         start.line = find_header(pairing, range);
-    if (start.line == NOT_FOUND) {
-        const struct signs before = signs_from(pairing, 0, range.table);
+    const struct signs before = signs_from(pairing, 0, range.table);
+    if (start.line == NOT_FOUND)
         start = grammars[range.table]->find_start(&pairing->cutter->assembly, &before, &range);
-    }
     if (start.line == NOT_FOUND)
         return;
     range.start = start.line;

@@ -13,6 +13,8 @@ enum {
     SEARCHED_OF_REST = 2048,
 };
 
+static const struct found_shape NO_SHAPE = {.shape = NULL};
+
 void stream_add_run(struct cut_stream *stream, struct tg_run *run, const struct range *range)
 {
     if (!run)
@@ -171,13 +173,12 @@ static size_t hold_next(struct cut_stream *stream, struct held_line *piece, stru
     size_t start = 0;
     if (found.shape && found.shape->sign == SIGN_DIFF && !before.length && !is_busy(stream))
         start_hunk(stream, found.shape, text);
-    if (!span_trim(before).length && (!before.length || !is_busy(stream))) {
+    if (!found.shape || (!span_trim(before).length && (!before.length || !is_busy(stream)))) {
         start = found.shape && found.shape->sign != SIGN_TRACEBACK ? before.length : 0;
     } else if (found.shape->traits & SHAPE_AFTER_OUTPUT && span_last(before) != ' ' && span_last(before) != '\t' &&
                (found.shape->traits & SHAPE_BEFORE_OUTPUT || found.extent.end >= span_trim_end(text).length)) {
-        struct found_shape first = shapes_find(shapes, before, &stream->context);
-        first = first.extent.start ? (struct found_shape){.shape = NULL} : first;
-        hold_piece(stream, piece, before, &first);
+        const struct found_shape first = shapes_find(shapes, before, &stream->context);
+        hold_piece(stream, piece, before, first.extent.start ? &NO_SHAPE : &first);
         start = before.length;
     } else {
         piece->is_behind_text = true;
@@ -209,7 +210,7 @@ static enum activity read_line(void *state, const struct line *line)
     if (cutter->env_pattern && pattern_match(cutter->env_pattern, line->text)) {
         hold_piece(stream, &piece, line->text, &(struct found_shape){&users_env_shape, .table = USERS_ENV_TABLE});
     } else if (is_in_hunk(stream, line->text) || (line->is_plain && !is_busy(stream))) {
-        hold_piece(stream, &piece, line->text, &(struct found_shape){.shape = NULL});
+        hold_piece(stream, &piece, line->text, &NO_SHAPE);
     } else {
         struct span rest = line->text;
         for (size_t pieces = 0; !pieces || rest.length; pieces++)

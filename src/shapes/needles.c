@@ -86,10 +86,9 @@ static struct needles take_sequence(struct span *rest, bool is_at_start)
         const char byte = rest->start[0];
         *rest = span_from(*rest, 1);
         const bool is_literal = is_escaped ? !is_word(byte) : !strchr("([.$", byte);
-        const struct needles inner = is_escaped    ? (struct needles){.count = 0}
-                                     : byte == '(' ? take_group(rest, is_at_start)
-                                     : byte == '[' ? take_class(rest, is_at_start)
-                                                   : (struct needles){.count = 0};
+        struct needles inner = {.count = 0};
+        if (!is_escaped && (byte == '(' || byte == '['))
+            inner = byte == '(' ? take_group(rest, is_at_start) : take_class(rest, is_at_start);
         bool is_exact = true;
         size_t times = take_quantifier(rest, &is_exact);
         if (times)

@@ -183,8 +183,8 @@ static void add_word(struct session *session, size_t test, struct word *word, si
 static struct word unmarked_word(const struct session *session, size_t name, size_t end)
 {
     const struct range *range = session->range;
-    const bool is_one = range_has_closing(range) && !session->death.interrupt.length && session->percent == NOT_FOUND && name + 1 < end &&
-                        is_free(range, name + 1) && range_line(range, name + 1)->continues &&
+    const bool is_one = range_has_closing(range) && !session->death.interrupt.length && session->percent == NOT_FOUND &&
+                        name + 1 < end && is_free(range, name + 1) && range_line(range, name + 1)->continues &&
                         range_skip_blank(range, name + 2, end) == end;
     return (struct word){.outcome.duration = -1, .line = is_one ? name + 1 : NOT_FOUND};
 }

@@ -56,7 +56,7 @@ static size_t meaning_of(struct session *session, struct span word)
         red += reported != NOT_FOUND;
         status = reported != NOT_FOUND && (status == STATUS_COUNT || reported == TG_ERRORED) ? reported : status;
     }
-    if (red == count && session->counts.statuses[status] >= session->found[status] + count)
+    if (red == count && status < STATUS_COUNT && session->counts.statuses[status] >= session->found[status] + count)
         return status;
     size_t fits = 0;
     for (size_t other = 0; other < STATUS_COUNT; other++) {

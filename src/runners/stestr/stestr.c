@@ -148,7 +148,7 @@ static void read_heading(struct reader *reader, size_t index, bool has_details)
     buffer_free(&id);
     const size_t known = test ? builder_find(builder, span_of(test->id)) : NOT_FOUND;
     reader->found[TG_FAILED] += !reader->is_verbose;
-    if (known == NOT_FOUND && builder_add(builder, test) != NOT_FOUND)
+    if (test && known == NOT_FOUND && builder_add(builder, test) != NOT_FOUND)
         test->status = TG_FAILED;
     reader->test = known == NOT_FOUND ? test : has_details ? NULL : builder->tests[known];
     range_mark(builder->range, index, ROLE_HEADING, test ? test->id : NULL);

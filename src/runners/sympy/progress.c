@@ -19,10 +19,10 @@ struct result {
 /* The last test of a file has the file's own result at the end of its line. */
 static struct span without_file_result(struct span text)
 {
-    struct span rest = span_trim_end(text);
-    const bool has_one =
-        (span_chop(&rest, "[OK]") || span_chop(&rest, "[FAIL]")) && (!rest.length || span_last(rest) == ' ');
-    return span_trim_end(has_one ? rest : text);
+    const struct span rest = span_trim_end(text);
+    const size_t word = span_find_last_byte(rest, ' ') + 1;
+    const bool has_one = span_is(span_from(rest, word), "[OK]") || span_is(span_from(rest, word), "[FAIL]");
+    return has_one ? span_trim_end(span_head(rest, word)) : rest;
 }
 
 /* A result is the last thing that is written for a test, so it ends a line. */

@@ -37,7 +37,7 @@ static void read_sections(struct builder *builder, size_t found[STATUS_COUNT])
             const size_t known = section->test ? builder_find(builder, span_of(section->test->id)) : NOT_FOUND;
             if (known != NOT_FOUND)
                 section->test = builder->tests[known];
-            else if (builder_add(builder, section->test) != NOT_FOUND)
+            else if (section->test && builder_add(builder, section->test) != NOT_FOUND)
                 section->test->status = TG_FAILED;
             /* Its tags and a rule stand below it. */
             while (i + 1 < range->closing && span_starts(range_text(range, i + 1), "tags: "))

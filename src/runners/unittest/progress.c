@@ -296,9 +296,8 @@ static void read_leading_results(struct unittest *unittest, size_t first)
          before++)
         from--;
     for (size_t i = from; i < first; i++) {
-        const struct result result = range_quotes(range, i) || range_line(range, i)->role == ROLE_ECHO
-                                         ? (struct result){0}
-                                         : result_read(range_text(range, i));
+        const bool is_own = !range_quotes(range, i) && range_line(range, i)->role != ROLE_ECHO;
+        const struct result result = result_read(is_own ? range_text(range, i) : NO_SPAN);
         const bool is_skip = result.place >= RESULT_AT_END && result.reason_is_quoted;
         unittest->nameless_skips += is_skip;
         unittest->found[TG_SKIPPED] += is_skip;

@@ -22,11 +22,11 @@ static const struct shape *find_test(struct span text, struct extent *extent)
                : line.start && !line.is_sure ? NULL
                                              : UNITTEST(UNSURE_NAME);
     /* nose's form, behind other text. */
-    const size_t last_word = span_find_last_byte(line.name.test.name, ' ') + 1;
+    const size_t space = span_find_last_byte(line.name.test.name, ' ');
     const struct name dotted = line.is_sure || !has_result || line.name.test.owner.length
                                    ? line.name
-                                   : name_of_bare(span_from(line.name.test.name, last_word));
-    if (!line.is_sure && last_word && !line.name.test.owner.length && name_is_dotted_test(&dotted)) {
+                                   : name_of_bare(span_from(line.name.test.name, space + 1));
+    if (!line.is_sure && space != NOT_FOUND && !line.name.test.owner.length && name_is_dotted_test(&dotted)) {
         line.is_sure = true;
         line.start = (size_t)(dotted.test.owner.start - text.start);
     }

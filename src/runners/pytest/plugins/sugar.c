@@ -152,12 +152,11 @@ void sugar_correct_summary(struct session *session)
         size_t *count = listed.outcome.status == TG_PASSED ? table_at(&passes, listed.id) : NULL;
         if (count && (*count = *count == NOT_FOUND ? 1 : *count + 1) != PHASES)
             continue;
-        if (listed.outcome.status == TG_FAILED && !span_contains(listed.id, "::"))
-            listed.outcome.status = TG_ERRORED;
-        else if (listed.outcome.status == TG_FAILED && next < builder->section_count)
+        const bool is_file = !span_contains(listed.id, "::");
+        if (listed.outcome.status == TG_FAILED && !is_file && next < builder->section_count)
             listed.outcome.status = builder->sections[next++].status;
-        else if (listed.outcome.status == TG_FAILED && session->counts.statuses[TG_ERRORED] &&
-                 !is_listed_as_failed(session, &failed, listed.id))
+        else if (listed.outcome.status == TG_FAILED && (is_file || (session->counts.statuses[TG_ERRORED] &&
+                                                                    !is_listed_as_failed(session, &failed, listed.id))))
             listed.outcome.status = TG_ERRORED;
         session->listed[kept++] = listed;
     }
