@@ -80,6 +80,9 @@ struct shape {
     const struct shape *follows; /* the shape that the last line with any text must have; or NULL */
 };
 
+/* In place of "$", for a log's last line: on a web page, closing tags follow it. */
+#define END_OF_LOG "(?:</\\w++>)*+$"
+
 struct shape_table {
     const struct shape *rows;
     size_t count;

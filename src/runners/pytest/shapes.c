@@ -151,11 +151,11 @@ const struct shape pytest_shapes[PYTEST_SHAPE_COUNT] = {
     [PYTEST_CLOSING] = {"pytest.closing", SIGN_CLOSING, SHAPE_NEEDS_HEADER | SHAPE_AFTER_OUTPUT,
                         .pattern = "(?<!=)=++ " COUNTS(ANY_WORD) SECONDS " =*=$"},
     [PYTEST_CLOSING_BEFORE_OUTPUT] = {"pytest.closing", SIGN_CLOSING, SHAPE_NEEDS_HEADER,
-                                      .pattern = "^=++ " COUNTS(ANY_WORD) SECONDS " =++(?=[^ =])"},
+                                      .pattern = "^=++ " COUNTS(ANY_WORD) SECONDS " =++(?!=)"},
     [PYTEST_QUIET_CLOSING] = {"pytest.closing", SIGN_CLOSING,
                               .pattern =
                                   "(?=[\\dn])(?:^|(?<= )(?<![\\w,] |Failed: )(?!(?<=: )\\d++ errors? in))" COUNTS(
-                                      PYTESTS_WORD) SECONDS "$"},
+                                      PYTESTS_WORD) SECONDS END_OF_LOG},
     /* Those of pytest-sugar and pytest-pretty have one count a line, and nothing marks their end. */
     [PYTEST_RESULTS] = {"pytest.results", SIGN_CLOSING_START, SHAPE_NEEDS_HEADER | SHAPE_STANDS_ALONE,
                         .pattern = "Results \\((?<seconds>[\\d.]++)s(?: \\([\\d:]++\\))?\\):$"},

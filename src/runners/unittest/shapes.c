@@ -137,7 +137,7 @@ const struct shape unittest_shapes[UNITTEST_SHAPE_COUNT] = {
      .follows = UNITTEST(LAST_RULE)},
     {"unittest.total", SIGN_CLOSING_START, .pattern = TOTAL},
     {"unittest.outcome", SIGN_CLOSING_END, SHAPE_AFTER_OUTPUT,
-     .pattern = "(?<![A-Z_])(?:OK|(?<failed>FAILED)|NO TESTS RAN)(?:" COUNTS ")?$"},
+     .pattern = "(?<![A-Z_])(?:OK|(?<failed>FAILED)|NO TESTS RAN)(?:" COUNTS ")?" END_OF_LOG},
     {"unittest.outcome", SIGN_CLOSING_END, SHAPE_STANDS_ALONE | SHAPE_FAILED, .pattern = "(?<!\\S)FAILED" COUNTS "$"},
 
     {"django.checks", SIGN_NO_START, SHAPE_STANDS_ALONE | SHAPE_BEFORE_OUTPUT,
