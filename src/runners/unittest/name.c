@@ -18,6 +18,9 @@ static bool closes(struct span text, size_t close)
 /* Since 3.11 the name stands twice, which shows where it starts whatever it holds. `inside` follows the bracket. */
 static bool find_repeated_name(struct span lead, struct span inside, size_t plain, struct name *found)
 {
+    /* Most names that stand once are told by their last byte. */
+    if (closes(inside, plain) && span_at(inside, plain - 1) != span_last(lead) && is_owner_byte(span_last(lead)))
+        return false;
     const size_t last_dot = span_find_last_byte(span_head(inside, plain), '.');
     for (size_t dot = last_dot; dot != NOT_FOUND && dot; dot = span_find_last_byte(span_head(inside, dot), '.')) {
         const struct span tail = span_from(inside, dot + 1);

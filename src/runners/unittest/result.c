@@ -56,12 +56,13 @@ static const struct word *word_at_end(struct span text)
     return NULL;
 }
 
-/* Another thread can write between "ok" and its line break. But "token" is no sign of that. */
+/* Another thread can write between "ok" and its line break. But "token" is no sign of that. The search is for the
+ * rarer letter. */
 static bool has_ok_within(struct span text)
 {
-    for (size_t at = 1; (at = span_find(text, at, "ok")) != NOT_FOUND; at++) {
-        const char next = span_at(text, at + 2);
-        if (!is_word(text.start[at - 1]) || !(next == '_' || (next >= 'a' && next <= 'z')))
+    for (size_t k = 2; (k = span_find(text, k, "k")) != NOT_FOUND; k++) {
+        const char next = span_at(text, k + 1);
+        if (text.start[k - 1] == 'o' && (!is_word(text.start[k - 2]) || !(next == '_' || (next >= 'a' && next <= 'z'))))
             return true;
     }
     return false;
