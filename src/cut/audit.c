@@ -45,13 +45,15 @@ static void keep(struct cutter *cutter, const struct range *range, size_t index,
 
 void audit_lines(struct cutter *cutter, const struct range *range, const struct tg_run *run, const char *env)
 {
+    const bool is_green = run && !tg_run_failed(run);
     size_t printed_result = 0;
     bool has_warned = false;
     for (size_t i = range->start; i < range->end; i++) {
         const struct held_line *line = lines_have(range->lines, i) ? range_line(range, i) : NULL;
         if (!line || !line->has_failed || line->shape->sign == SIGN_CRASH)
             continue;
-        const bool is_unclaimed = line->role <= ROLE_OUTPUT;
+        const bool is_in_failure = line->role == ROLE_TRACEBACK || line->role == ROLE_HEADING;
+        const bool is_unclaimed = line->role <= ROLE_OUTPUT || (is_in_failure && is_green);
         if (sign_is_progress(line->shape->sign)) {
             printed_result = printed_result || !is_unclaimed ? printed_result : line->number;
         } else if (line->role == ROLE_COUNTS) {
@@ -63,7 +65,7 @@ void audit_lines(struct cutter *cutter, const struct range *range, const struct 
             keep(cutter, range, i, env);
         }
     }
-    if (printed_result && run && !has_warned && !tg_run_failed(run))
+    if (printed_result && is_green && !has_warned)
         warn(&cutter->assembly, printed_result, "this failure");
 }
 

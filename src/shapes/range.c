@@ -27,10 +27,11 @@ void range_add_text(const struct range *range, size_t from, size_t to, struct cl
 void range_mark_lines(const struct range *range, size_t from, size_t to, enum role role, const char *test)
 {
     for (size_t i = from; i < to; i++) {
-        range_line(range, i)->role = (uint8_t)role;
+        struct held_line *line = range_line(range, i);
+        line->role = (uint8_t)role;
         if (range->explanation)
-            explanation_mark(range->explanation, range_line(range, i)->number, role,
-                             range_shape(range, i) ? range_shape(range, i)->name : NULL, test);
+            explanation_mark(range->explanation, line->number, role,
+                             line->shape && !line->is_behind_text ? line->shape->name : NULL, test);
     }
 }
 
