@@ -211,6 +211,11 @@ void pytest_compare(struct session *session)
         compare_verbose(session, &tally, &verification);
     else
         compare_dots(session, &verification);
+    /* pytest counts whatever it prints under FAILURES or ERRORS, so this closing line is another session's. */
+    if (session->has_main_parts && session->bad_titles.count && !session->counts.has_failed) {
+        verify_count(&verification, "failures and errors", 0, session->bad_titles.count);
+        builder->run->declared_failure = true;
+    }
     builder_declare(builder, &session->counts);
     builder_conclude(builder, &verification);
     if (session->style != STYLE_VERBOSE)
