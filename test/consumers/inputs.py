@@ -5,7 +5,7 @@ from pathlib import Path
 
 from support import ROOT, SAMPLES
 
-SHARED = Path(os.environ.get("SHARED", ROOT.parent / "shared"))
+SHARED = Path(os.environ.get("SHARED", ROOT.parent / "shared")).resolve()
 PYTORCH_LOG = SHARED / "corpus/ci-pytorch-windows.log.xz"
 XDIST_LOG = SHARED / "corpus/ci-gha-pytest-xdist-colour.log.xz"
 

@@ -11,6 +11,15 @@ from inputs import PYTORCH_LOG, SHARED, XDIST_LOG, all_logs, tool
 from support import FolderCase, records, testglean
 
 
+def placeholders(run, named):
+    """In these logs every failure is named, so the closing counts leave only skips and passes."""
+    words = ["skipped", "SKIP", "xfailed", "expected failures"]
+    declared_skips = sum((run["declared"] or {}).get(word, 0) for word in words)
+    skips = min(run["unnamed"], declared_skips - totals(named)["skipped"])
+    return [("testglean.unnamed", f"{run['run']}.{number}", "skipped" if number < skips else "passed")
+            for number in range(run["unnamed"])]
+
+
 def expected_outcomes(log):
     """(classname, name, outcome) of every testcase that a dashboard should see."""
     runs, tests = records(testglean("-f", "jsonl", log).stdout)
@@ -22,7 +31,7 @@ def expected_outcomes(log):
         is_red = any(outcome in ("failed", "error") for _, _, outcome in own)
         if run["failure"] or (not is_red and (run["state"] == "incomplete" or run["declared_failure"])):
             own.append(("testglean", f"run {run['run']}", "error"))
-        cases += own
+        cases += own + placeholders(run, own)
     return cases
 
 
@@ -47,13 +56,13 @@ class Dashboards(FolderCase):
 
     def test_the_corpus_logs_hold_what_their_runners_declared(self):
         self.assertEqual(len(expected_outcomes(PYTORCH_LOG)), 18389)
-        # Of the 544 skips on its closing line, 7 are modules skipped at collection, which the log does not name.
+        # Its closing line has 544 skips and 8 expected failures.
         self.assertEqual(totals(expected_outcomes(XDIST_LOG)),
-                         {"failed": 26, "passed": 1062, "skipped": 537 + 8, "error": 10})
+                         {"failed": 26, "passed": 1062, "skipped": 544 + 8, "error": 10})
 
     def test_xmllint_accepts_junit_by_the_schema(self):
         for log in self.logs():
-            for arguments in [[], ["--fill-unnamed", "--capture", "all", "-p", "os=linux"]]:
+            for arguments in [[], ["--no-fill-unnamed", "--capture", "all", "-p", "os=linux"]]:
                 with self.subTest(log=log.name, arguments=arguments):
                     done = subprocess.run([tool("xmllint"), "--noout", "--schema", SHARED / "schemas/junit-10.xsd",
                                            self.convert(log, "junit.xml", *arguments)], capture_output=True)
@@ -95,10 +104,6 @@ class Dashboards(FolderCase):
                 expected = totals(expected_outcomes(log))
                 expected["failed"] += expected.pop("error", 0)
                 self.assertEqual(Counter(test["status"] for test in report["results"]["tests"]), +expected)
-                # The summary counts unnamed tests too, as placeholders make a reader of JUnit do.
-                suites = junitparser.JUnitXml.fromfile(str(self.convert(log, "junit.xml", "--fill-unnamed")))
-                filled = Counter(outcome_of(case) for suite in suites for case in suite)
                 summary = report["results"]["summary"]
                 self.assertEqual([summary[key] for key in ["tests", "passed", "failed", "skipped"]],
-                                 [sum(filled.values()), filled["passed"], filled["failed"] + filled["error"],
-                                  filled["skipped"]])
+                                 [sum(expected.values()), expected["passed"], expected["failed"], expected["skipped"]])
