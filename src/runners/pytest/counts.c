@@ -87,6 +87,10 @@ static void compare_verbose(struct session *session, const struct tally *tally, 
     session->found[TG_PASSED] += session->is_sugar ? tally->passed_unseen : 0;
     for (enum tg_status status = TG_PASSED; status <= TG_XPASSED; status++)
         verify_count(verification, status_name(status), counts->statuses[status], session->found[status]);
+    /* An id without a result may be output, but no test ran before the first. */
+    if (!verification->count && tally->tests && session->named && session->has_header && !session->is_parallel &&
+        !session->is_sugar && !session->executions[0].has_report)
+        verify_count(verification, "tests", tally->tests, tally->tests + 1);
     /* Under sugar, a test that fails in the end loses the line that showed its retries. */
     verify_count(verification, "rerun", retries,
                  session->is_sugar && counts->has_failed && session->retries < retries ? retries : session->retries);
