@@ -282,4 +282,4 @@ class Terminal(ExecCase):
     def test_in_the_background_it_stops_to_read(self):
         self.type("set -b; $T -o report.jsonl --exec sh -c 'read -r word; echo got $word' &\n", until="Stopped")
         self.type("fg; echo status $?\none\n", until="got one")
-        self.type("", until="status 3")
+        self.type("", until="status 0")
