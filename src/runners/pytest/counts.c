@@ -1,6 +1,19 @@
 /* The closing counts: reading them, holding the results against them, and counting the tests that nothing names. */
 #include "runners/pytest/plugins/plugins.h"
 
+/* Gives the singular and the plural one key, but no key twice. */
+static void respell(struct counts *counts, const char *spelling, const char *key)
+{
+    struct count_word *found = NULL;
+    for (struct count_word *word = counts->words; word < counts->words + counts->word_count; word++) {
+        if (span_is(word->word, key))
+            return;
+        found = span_is(word->word, spelling) ? word : found;
+    }
+    if (found)
+        found->word = span_of(key);
+}
+
 struct counts pytest_counts(struct assembly *assembly, const struct range *range)
 {
     /* Whether a subtest's failure or skip counts under a word of its own depends on the version. */
@@ -17,10 +30,8 @@ struct counts pytest_counts(struct assembly *assembly, const struct range *range
                                                     {"subtests xpassed", TG_XPASSED},
                                                     {NULL, TG_PASSED}};
     struct counts counts = counts_read(assembly, range, meanings);
-    for (struct count_word *word = counts.words; word < counts.words + counts.word_count; word++)
-        word->word = span_is(word->word, "errors")    ? span_of("error")
-                     : span_is(word->word, "warning") ? span_of("warnings")
-                                                      : word->word;
+    respell(&counts, "errors", "error");
+    respell(&counts, "warning", "warnings");
     counts.has_failed = counts_bad(&counts);
     return counts;
 }
