@@ -35,9 +35,25 @@ const struct filter *grammars_filter(void)
     return known;
 }
 
+/* Whether one run can have both signs. A report ends a run, so progress after it is another's. */
+static bool leads_to(enum sign sign, enum sign later, bool is_interrupted, const struct range *range)
+{
+    switch (sign) {
+    case SIGN_TEST_START:
+        return later == SIGN_RESULT || (later == SIGN_CLOSING && !range_has_closing(range));
+    case SIGN_PART:
+        return !is_interrupted && !sign_is_progress(later);
+    case SIGN_SECTION:
+        return later != SIGN_TEST;
+    case SIGN_CAPTURED:
+        return !is_interrupted || later != SIGN_TEST;
+    default:
+        return !is_interrupted;
+    }
+}
+
 struct run_start start_at_own_signs(struct assembly *assembly, const struct signs *before, const struct range *range)
 {
-    enum { MOST_SIGNS_OF_OTHERS = 1000 };
     (void)assembly;
     struct run_start start = {range->closing, true};
     enum sign later = SIGN_CLOSING; /* the run's own sign after this one */
@@ -48,12 +64,7 @@ struct run_start start_at_own_signs(struct assembly *assembly, const struct sign
         is_interrupted |= sign_is_closing(sign) || sign_is_orchestrators(sign);
         if (line->table != range->table || sign > SIGN_CAPTURED || (sign == SIGN_RESULT && is_interrupted))
             continue;
-        const bool goes_on = sign == SIGN_TEST_START
-                                 ? later == SIGN_RESULT || (later == SIGN_CLOSING && !range_has_closing(range))
-                             : sign == SIGN_SECTION || sign == SIGN_CAPTURED ? !is_interrupted || later != SIGN_TEST
-                                                                             : !is_interrupted;
-        /* A report ends a run, so progress after it is another's. */
-        if (!goes_on || (sign == SIGN_PART && sign_is_progress(later)) || (sign == SIGN_SECTION && later == SIGN_TEST))
+        if (!leads_to(sign, later, is_interrupted, range))
             break;
         start.line = line_has_trait(line, SHAPE_WEAK) ? start.line : before->indexes[at];
         later = sign;

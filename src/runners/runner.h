@@ -22,6 +22,9 @@ static inline struct span signs_text(const struct signs *signs, size_t at)
     return lines_text(signs->lines, signs->indexes[at]);
 }
 
+/* So far from the last sign of a run, no more of it is looked for. */
+enum { MOST_SIGNS_OF_OTHERS = 1000 };
+
 struct run_start {
     size_t line;   /* NOT_FOUND if the closing lines end no run */
     bool is_whole; /* all that they promise was found */

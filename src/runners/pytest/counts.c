@@ -164,17 +164,17 @@ static bool remove_named(struct session *session)
 static void add_unnamed_by_file(struct session *session, size_t unnamed)
 {
     struct builder *builder = session->builder;
-    size_t total = session->collected[TG_SKIPPED];
-    const bool has_files = builder->run->state == TG_VERIFIED && session->file_count &&
-                           !session->death.dots_are_mixed && remove_named(session);
-    for (size_t i = 0; has_files && i < session->file_count * STATUS_COUNT; i++)
-        total += session->files[i / STATUS_COUNT].statuses[i % STATUS_COUNT];
     const bool skipped_only_files =
         session->style == STYLE_UNKNOWN && !builder->test_count && unnamed == session->counts.statuses[TG_SKIPPED];
     if (skipped_only_files) {
         builder_add_unnamed(builder, NULL, TG_SKIPPED, unnamed);
         return;
     }
+    size_t total = session->collected[TG_SKIPPED];
+    const bool has_files = builder->run->state == TG_VERIFIED && session->file_count &&
+                           !session->death.dots_are_mixed && remove_named(session);
+    for (size_t i = 0; has_files && i < session->file_count * STATUS_COUNT; i++)
+        total += session->files[i / STATUS_COUNT].statuses[i % STATUS_COUNT];
     if (!has_files || total != unnamed) {
         builder->run->unnamed = unnamed;
         return;

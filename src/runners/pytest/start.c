@@ -3,9 +3,6 @@
 #include "runners/pytest/dots.h"
 #include "runners/pytest/pytest.h"
 
-/* So far from the last sign of the session, no more of it is looked for. */
-enum { MOST_SIGNS_OF_OTHERS = 1000 };
-
 struct walk {
     const struct counts *counts;
     bool is_closed;

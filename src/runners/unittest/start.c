@@ -3,9 +3,6 @@
  */
 #include "runners/unittest/unittest.h"
 
-/* So far from the last sign of the run, no more of it is looked for. */
-enum { MOST_SIGNS_BETWEEN = 1000 };
-
 struct counts unittest_counts(struct assembly *assembly, const struct range *range)
 {
     static const struct count_meaning meanings[] = {{"failures", TG_FAILED},
@@ -63,7 +60,7 @@ static bool walk_report(struct walk *walk)
     size_t sections = 0;
     size_t successes = 0;
     bool has_copies = false;
-    for (size_t at = walk->at; at-- > 0 && walk->at - at < MOST_SIGNS_BETWEEN;) {
+    for (size_t at = walk->at; at-- > 0 && walk->at - at < MOST_SIGNS_OF_OTHERS;) {
         const struct shape *const shape = shape_at(walk, at);
         const bool wants_more = sections < walk->failures;
         has_copies |= shape == UNITTEST(CAPTURED);
@@ -173,7 +170,7 @@ static bool walk_copy(struct walk *walk, size_t at)
 {
     if (!walk->has_copies && (walk->names >= walk->tests || walk->later == NOT_FOUND) && !walk->has_result) {
         size_t host = at;
-        while (host && at - host < MOST_SIGNS_BETWEEN && !is_name(shape_at(walk, host)))
+        while (host && at - host < MOST_SIGNS_OF_OTHERS && !is_name(shape_at(walk, host)))
             host--;
         if (!walk->names ? range_has_closing(walk->range) && !walk->failures
                          : !is_name(shape_at(walk, host)) || !is_named_by_heading(walk, host))
@@ -216,7 +213,7 @@ static bool walk_own_sign(struct walk *walk, size_t at)
 
 static void walk_progress(struct walk *walk)
 {
-    for (size_t at = walk->at; at-- > 0 && (!walk->between || walk->at - at < MOST_SIGNS_BETWEEN);) {
+    for (size_t at = walk->at; at-- > 0 && (!walk->between || walk->at - at < MOST_SIGNS_OF_OTHERS);) {
         const struct held_line *line = signs_line(walk->signs, at);
         const enum sign sign = line_sign(line);
         const unsigned between = sign == SIGN_CRASH ? CRASH
